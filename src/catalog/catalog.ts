@@ -1,0 +1,131 @@
+import { setImmediate as yieldToOthers, setTimeout as pause } from 'node:timers/promises';
+import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
+import { type Observable, Subject, type Subscription } from 'rxjs';
+import { messageOf } from '../common/failure.js';
+import { patternMatcher } from '../common/ids.js';
+import { textOf } from '../common/json.js';
+import { KeyedSubject } from '../common/keyed-subject.js';
+import type { ObjectChange } from '../iobroker/host.js';
+import { Log } from '../iobroker/log.js';
+import { ObjectsDb } from '../iobroker/objects-db.js';
+import { type Entry, toEntry } from './entry.js';
+import { SortedIds } from './sorted-ids.js';
+
+const ENTRIES_PER_TURN = 1000;
+const RETRY_MS = 5000;
+
+export interface CatalogChange {
+  id: string;
+  before?: Entry;
+  after?: Entry;
+}
+
+/** A live index of every object. It knows nothing of rights: filter what you take from it. */
+@Injectable()
+export class Catalog implements OnModuleInit, OnModuleDestroy {
+  readonly changes = new Subject<CatalogChange>();
+  private readonly changesById = new KeyedSubject<CatalogChange>();
+  private readonly entries = new Map<string, Entry>();
+  private readonly loading = Promise.withResolvers<void>();
+  private ids = new SortedIds();
+  private backlog: ObjectChange[] | undefined = [];
+  private feed?: Subscription;
+
+  constructor(
+    private readonly objects: ObjectsDb,
+    private readonly log: Log,
+  ) {}
+
+  get loaded(): Promise<void> {
+    return this.loading.promise;
+  }
+
+  get isLoaded(): boolean {
+    return this.backlog === undefined;
+  }
+
+  get language(): string {
+    return textOf(this.get('system.config')?.extra.language) || 'en';
+  }
+
+  get(id: string): Entry | undefined {
+    return this.entries.get(id);
+  }
+
+  all(): Iterable<Entry> {
+    return this.entries.values();
+  }
+
+  startingWith(prefix: string): Entry[] {
+    return this.ids.startingWith(prefix).map((id) => this.entries.get(id)!);
+  }
+
+  below(id: string): Entry[] {
+    return this.startingWith(`${id}.`);
+  }
+
+  matching(pattern: string): Entry[] {
+    const matches = patternMatcher(pattern);
+    const ids = this.ids.startingWith(pattern.split('*', 1)[0] ?? '');
+    return ids.filter(matches).map((id) => this.entries.get(id)!);
+  }
+
+  around(id: string, reach: number): Entry[] {
+    return this.ids.around(id, reach).map((near) => this.entries.get(near)!);
+  }
+
+  changesOf(id: string): Observable<CatalogChange> {
+    return this.changesById.of(id);
+  }
+
+  /** Also called right after our own writes, so that the next call sees them before ioBroker's event arrives. */
+  apply({ id, object }: ObjectChange): void {
+    const before = this.entries.get(id);
+    const after = object ? toEntry(id, object) : undefined;
+    if (after) {
+      this.entries.set(id, after);
+      this.ids.add(id);
+    } else {
+      this.entries.delete(id);
+      this.ids.delete(id);
+    }
+    if (!before && !after) return;
+    const change = { id, before, after };
+    this.changes.next(change);
+    this.changesById.next(id, change);
+  }
+
+  onModuleInit(): void {
+    this.feed = this.objects.changes.subscribe((change) =>
+      this.backlog ? this.backlog.push(change) : this.apply(change),
+    );
+    void this.loadUntilDone();
+  }
+
+  onModuleDestroy(): void {
+    this.feed?.unsubscribe();
+    this.changes.complete();
+  }
+
+  private async loadUntilDone(): Promise<void> {
+    while (!this.isLoaded && !this.feed?.closed) {
+      try {
+        await this.load();
+      } catch (error) {
+        this.log.write('warn', `Could not load the objects, trying again: ${messageOf(error)}`);
+        await pause(RETRY_MS, undefined, { ref: false });
+      }
+    }
+  }
+
+  private async load(): Promise<void> {
+    for (const [index, object] of (await this.objects.followAll()).entries()) {
+      if (typeof object._id === 'string') this.entries.set(object._id, toEntry(object._id, object));
+      if (index % ENTRIES_PER_TURN === 0) await yieldToOthers();
+    }
+    this.ids = new SortedIds(this.entries.keys());
+    for (const change of this.backlog ?? []) this.apply(change);
+    this.backlog = undefined;
+    this.loading.resolve();
+  }
+}

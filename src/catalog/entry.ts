@@ -1,0 +1,140 @@
+import { lastSegment } from '../common/ids.js';
+import { isRecord, type JsonRecord, textOf, textsOf } from '../common/json.js';
+import { fold, translate, translationsOf } from '../common/text.js';
+
+export interface Acl {
+  owner: string;
+  ownerGroup: string;
+  object: number;
+  state: number;
+}
+
+export interface AliasLink {
+  readId: string;
+  writeId: string;
+  readFormula: string;
+  writeFormula: string;
+}
+
+/** What a state accepts and how its value reads. */
+export interface ValueSpec {
+  valueType?: string;
+  role: string;
+  unit?: string;
+  min?: number;
+  max?: number;
+  step?: number;
+  /** Stored value, as text, to its label. */
+  labels?: Record<string, string>;
+}
+
+/** The part of an object that lookups need, with every field of the type given here whatever the database holds. */
+export interface Entry extends ValueSpec {
+  id: string;
+  type: string;
+  name: unknown;
+  readable: boolean;
+  writable: boolean;
+  alias?: AliasLink;
+  acl?: Acl;
+  /** Further keys of `common`, unchecked. */
+  extra: Readonly<JsonRecord>;
+  /** Folded names in every language, each between bars: `|kuchenlicht|kitchen light|`. */
+  nameText: string;
+  idText: string;
+}
+
+const NO_EXTRA = Object.freeze({});
+const PACKAGE_KEYS = ['version', 'title', 'titleLang', 'desc', 'keywords', 'mode', 'enabled', 'host'];
+const EXTRA_KEYS = new Map<string, string[]>([
+  ['adapter', PACKAGE_KEYS],
+  ['instance', PACKAGE_KEYS],
+  ['host', ['installedVersion']],
+  ['enum', ['members', 'color']],
+  ['group', ['members', 'acl']],
+  ['user', ['enabled']],
+  ['config', ['language', 'defaultHistory', 'activeRepo', 'defaultNewAcl']],
+]);
+const DEFAULT_EXTRA_KEYS = ['smartName', 'custom', 'color', 'enabled', 'engine', 'statusStates'];
+
+function numberOf(value: unknown): number | undefined {
+  const number = typeof value === 'string' && value.trim() !== '' ? Number(value) : value;
+  return typeof number === 'number' && Number.isFinite(number) ? number : undefined;
+}
+
+/** `common.states` is a map, a list, or in old objects the text "0:Auto;1:Manual". */
+function labelsOf(states: unknown, valueType: string): Record<string, string> | undefined {
+  let pairs: [unknown, unknown][] = [];
+  if (isRecord(states)) pairs = Object.entries(states);
+  if (Array.isArray(states))
+    pairs = states.map((label, index) => [valueType === 'number' && typeof label !== 'number' ? index : label, label]);
+  if (typeof states === 'string')
+    pairs = [...states.matchAll(/([^:;]+):([^;]*)/g)].map(([, key, label]) => [key?.trim(), label]);
+  if (pairs.length === 0) return undefined;
+  return Object.fromEntries(pairs.map(([key, label]) => [String(key), translate(label, 'en') || String(key)]));
+}
+
+/** The controller treats every state below `alias.` as an alias, and no other. */
+function aliasOf(id: string, type: string, alias: unknown): AliasLink | undefined {
+  if (type !== 'state' || !id.startsWith('alias.')) return undefined;
+  const { id: target, read, write } = isRecord(alias) ? alias : ({} as JsonRecord);
+  const [readId, writeId] = isRecord(target) ? [target.read, target.write] : [target, target];
+  return { readId: textOf(readId), writeId: textOf(writeId), readFormula: textOf(read), writeFormula: textOf(write) };
+}
+
+function aclOf(acl: unknown): Acl | undefined {
+  if (!isRecord(acl)) return undefined;
+  const object = numberOf(acl.object) ?? 0;
+  return { owner: textOf(acl.owner), ownerGroup: textOf(acl.ownerGroup), object, state: numberOf(acl.state) ?? object };
+}
+
+function extraOf(type: string, common: JsonRecord): JsonRecord {
+  const keys = [...(EXTRA_KEYS.get(type) ?? DEFAULT_EXTRA_KEYS), 'dontDelete'].filter(
+    (key) => common[key] !== undefined,
+  );
+  return keys.length > 0 ? Object.fromEntries(keys.map((key) => [key, common[key]])) : NO_EXTRA;
+}
+
+export function toEntry(id: string, object: object): Entry {
+  const raw = object as JsonRecord;
+  const common = isRecord(raw.common) ? raw.common : {};
+  const type = textOf(raw.type);
+  const valueType = textOf(common.type);
+  const names = [...translationsOf(common.name), ...smartNamesOf(common.smartName)];
+  return {
+    id,
+    type,
+    name: common.name,
+    role: textOf(common.role),
+    valueType: valueType || undefined,
+    unit: textOf(common.unit) || undefined,
+    min: numberOf(common.min),
+    max: numberOf(common.max),
+    step: numberOf(common.step),
+    labels: labelsOf(common.states, valueType),
+    readable: common.read !== false,
+    writable: common.write !== false,
+    alias: aliasOf(id, type, common.alias),
+    acl: aclOf(raw.acl),
+    extra: extraOf(type, common),
+    nameText: ['', ...new Set(names.map(fold)), ''].join('|'),
+    idText: fold(id),
+  };
+}
+
+/** The names that people gave to voice assistants: comma-separated, in one text or in one a language. */
+export function smartNamesOf(smartName: unknown): string[] {
+  const texts = isRecord(smartName)
+    ? Object.entries(smartName).flatMap(([key, text]) => (/^[a-z]{2}(-cn)?$/.test(key) ? [text] : []))
+    : [smartName];
+  const names = textsOf(texts).flatMap((text) => text.split(',').map((name) => name.trim()));
+  return [...new Set(names)].filter((name) => name !== '' && name !== 'ignore');
+}
+
+export function nameOf(entry: Entry, language: string): string {
+  return translate(entry.name, language) || lastSegment(entry.id);
+}
+
+export function membersOf(entry: Entry): string[] {
+  return textsOf(entry.extra.members);
+}

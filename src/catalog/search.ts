@@ -1,0 +1,95 @@
+import { Injectable } from '@nestjs/common';
+import { lastSegment, lineage } from '../common/ids.js';
+import { fold, wordsOf } from '../common/text.js';
+import { Catalog } from './catalog.js';
+import type { Entry } from './entry.js';
+import { Enums, type Visibility } from './enums.js';
+
+const MAX_WORDS = 12;
+const NEIGHBOURS = 100;
+const NEAR_IDS = 5;
+
+function wordScore(entry: Entry, word: string): number {
+  if (entry.nameText.includes(word)) {
+    const names = entry.nameText.replaceAll('|', ' ');
+    return names.includes(` ${word} `) ? 30 : names.includes(` ${word}`) ? 20 : 12;
+  }
+  if (!entry.idText.includes(word)) return 0;
+  return ` ${entry.idText}`.endsWith(` ${word}`) ? 16 : 6;
+}
+
+function bigrams(text: string): Set<string> {
+  return new Set(Array.from({ length: text.length - 1 }, (_, index) => text.slice(index, index + 2)));
+}
+
+function similarity(a: Set<string>, b: Set<string>): number {
+  return (2 * [...a].filter((pair) => b.has(pair)).length) / (a.size + b.size);
+}
+
+@Injectable()
+export class Search {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly enums: Enums,
+  ) {}
+
+  /**
+   * The best matches first. Each word must occur in the id, in a name, or in the name of the object's device,
+   * channel or room; at least one must be the object's own.
+   */
+  find(query: string, accepts: Visibility, visible: Visibility): Entry[] {
+    const words = wordsOf(query).slice(0, MAX_WORDS);
+    if (words.length === 0) return /^[\s*]*$/.test(query) ? this.catalog.startingWith('').filter(accepts) : [];
+    const phrase = fold(query);
+    const scored: { entry: Entry; score: number }[] = [];
+    for (const entry of this.catalog.all()) {
+      if (!words.some((word) => entry.idText.includes(word) || entry.nameText.includes(word))) continue;
+      const score = accepts(entry) ? this.score(entry, words, phrase, visible) : 0;
+      if (score > 0) scored.push({ entry, score });
+    }
+    scored.sort(
+      (a, b) => b.score - a.score || a.entry.id.length - b.entry.id.length || (a.entry.id < b.entry.id ? -1 : 1),
+    );
+    return scored.map(({ entry }) => entry);
+  }
+
+  /** Existing ids that a mistyped one may have meant. */
+  near(id: string, accepts: Visibility): string[] {
+    const wanted = bigrams(fold(id));
+    const leaf = fold(lastSegment(id));
+    const candidates = new Set([
+      ...this.catalog.around(id, NEIGHBOURS),
+      ...this.catalog.around(id.toLowerCase(), NEIGHBOURS),
+    ]);
+    for (const entry of this.catalog.all()) {
+      if (candidates.size >= 10 * NEIGHBOURS) break;
+      if (leaf && entry.idText.endsWith(leaf)) candidates.add(entry);
+    }
+    return [...candidates]
+      .filter(accepts)
+      .map((entry) => ({ id: entry.id, score: similarity(wanted, bigrams(entry.idText)) }))
+      .filter(({ score }) => score >= 0.5)
+      .sort((a, b) => b.score - a.score)
+      .slice(0, NEAR_IDS)
+      .map((candidate) => candidate.id);
+  }
+
+  private score(entry: Entry, words: string[], phrase: string, visible: Visibility): number {
+    let score = entry.idText === phrase ? 1000 : entry.nameText.includes(`|${phrase}|`) ? 500 : 0;
+    let context: string | undefined;
+    for (const word of words) {
+      const own = wordScore(entry, word);
+      if (own === 0 && !(context ??= this.contextOf(entry, visible)).includes(word)) return 0;
+      score += own || 4;
+    }
+    return entry.id.startsWith('system.') ? score - 3 : score;
+  }
+
+  private contextOf(entry: Entry, visible: Visibility): string {
+    const ancestors = lineage(entry.id).flatMap((id) => this.catalog.get(id) ?? []);
+    return [...ancestors, ...this.enums.nearest(entry.id, 'rooms')]
+      .filter(visible)
+      .map(({ nameText }) => nameText)
+      .join('');
+  }
+}

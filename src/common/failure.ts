@@ -1,0 +1,60 @@
+export type FailureCode =
+  | 'already_exists'
+  | 'ambiguous'
+  | 'broken_alias'
+  | 'forbidden'
+  | 'internal'
+  | 'invalid_argument'
+  | 'invalid_value'
+  | 'not_found'
+  | 'outcome_unknown'
+  | 'protected'
+  | 'read_only'
+  | 'timeout'
+  | 'too_large'
+  | 'unavailable'
+  | 'unsupported';
+
+export interface FailureFields {
+  error: string;
+  code: FailureCode;
+  hint: string;
+}
+
+/** An expected failure: its message, hint and details are safe to show to the caller. */
+export class Failure extends Error {
+  constructor(
+    readonly code: FailureCode,
+    message: string,
+    readonly hint: string,
+    readonly details: Record<string, unknown> = {},
+  ) {
+    super(message);
+  }
+
+  fields(): FailureFields {
+    return { error: this.message, code: this.code, hint: this.hint, ...this.details };
+  }
+
+  with(details: Record<string, unknown>, message: string = this.message): Failure {
+    return new Failure(this.code, message, this.hint, { ...this.details, ...details });
+  }
+}
+
+/** For batches, where one item's expected failure is a result. Anything unexpected still throws. */
+export function asFailure(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  throw error;
+}
+
+export function attempt<T>(work: () => T): T | Failure {
+  try {
+    return work();
+  } catch (error) {
+    return asFailure(error);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,24 @@
+import { Subject } from 'rxjs';
+
+export interface StateChange {
+  id: string;
+  /** Null when the value was deleted or has expired. */
+  state: ioBroker.State | null;
+}
+
+export interface ObjectChange {
+  id: string;
+  object: ioBroker.Object | null;
+}
+
+/** The adapter process that the server runs in. The entry point feeds the two subjects. */
+export class IoBrokerHost {
+  readonly stateChanges = new Subject<StateChange>();
+  readonly objectChanges = new Subject<ObjectChange>();
+
+  constructor(
+    readonly adapter: ioBroker.Adapter,
+    /** This server's instance, such as `mcp.0`. */
+    readonly namespace: string,
+  ) {}
+}

@@ -1,0 +1,25 @@
+import { Injectable } from '@nestjs/common';
+import { oneLine } from '../common/text.js';
+import { IoBrokerHost } from './host.js';
+
+export const LOG_LEVELS = ['error', 'warn', 'info', 'debug'] as const;
+export type LogLevel = (typeof LOG_LEVELS)[number];
+
+/** The adapter's log. Nest's own logger is static, so instances that share a process would share it. */
+@Injectable()
+export class Log {
+  constructor(private readonly host: IoBrokerHost) {}
+
+  write(level: LogLevel, message: string): void {
+    this.host.adapter.log[level](oneLine(message));
+  }
+
+  keeps(level: LogLevel): boolean {
+    const levels: string[] = [...LOG_LEVELS, 'silly'];
+    return levels.indexOf(level) <= levels.indexOf(this.host.adapter.log.level);
+  }
+
+  fault(context: string, error: unknown): void {
+    this.write('error', `${context}: ${error instanceof Error ? (error.stack ?? error.message) : String(error)}`);
+  }
+}

@@ -1,0 +1,40 @@
+import { Injectable } from '@nestjs/common';
+import { reading, writing } from './database-call.js';
+import { IoBrokerHost } from './host.js';
+
+export interface StateWrite {
+  val: ioBroker.StateValue;
+  ack: boolean;
+  expire?: number;
+}
+
+/** Stored values, with no rights applied. Aliases have none: resolve them first. */
+@Injectable()
+export class StatesDb {
+  constructor(private readonly host: IoBrokerHost) {}
+
+  async getMany(ids: Iterable<string>): Promise<Map<string, ioBroker.State>> {
+    const wanted = [...new Set(ids)];
+    if (wanted.length === 0) return new Map();
+    const states = await reading(this.host.adapter.getForeignStatesAsync(wanted));
+    return new Map(Object.entries(states).filter(([, state]) => state));
+  }
+
+  async set(id: string, write: StateWrite, user: string): Promise<void> {
+    const state = { ...write, from: `system.adapter.${this.host.namespace}` };
+    await writing(this.host.adapter.setForeignStateAsync(id, state, { user }));
+  }
+
+  async ping(ms: number): Promise<void> {
+    const { adapter, namespace } = this.host;
+    const probes = [
+      adapter.getForeignStatesAsync([`${namespace}.info.connection`]),
+      adapter.getForeignObjectAsync('system.config'),
+    ];
+    await reading(Promise.all(probes), ms);
+  }
+
+  async setOwn(name: string, val: ioBroker.StateValue): Promise<void> {
+    await writing(this.host.adapter.setForeignStateAsync(`${this.host.namespace}.${name}`, { val, ack: true }));
+  }
+}

@@ -1,0 +1,34 @@
+import { plainToInstance } from 'class-transformer';
+import { validateSync } from 'class-validator';
+import type { JsonRecord } from '../common/json.js';
+import { quote } from '../common/text.js';
+import { Settings } from './settings.js';
+
+/** A reason not to start that the owner can mend on the settings page. Its message is the whole report. */
+export class SettingsError extends Error {}
+
+function isBlank(value: unknown): boolean {
+  return value === null || value === undefined || (typeof value === 'string' && value.trim() === '');
+}
+
+function conflictsIn(settings: Settings): string[] {
+  const conflicts: string[] = [];
+  if (settings.auth) conflicts.push('The setting "auth" is on, but this version has no sign-in.');
+  if (settings.webInstance) conflicts.push('The setting "webInstance" is set, but this version cannot extend web.');
+  if (settings.secure && !(settings.certPublic && settings.certPrivate)) {
+    conflicts.push('The setting "secure" needs "certPublic" and "certPrivate".');
+  }
+  return conflicts;
+}
+
+export function loadSettings(native: object): Settings {
+  const given: JsonRecord = Object.fromEntries(Object.entries(native).filter(([, value]) => !isBlank(value)));
+  const settings = plainToInstance(Settings, given);
+  const invalid = validateSync(settings, { whitelist: true }).map(
+    ({ property, constraints = {} }) =>
+      `The setting "${property}" ${Object.values(constraints)[0]}, but is ${quote(given[property])}.`,
+  );
+  const problems = invalid.length > 0 ? invalid : conflictsIn(settings);
+  if (problems.length > 0) throw new SettingsError(problems.join(' '));
+  return settings;
+}

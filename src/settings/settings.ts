@@ -1,0 +1,119 @@
+import { isIP } from 'node:net';
+import { applyDecorators } from '@nestjs/common';
+import { Transform } from 'class-transformer';
+import { IsBoolean, IsInt, IsString, Max, Min, ValidateBy } from 'class-validator';
+import { parseBoolean } from '../common/typed-input.js';
+
+function Switch(): PropertyDecorator {
+  return applyDecorators(
+    Transform(({ value }) => parseBoolean(value) ?? value),
+    IsBoolean({ message: 'must be true or false' }),
+  );
+}
+
+function Whole(min: number, max: number): PropertyDecorator {
+  const message = `must be a whole number from ${min} to ${max}`;
+  return applyDecorators(
+    Transform(({ value }) => (typeof value === 'string' ? Number(value) : value)),
+    IsInt({ message }),
+    Min(min, { message }),
+    Max(max, { message }),
+  );
+}
+
+function Text(clean: (text: string) => string = (text) => text): PropertyDecorator {
+  return applyDecorators(
+    Transform(({ value }) => (typeof value === 'string' ? clean(value.trim()) : value)),
+    IsString({ message: 'must be text' }),
+  );
+}
+
+/** A list, or one text that separates its items with commas, semicolons or lines. */
+function List(clean: (text: string) => string = (text) => text): PropertyDecorator {
+  const split = (item: unknown): unknown[] =>
+    typeof item === 'string'
+      ? item
+          .split(/[,;\n]/)
+          .map((part) => part.trim())
+          .filter(Boolean)
+          .map(clean)
+      : [item];
+  return applyDecorators(
+    Transform(({ value }) => [value].flat().flatMap(split)),
+    IsString({ each: true, message: 'must be a list of texts' }),
+  );
+}
+
+function Must(message: string, holds: (text: string) => boolean): PropertyDecorator {
+  const validate = (value: unknown): boolean => typeof value === 'string' && holds(value);
+  return ValidateBy({ name: 'must', validator: { validate } }, { each: true, message: `must ${message}` });
+}
+
+function hostnameIn(text: string): string {
+  return URL.parse(text.includes('://') ? text : `http://${text}`)?.hostname.replace(/\.$/, '') ?? text;
+}
+
+export function userId(name: string): string {
+  const bare = name.trim().replace(/^system\.user\./i, '');
+  return `system.user.${bare.toLowerCase().replace(/[\s.]/g, '_')}`;
+}
+
+/** The instance's `native`, cleaned and validated. A missing or empty setting has the default given here. */
+export class Settings {
+  @Whole(1, 65535)
+  readonly port: number = 8093;
+
+  @Text((text) => (text.toLowerCase() === 'localhost' ? '127.0.0.1' : text.replace(/^\[(.*)]$/, '$1')))
+  @Must('be an IP address, such as 127.0.0.1 or 0.0.0.0', (text) => isIP(text) !== 0)
+  readonly bind: string = '127.0.0.1';
+
+  @Switch()
+  readonly secure: boolean = false;
+
+  @Text()
+  readonly certPublic: string = '';
+
+  @Text()
+  readonly certPrivate: string = '';
+
+  @Text()
+  readonly certChained: string = '';
+
+  @Text()
+  readonly webInstance: string = '';
+
+  @Text((text) => text.replace(/(\/mcp)?\/*$/i, ''))
+  @Must(
+    'be an address such as https://home.example',
+    (text) => !text || /^https?:$/.test(URL.parse(text)?.protocol ?? ''),
+  )
+  readonly publicUrl: string = '';
+
+  @List(hostnameIn)
+  @Must('list host names, such as home.example', (text) => /^[\w.-]+$|^\[[\da-f:]+]$/.test(text))
+  readonly allowedHosts: string[] = [];
+
+  @Switch()
+  readonly auth: boolean = false;
+
+  @Switch()
+  readonly oauth: boolean = false;
+
+  @Switch()
+  readonly oauthDynamicRegistration: boolean = true;
+
+  @Text(userId)
+  readonly defaultUser: string = 'system.user.admin';
+
+  @Switch()
+  readonly allowSetState: boolean = true;
+
+  @Switch()
+  readonly setStateDestructive: boolean = true;
+
+  @Switch()
+  readonly allowObjectChange: boolean = false;
+
+  @Switch()
+  readonly allowScripts: boolean = false;
+}
