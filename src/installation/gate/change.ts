@@ -1,0 +1,50 @@
+import type { FileAcl } from '../../access/access.js';
+import type { Entry } from '../../catalog/entry.js';
+import type { FilePath } from '../../iobroker/files-db.js';
+import type { StateWrite } from '../../iobroker/states-db.js';
+
+export interface StateChange {
+  kind: 'state';
+  /** The state as addressed, which may be an alias, and the value in its terms. */
+  entry: Entry;
+  value: ioBroker.StateValue;
+  /** The state that stores it, and what it stores. */
+  target: Entry;
+  write: StateWrite;
+}
+
+export interface ObjectWrite {
+  kind: 'object';
+  before?: ioBroker.Object;
+  after: ioBroker.Object;
+}
+
+interface ObjectDelete {
+  kind: 'object-delete';
+  entry: Entry;
+}
+
+export interface ExistingFile {
+  path: FilePath;
+  isDir: boolean;
+  acl?: FileAcl;
+}
+
+export type FileChange =
+  | { kind: 'file'; path: FilePath; content: Buffer; replaces?: ExistingFile }
+  | { kind: 'file-delete'; file: ExistingFile }
+  | { kind: 'file-rename'; file: ExistingFile; contents: ExistingFile[]; to: FilePath }
+  | { kind: 'folder'; path: FilePath };
+
+/** One step that alters the installation. */
+export type Change = StateChange | ObjectWrite | ObjectDelete | FileChange;
+
+export function formatPath({ storage, name }: FilePath): string {
+  return name ? `${storage}/${name}` : storage;
+}
+
+export function subjectOf(change: Change): string {
+  if ('entry' in change) return change.entry.id;
+  if ('after' in change) return change.after._id;
+  return formatPath('file' in change ? change.file.path : change.path);
+}

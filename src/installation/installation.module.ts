@@ -1,0 +1,44 @@
+import { Module } from '@nestjs/common';
+import { AccessModule } from '../access/access.module.js';
+import { FileReader } from './files/file-reader.js';
+import { FileWriter } from './files/file-writer.js';
+import { ChangeApplier } from './gate/change-applier.js';
+import { WriteGate } from './gate/write-gate.js';
+import { WriteRules } from './gate/write-rules.js';
+import { Logs } from './logs/logs.js';
+import { EnumLister } from './objects/enum-lister.js';
+import { ObjectPlanner } from './objects/object-planner.js';
+import { ObjectReader } from './objects/object-reader.js';
+import { ObjectSearch } from './objects/object-search.js';
+import { ObjectWriter } from './objects/object-writer.js';
+import { StatePlanner } from './states/state-planner.js';
+import { StateReader } from './states/state-reader.js';
+import { StateValues } from './states/state-values.js';
+import { StateWriter } from './states/state-writer.js';
+import { Inventory } from './system/inventory.js';
+import { Repository } from './system/repository.js';
+
+const SERVICES = [
+  EnumLister,
+  FileReader,
+  FileWriter,
+  Inventory,
+  Logs,
+  ObjectPlanner,
+  ObjectReader,
+  ObjectSearch,
+  ObjectWriter,
+  Repository,
+  StatePlanner,
+  StateReader,
+  StateValues,
+  StateWriter,
+  WriteGate,
+];
+
+@Module({
+  imports: [AccessModule],
+  providers: [...SERVICES, ChangeApplier, WriteRules],
+  exports: [...SERVICES, AccessModule],
+})
+export class InstallationModule {}

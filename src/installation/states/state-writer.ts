@@ -1,0 +1,69 @@
+import { Injectable } from '@nestjs/common';
+import type { Caller } from '../../access/caller.js';
+import { maskValue } from '../../access/secrets.js';
+import { abbreviate } from '../../common/text.js';
+import type { StateChange } from '../gate/change.js';
+import { WriteGate } from '../gate/write-gate.js';
+import { labelOf } from './present-state.js';
+import { type StateCommand, StatePlanner } from './state-planner.js';
+import { StateValues } from './state-values.js';
+
+const ECHO_CHARACTERS = 2000;
+
+export interface WrittenState {
+  id: string;
+  value: ioBroker.StateValue;
+  label?: string;
+  /** Null where there was no value; absent where the caller may not read it. */
+  previous?: ioBroker.StateValue;
+  note?: string;
+}
+
+function echo(value: ioBroker.StateValue): ioBroker.StateValue {
+  return typeof value === 'string' ? abbreviate(value, ECHO_CHARACTERS) : value;
+}
+
+function noteOn({ target, write }: StateChange): string | undefined {
+  const isVariable = /^(?:0_userdata|javascript)\./.test(target.id);
+  return write.ack && !isVariable
+    ? 'With ack true the value is only recorded: no command went to the device.'
+    : undefined;
+}
+
+@Injectable()
+export class StateWriter {
+  constructor(
+    private readonly planner: StatePlanner,
+    private readonly values: StateValues,
+    private readonly gate: WriteGate,
+  ) {}
+
+  async setOne(caller: Caller, command: StateCommand): Promise<WrittenState> {
+    const [written] = await this.write(caller, [this.planner.plan(caller, command)]);
+    return written!;
+  }
+
+  async setMany(caller: Caller, commands: StateCommand[]): Promise<{ results: WrittenState[] }> {
+    return { results: await this.write(caller, this.planner.planAll(caller, commands)) };
+  }
+
+  private async write(caller: Caller, changes: StateChange[]): Promise<WrittenState[]> {
+    const before = await this.values.read(
+      caller,
+      changes.map(({ entry }) => entry),
+    );
+    await this.gate.commit(caller, changes);
+    return changes.map((change) => {
+      const { entry, value } = change;
+      const reading = before.get(entry.id);
+      const previous = reading instanceof Error ? undefined : echo(reading?.val ?? null);
+      return {
+        id: entry.id,
+        value: echo(maskValue(entry, value)),
+        label: labelOf(entry, value),
+        previous,
+        note: noteOn(change),
+      };
+    });
+  }
+}
