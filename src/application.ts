@@ -1,0 +1,40 @@
+import 'reflect-metadata';
+import type { INestApplication } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { ExpressAdapter } from '@nestjs/platform-express';
+import express, { type Express } from 'express';
+import helmet from 'helmet';
+import { AppModule } from './app.module.js';
+import { serveOpenApi } from './health/open-api.js';
+import { hostCheck } from './http/host-check.js';
+import type { IoBrokerHost } from './iobroker/host.js';
+import { ObjectsDb } from './iobroker/objects-db.js';
+import { SettingsError } from './settings/load-settings.js';
+import type { Settings } from './settings/settings.js';
+
+export interface Application {
+  nest: INestApplication;
+  handler: Express;
+}
+
+/** The whole server as a request handler. Listening is the entry point's business. */
+export async function createApplication(host: IoBrokerHost, settings: Settings): Promise<Application> {
+  const handler = express();
+  // Many installations speak plain HTTP on their own network, where forcing HTTPS would break every page.
+  handler.use(
+    helmet({
+      strictTransportSecurity: false,
+      contentSecurityPolicy: { directives: { upgradeInsecureRequests: null } },
+    }),
+  );
+  handler.use(hostCheck(settings));
+  const options = { logger: false as const, abortOnError: false, bodyParser: false };
+  const nest = await NestFactory.create(AppModule.of(host, settings), new ExpressAdapter(handler), options);
+  if ((await nest.get(ObjectsDb).get(settings.defaultUser))?.type !== 'user') {
+    await nest.close();
+    throw new SettingsError(`The setting "defaultUser" names ${settings.defaultUser}, but there is no such user.`);
+  }
+  serveOpenApi(nest);
+  await nest.init();
+  return { nest, handler };
+}

@@ -1,0 +1,111 @@
+import { Injectable } from '@nestjs/common';
+import { filter, firstValueFrom, map, of, timeout } from 'rxjs';
+import type { Caller } from '../access/caller.js';
+import { Catalog } from '../catalog/catalog.js';
+import { Failure } from '../common/failure.js';
+import { quote, translationsOf } from '../common/text.js';
+import type { StateChange } from '../installation/gate/change.js';
+import { copiedIdsOf } from '../installation/gate/scene-members.js';
+import { WriteGate } from '../installation/gate/write-gate.js';
+import { ObjectPlanner } from '../installation/objects/object-planner.js';
+import { idSegment, malformed } from '../installation/objects/object-shape.js';
+import { StatePlanner } from '../installation/states/state-planner.js';
+import { StateFeed } from '../iobroker/state-feed.js';
+import { StatesDb } from '../iobroker/states-db.js';
+
+const LOAD_MS = 5000;
+
+export interface SceneRequest {
+  name: string;
+  members: { id: string; value: unknown }[];
+  instance?: string;
+  description?: string;
+}
+
+export interface SavedScene {
+  id: string;
+  members: number;
+  replaced: boolean;
+  /** The scenes adapter has loaded it, so it can be run. */
+  ready: boolean;
+  note?: string;
+}
+
+function memberOf({ entry, value }: StateChange): object {
+  // A null "off" value makes the scenes adapter leave the state alone when the scene is switched off.
+  const member = { id: entry.id, setIfTrue: value, setIfFalse: null, delay: 0, stopAllDelays: true };
+  if (copiedIdsOf(member).length > 0)
+    throw malformed(`The scenes adapter would read ${quote(value)} as another state's id.`);
+  return member;
+}
+
+@Injectable()
+export class SceneWriter {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly statePlanner: StatePlanner,
+    private readonly objectPlanner: ObjectPlanner,
+    private readonly gate: WriteGate,
+    private readonly states: StatesDb,
+    private readonly feed: StateFeed,
+  ) {}
+
+  async save(
+    caller: Caller,
+    { name, members: commands, instance = '0', description }: SceneRequest,
+  ): Promise<SavedScene> {
+    const number = this.instanceNumber(instance);
+    const engine = `system.adapter.scenes.${number}`;
+    if (!/[\p{L}\p{N}]/u.test(name)) throw malformed('A scene needs a name with a letter or digit in it.');
+    const id = `scene.${number}.${idSegment(name)}`;
+    const planned = this.statePlanner.planAll(caller, commands);
+    if (new Set(planned.map(({ target }) => target.id)).size < planned.length)
+      throw malformed('A state is named twice.');
+    if (planned.some(({ target }) => target.id === id)) throw malformed('A scene cannot run itself.');
+
+    const change = await this.objectPlanner.plan(caller, id, (before) => {
+      const keepsName = translationsOf(before?.common.name).includes(name.trim());
+      const triggers = before ? {} : { onTrue: { trigger: {} }, onFalse: { enabled: false, trigger: {} } };
+      return {
+        type: 'state',
+        common: {
+          ...(!keepsName && { name: name.trim() }),
+          ...(description && { desc: description }),
+          ...{ type: 'boolean', role: 'scene.state', read: true, write: true, enabled: true, engine },
+        },
+        native: { ...triggers, virtualGroup: null, members: planned.map(memberOf) },
+      };
+    });
+    const isRunning = (await this.states.getMany([`${engine}.alive`])).get(`${engine}.alive`)?.val === true;
+    const loaded = isRunning && this.nextReport(id, engine);
+    await this.gate.commit(caller, [change]);
+    const ready = await loaded;
+    const note = ready
+      ? undefined
+      : `Saved, but scenes.${number} ${isRunning ? 'has not confirmed loading it' : 'is not running, so it cannot run yet'}.`;
+    return { id, members: planned.length, replaced: change.before !== undefined, ready, note };
+  }
+
+  /** The adapter reloads when a scene changes and misses commands meanwhile. It then reports each scene's value. */
+  private nextReport(id: string, engine: string): Promise<boolean> {
+    return firstValueFrom(
+      this.feed.of(id).pipe(
+        filter(({ state }) => state?.from === engine),
+        map(() => true),
+        timeout({ first: LOAD_MS, with: () => of(false) }),
+      ),
+    );
+  }
+
+  private instanceNumber(instance: string): string {
+    const number = /^(?:(?:system\.adapter\.)?scenes?\.)?(\d+)$/i.exec(instance.trim() || '0')?.[1];
+    if (number === undefined)
+      throw malformed(`${quote(instance)} is not an instance of the scenes adapter, such as scene.0.`);
+    if (this.catalog.get(`system.adapter.scenes.${number}`)) return number;
+    throw new Failure(
+      'unavailable',
+      `The instance scenes.${number} does not exist, and nothing else runs scenes.`,
+      'The owner can install the scenes adapter in ioBroker admin.',
+    );
+  }
+}

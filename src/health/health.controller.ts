@@ -1,0 +1,53 @@
+import { Controller, Get } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import {
+  HealthCheck,
+  type HealthCheckResult,
+  HealthCheckService,
+  type HealthIndicatorResult,
+  HealthIndicatorService,
+} from '@nestjs/terminus';
+import { Catalog } from '../catalog/catalog.js';
+import { messageOf } from '../common/failure.js';
+import { StatesDb } from '../iobroker/states-db.js';
+
+const PROBE_MS = 2000;
+
+@ApiTags('health')
+@Controller('health')
+export class HealthController {
+  constructor(
+    private readonly health: HealthCheckService,
+    private readonly indicators: HealthIndicatorService,
+    private readonly catalog: Catalog,
+    private readonly states: StatesDb,
+  ) {}
+
+  @Get('live')
+  @HealthCheck()
+  live(): Promise<HealthCheckResult> {
+    return this.health.check([]);
+  }
+
+  @Get('ready')
+  @HealthCheck()
+  ready(): Promise<HealthCheckResult> {
+    return this.health.check([
+      (): Promise<HealthIndicatorResult> => this.database(),
+      (): HealthIndicatorResult => this.index(),
+    ]);
+  }
+
+  private async database(): Promise<HealthIndicatorResult> {
+    const indicator = this.indicators.check('database');
+    return this.states.ping(PROBE_MS).then(
+      () => indicator.up(),
+      (error: unknown) => indicator.down(messageOf(error)),
+    );
+  }
+
+  private index(): HealthIndicatorResult {
+    const indicator = this.indicators.check('index');
+    return this.catalog.isLoaded ? indicator.up() : indicator.down('The objects are still loading.');
+  }
+}

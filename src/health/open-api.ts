@@ -1,0 +1,46 @@
+import type { INestApplication } from '@nestjs/common';
+import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
+import { PACKAGE } from '../common/package-info.js';
+
+const MCP_PATH: OpenAPIObject['paths'][string] = {
+  post: {
+    operationId: 'sendMcpMessage',
+    tags: ['mcp'],
+    summary: 'Send a JSON-RPC message (Streamable HTTP)',
+    requestBody: { required: true, content: { 'application/json': { schema: { type: 'object' } } } },
+    responses: {
+      200: { description: 'The answer, as JSON or as an event stream' },
+      202: { description: 'A notification was accepted' },
+      400: { description: 'Broken JSON, or neither a session nor initialize' },
+      403: { description: 'A foreign Origin or Host' },
+      404: { description: 'An unknown session' },
+      413: { description: 'Too large' },
+    },
+  },
+  get: {
+    operationId: 'openMcpStream',
+    tags: ['mcp'],
+    summary: "Open a session's stream of notifications",
+    responses: { 200: { description: 'An event stream' } },
+  },
+  delete: {
+    operationId: 'endMcpSession',
+    tags: ['mcp'],
+    summary: 'End a session',
+    responses: { 200: { description: 'Ended' } },
+  },
+};
+
+export function serveOpenApi(app: INestApplication): void {
+  const build = (): OpenAPIObject => {
+    const base = new DocumentBuilder().setTitle('ioBroker MCP server').setVersion(PACKAGE.version).build();
+    const document = SwaggerModule.createDocument(app, base, { operationIdFactory: (_controller, method) => method });
+    return { ...document, paths: { '/mcp': MCP_PATH, ...document.paths } };
+  };
+  SwaggerModule.setup('api/docs', app, build, {
+    jsonDocumentUrl: 'api/openapi.json',
+    raw: ['json'],
+    customSiteTitle: 'ioBroker MCP server',
+    swaggerOptions: { validatorUrl: null },
+  });
+}

@@ -1,0 +1,37 @@
+import { once } from 'node:events';
+import { createServer, type RequestListener, type Server } from 'node:http';
+import { createServer as createSecureServer } from 'node:https';
+import { isIPv6 } from 'node:net';
+import { messageOf } from '../common/failure.js';
+import { SettingsError } from '../settings/load-settings.js';
+import type { Settings } from '../settings/settings.js';
+import type { Certificates } from './certificates.js';
+
+// Longer than a proxy keeps an idle connection, so that it never reuses one that is just being closed.
+const KEEP_ALIVE_MS = 95_000;
+
+export function ownUrl({ secure, bind, port }: Settings): string {
+  return `${secure ? 'https' : 'http'}://${isIPv6(bind) ? `[${bind}]` : bind}:${port}`;
+}
+
+function listenProblem(error: unknown, { port, bind }: Settings): string {
+  const { code } = error as NodeJS.ErrnoException;
+  if (code === 'EADDRINUSE') return `Port ${port} on ${bind} is taken by another program. Change the setting "port".`;
+  if (code === 'EADDRNOTAVAIL') return `The setting "bind" is ${bind}, which is not an address of this machine.`;
+  return `Cannot listen on port ${port} of ${bind}: ${messageOf(error)}. Check the settings "port" and "bind".`;
+}
+
+export async function listen(
+  handler: RequestListener,
+  settings: Settings,
+  certificates?: Certificates,
+): Promise<Server> {
+  const server = certificates ? createSecureServer(certificates, handler) : createServer(handler);
+  server.keepAliveTimeout = KEEP_ALIVE_MS;
+  try {
+    await once(server.listen(settings.port, settings.bind), 'listening');
+  } catch (error) {
+    throw new SettingsError(listenProblem(error, settings));
+  }
+  return server;
+}

@@ -1,0 +1,24 @@
+import { type MiddlewareConsumer, Module, type NestModule } from '@nestjs/common';
+import { DiscoveryModule } from '@nestjs/core';
+import { AccessModule } from '../access/access.module.js';
+import { CallGuard } from './call-guard.js';
+import { McpService } from './mcp-service.js';
+import { ResourceRegistry } from './resources/resource-registry.js';
+import { ToolPipeline } from './tools/tool-pipeline.js';
+import { ToolRegistry } from './tools/tool-registry.js';
+import { jsonBody } from './transport/json-body.js';
+import { McpController } from './transport/mcp.controller.js';
+import { Sessions } from './transport/sessions.js';
+import { StatelessRequests } from './transport/stateless-requests.js';
+
+@Module({
+  imports: [DiscoveryModule, AccessModule],
+  controllers: [McpController],
+  providers: [CallGuard, McpService, ResourceRegistry, Sessions, StatelessRequests, ToolPipeline, ToolRegistry],
+  exports: [Sessions],
+})
+export class McpModule implements NestModule {
+  configure(consumer: MiddlewareConsumer): void {
+    consumer.apply(jsonBody).forRoutes(McpController);
+  }
+}

@@ -1,0 +1,80 @@
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { DiscoveryService } from '@nestjs/core';
+import type { Caller } from '../../access/caller.js';
+import { Failure } from '../../common/failure.js';
+import { LIMITS } from '../../common/limits.js';
+import { quote } from '../../common/text.js';
+import { boundJson } from '../bound-json.js';
+import { CallGuard } from '../call-guard.js';
+import { discover } from '../discover.js';
+import { type ResourceDefinition, type ResourceHandler, ResourceMetadata, type Watch } from './resource.js';
+
+const MIME_TYPE = 'application/json';
+
+interface RegisteredResource {
+  definition: ResourceDefinition;
+  handler: ResourceHandler;
+}
+
+export interface ListedTemplate {
+  uriTemplate: string;
+  name: string;
+  title: string;
+  description: string;
+  mimeType: string;
+}
+
+export interface ResourceContents {
+  uri: string;
+  mimeType: string;
+  text: string;
+}
+
+@Injectable()
+export class ResourceRegistry implements OnModuleInit {
+  private resources: RegisteredResource[] = [];
+
+  constructor(
+    private readonly discovery: DiscoveryService,
+    private readonly guard: CallGuard,
+  ) {}
+
+  onModuleInit(): void {
+    this.resources = discover<ResourceDefinition, ResourceHandler>(this.discovery, ResourceMetadata);
+  }
+
+  templates(): ListedTemplate[] {
+    return this.resources.map(({ definition: { scheme, variable, name, title, description } }) => ({
+      uriTemplate: `${scheme}://{${variable}}`,
+      name,
+      title,
+      description,
+      mimeType: MIME_TYPE,
+    }));
+  }
+
+  async read(caller: Caller, uri: string): Promise<ResourceContents> {
+    const body = await this.use(uri, (handler, path) => handler.read(caller, path));
+    return { uri, mimeType: MIME_TYPE, text: boundJson({ ...body }) };
+  }
+
+  watch(caller: Caller, uri: string): Promise<Watch> {
+    return this.use(uri, (handler, path) => handler.watch(caller, path));
+  }
+
+  changedAt(caller: Caller, uri: string): Promise<number> {
+    return this.use(uri, (handler, path) => handler.changedAt(caller, path));
+  }
+
+  /** Split by hand: ids hold `#`, `:` and spaces, which a URL parser would take for syntax. */
+  private use<T>(uri: string, work: (handler: ResourceHandler, path: string) => T | Promise<T>): Promise<T> {
+    return this.guard.run('A resource', () => {
+      const [, scheme = '', path] =
+        uri.length > 3 * LIMITS.textArgumentCharacters ? [] : (/^(\w+):\/\/(.+?)\/?$/s.exec(uri) ?? []);
+      const resource = this.resources.find(({ definition }) => definition.scheme === scheme.toLowerCase());
+      if (resource && path) return work(resource.handler, path);
+      const forms = this.templates().map(({ uriTemplate }) => uriTemplate);
+      throw new Failure('not_found', `There is no resource ${quote(uri)}.`, `Use ${forms.join(', ')}.`);
+    });
+  }
+}

@@ -1,0 +1,40 @@
+import { classifyInboundRequest } from '@modelcontextprotocol/server';
+import { All, Controller, Req, Res } from '@nestjs/common';
+import { ApiExcludeController } from '@nestjs/swagger';
+import type { Request, Response } from 'express';
+import type { Caller } from '../../access/caller.js';
+import { Settings } from '../../settings/settings.js';
+import { sendRpcError } from './rpc-error.js';
+import { Sessions } from './sessions.js';
+import { StatelessRequests } from './stateless-requests.js';
+
+const METHODS = ['POST', 'GET', 'DELETE'];
+
+function usesSessions(request: Request): boolean {
+  const route = classifyInboundRequest({
+    httpMethod: request.method,
+    protocolVersionHeader: request.header('mcp-protocol-version'),
+    mcpMethodHeader: request.header('mcp-method'),
+    mcpNameHeader: request.header('mcp-name'),
+    body: request.body as unknown,
+  });
+  return route.kind === 'legacy';
+}
+
+@ApiExcludeController()
+@Controller('mcp')
+export class McpController {
+  constructor(
+    private readonly settings: Settings,
+    private readonly sessions: Sessions,
+    private readonly stateless: StatelessRequests,
+  ) {}
+
+  @All()
+  async serve(@Req() request: Request, @Res() response: Response): Promise<void> {
+    if (!METHODS.includes(request.method))
+      return sendRpcError(response.set('Allow', METHODS.join(', ')), 405, 'Method not allowed.');
+    const caller: Caller = { user: this.settings.defaultUser };
+    await (usesSessions(request) ? this.sessions : this.stateless).handle(caller, request, response);
+  }
+}

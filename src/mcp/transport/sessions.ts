@@ -1,0 +1,71 @@
+import { isInitializeRequest } from '@modelcontextprotocol/sdk/types.js';
+import { type BeforeApplicationShutdown, Injectable } from '@nestjs/common';
+import type { Request, Response } from 'express';
+import type { Caller } from '../../access/caller.js';
+import { LIMITS } from '../../common/limits.js';
+import { McpService } from '../mcp-service.js';
+import { sendRpcError } from './rpc-error.js';
+import { Session } from './session.js';
+
+const SWEEP_MS = 60_000;
+
+/** Serves the revisions that use `Mcp-Session-Id`, and keeps the number of sessions bounded. */
+@Injectable()
+export class Sessions implements BeforeApplicationShutdown {
+  /** In the order of their last request. */
+  private readonly sessions = new Map<string, Session>();
+  private readonly sweeper = setInterval(() => this.expireIdle(), SWEEP_MS).unref();
+
+  constructor(private readonly service: McpService) {}
+
+  get count(): number {
+    return this.sessions.size;
+  }
+
+  async handle(caller: Caller, request: Request, response: Response): Promise<void> {
+    // A client that starts over may still send the id of the session that it lost.
+    if (request.method === 'POST' && this.isInitialize(request.body)) return this.start(caller, request, response);
+    const id = request.header('mcp-session-id');
+    if (!id) return sendRpcError(response, 400, 'No Mcp-Session-Id header. Send initialize first.');
+    const session = this.sessions.get(id);
+    if (!session)
+      return sendRpcError(response, 404, 'The session is unknown or has expired. Send initialize again.', -32001);
+    this.sessions.delete(id);
+    this.sessions.set(id, session);
+    await session.handle(request, response);
+  }
+
+  async beforeApplicationShutdown(): Promise<void> {
+    clearInterval(this.sweeper);
+    await Promise.all([...this.sessions.values()].map((session) => session.close()));
+  }
+
+  private isInitialize(body: unknown): boolean {
+    return [body]
+      .flat()
+      .some(
+        (message) => (message as { method?: unknown } | null)?.method === 'initialize' && isInitializeRequest(message),
+      );
+  }
+
+  private async start(caller: Caller, request: Request, response: Response): Promise<void> {
+    if (this.sessions.size >= LIMITS.sessions) void this.longestIdle().close();
+    const session = new Session(this.service, caller);
+    this.sessions.set(session.id, session);
+    await session.open(() => this.sessions.delete(session.id));
+    await session.handle(request, response);
+    if (!session.isInitialized) await session.close();
+  }
+
+  private longestIdle(): Session {
+    return [...this.sessions.values()].reduce((longest, session) =>
+      session.idleMs > longest.idleMs ? session : longest,
+    );
+  }
+
+  private expireIdle(): void {
+    for (const session of this.sessions.values()) {
+      if (session.idleMs > LIMITS.sessionIdleMs) void session.close();
+    }
+  }
+}

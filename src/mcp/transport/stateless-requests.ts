@@ -1,0 +1,92 @@
+import { toNodeHandler } from '@modelcontextprotocol/node';
+import { createMcpHandler, type McpHttpHandler } from '@modelcontextprotocol/server';
+import { type BeforeApplicationShutdown, Injectable } from '@nestjs/common';
+import type { Request, Response } from 'express';
+import type { Caller } from '../../access/caller.js';
+import { asFailure, Failure } from '../../common/failure.js';
+import { isRecord, textsOf } from '../../common/json.js';
+import { LIMITS } from '../../common/limits.js';
+import { McpService } from '../mcp-service.js';
+import { ResourceRegistry } from '../resources/resource-registry.js';
+import type { Subscriptions } from '../resources/subscriptions.js';
+import { sendRpcError } from './rpc-error.js';
+import { statelessServer } from './stateless-server.js';
+
+const REMEMBERED_LISTENS = 10_000;
+
+interface ListenRequest {
+  method?: string;
+  params?: {
+    notifications?: { resourceSubscriptions?: unknown };
+    _meta?: Record<string, { name?: unknown } | undefined>;
+  };
+}
+
+/** Serves revision 2026-07-28, in which every request stands alone. */
+@Injectable()
+export class StatelessRequests implements BeforeApplicationShutdown {
+  private readonly streams = new Set<McpHttpHandler>();
+  /** When a client last began to listen to a URI, oldest first. Without sessions, nothing else tells of a reconnect. */
+  private readonly listenedAt = new Map<string, number>();
+
+  constructor(
+    private readonly service: McpService,
+    private readonly resources: ResourceRegistry,
+  ) {}
+
+  async handle(caller: Caller, request: Request, response: Response): Promise<void> {
+    // A handler of its own gives each stream its own event bus, so no client hears what another may read.
+    const handler = createMcpHandler(() => statelessServer(this.service, caller), { legacy: 'reject' });
+    const body = request.body as ListenRequest | undefined;
+    if (body?.method === 'subscriptions/listen') {
+      if (this.streams.size >= LIMITS.listenStreams)
+        return sendRpcError(response, 503, `${LIMITS.listenStreams} streams are open already.`);
+      await this.listen(caller, body, handler, response);
+    }
+    await toNodeHandler(handler)(request, response, body);
+  }
+
+  async beforeApplicationShutdown(): Promise<void> {
+    await Promise.all([...this.streams].map((handler) => handler.close()));
+  }
+
+  private async listen(
+    caller: Caller,
+    body: ListenRequest,
+    handler: McpHttpHandler,
+    response: Response,
+  ): Promise<void> {
+    const subscriptions = this.service.newSubscriptions();
+    this.streams.add(handler);
+    response.once('close', () => {
+      this.streams.delete(handler);
+      subscriptions.close();
+    });
+    const filter = body.params?.notifications;
+    if (isRecord(filter) && Array.isArray(filter.resourceSubscriptions)) {
+      const client = `${caller.user} ${String(body.params?._meta?.['io.modelcontextprotocol/clientInfo']?.name).slice(0, 100)}`;
+      const wanted = textsOf(filter.resourceSubscriptions).slice(0, LIMITS.subscriptionsPerClient);
+      const honoured = await Promise.all(wanted.map((uri) => this.subscribe(caller, client, uri, subscriptions)));
+      // The SDK acknowledges whatever the request names, so the request must name only what is honoured.
+      filter.resourceSubscriptions = honoured.flat();
+    }
+    subscriptions.attach(response, (uri) => handler.notify.resourceUpdated(uri));
+  }
+
+  private async subscribe(
+    caller: Caller,
+    client: string,
+    uri: string,
+    subscriptions: Subscriptions,
+  ): Promise<string[]> {
+    if ((await subscriptions.add(caller, uri).catch(asFailure)) instanceof Failure) return [];
+    const key = `${client} ${uri}`;
+    const earlier = this.listenedAt.get(key);
+    this.listenedAt.delete(key);
+    this.listenedAt.set(key, Date.now());
+    if (this.listenedAt.size > REMEMBERED_LISTENS) this.listenedAt.delete(this.listenedAt.keys().next().value!);
+    if (earlier && (await this.resources.changedAt(caller, uri).catch(() => Infinity)) >= earlier)
+      subscriptions.mark(uri);
+    return [uri];
+  }
+}

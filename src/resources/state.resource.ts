@@ -1,0 +1,62 @@
+import { distinctUntilChanged, EMPTY, filter, map, merge, startWith, switchMap } from 'rxjs';
+import { Access } from '../access/access.js';
+import type { Caller } from '../access/caller.js';
+import { ReadGate } from '../access/read-gate.js';
+import { Catalog } from '../catalog/catalog.js';
+import { Failure } from '../common/failure.js';
+import { presentState } from '../installation/states/present-state.js';
+import { StateValues } from '../installation/states/state-values.js';
+import { StateFeed } from '../iobroker/state-feed.js';
+import { Resource, type ResourceHandler, type Watch } from '../mcp/resources/resource.js';
+
+interface StateBody {
+  id: string;
+  val: ioBroker.StateValue;
+  ts: number;
+}
+
+@Resource({
+  scheme: 'iobstate',
+  variable: 'id',
+  name: 'state',
+  title: 'State',
+  description: "A state's value as {id, val, ack, ts, lc, q}. Subscribe to hear of changes.",
+})
+export class StateResource implements ResourceHandler {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly access: Access,
+    private readonly gate: ReadGate,
+    private readonly values: StateValues,
+    private readonly feed: StateFeed,
+  ) {}
+
+  async read(caller: Caller, path: string): Promise<StateBody> {
+    const entry = this.gate.readableState(caller, path);
+    const reading = (await this.values.read(caller, [entry])).get(entry.id);
+    if (reading instanceof Failure) throw reading;
+    const { id, value, ...rest } = presentState(entry, reading);
+    return { id, val: value, ...{ lc: 0, q: 0, ...rest } };
+  }
+
+  watch(caller: Caller, path: string): Watch {
+    const { id } = this.gate.readableState(caller, path);
+    const redefined = this.catalog.changesOf(id);
+    const values = redefined.pipe(
+      startWith(undefined),
+      map(() => this.catalog.get(id)?.alias?.readId ?? id),
+      distinctUntilChanged(),
+      switchMap((sourceId) => (sourceId ? this.feed.of(sourceId) : EMPTY)),
+    );
+    const isReadable = (): boolean => {
+      const entry = this.catalog.get(id);
+      return !entry || this.access.canReadState(caller, entry);
+    };
+    const retargeted = redefined.pipe(filter(({ before, after }) => Boolean(before?.alias ?? after?.alias)));
+    return { changes: merge(values, retargeted).pipe(filter(isReadable)), flowing: () => this.feed.flowing() };
+  }
+
+  async changedAt(caller: Caller, path: string): Promise<number> {
+    return (await this.read(caller, path)).ts;
+  }
+}

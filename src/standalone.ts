@@ -1,0 +1,25 @@
+import { createApplication } from './application.js';
+import { loadCertificates } from './http/certificates.js';
+import { listen, ownUrl } from './http/web-server.js';
+import type { IoBrokerHost } from './iobroker/host.js';
+import { Log } from './iobroker/log.js';
+import { ObjectsDb } from './iobroker/objects-db.js';
+import type { Settings } from './settings/settings.js';
+
+/** Serves on the instance's own port, and returns how to stop. */
+export async function startStandalone(host: IoBrokerHost, settings: Settings): Promise<() => Promise<void>> {
+  const { nest, handler } = await createApplication(host, settings);
+  try {
+    const certificates = settings.secure ? await loadCertificates(settings, nest.get(ObjectsDb)) : undefined;
+    const server = await listen(handler, settings, certificates);
+    nest.get(Log).write('info', `Serving MCP at ${ownUrl(settings)}/mcp`);
+    return async () => {
+      server.close();
+      await nest.close();
+      server.closeAllConnections();
+    };
+  } catch (error) {
+    await nest.close();
+    throw error;
+  }
+}

@@ -1,0 +1,3 @@
+import { CreateSceneTool } from './create-scene.tool.js';
+
+export const AUTOMATION_TOOLS = [CreateSceneTool];

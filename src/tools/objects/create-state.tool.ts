@@ -1,0 +1,58 @@
+import type { Caller } from '../../access/caller.js';
+import { ObjectWriter } from '../../installation/objects/object-writer.js';
+import { AnyValue, Choice, Decimal, Flag, Text } from '../../mcp/tools/fields.js';
+import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
+
+class CreateStateInput {
+  @Text('')
+  id!: string;
+
+  @Text('', { optional: true })
+  name?: string;
+
+  @Choice('', ['boolean', 'number', 'string', 'array', 'object', 'mixed'], { default: 'mixed' })
+  type!: string;
+
+  @Text('Such as switch or value.temperature', { default: 'state' })
+  role!: string;
+
+  @Flag('', { default: true })
+  read!: boolean;
+
+  @Flag('', { default: true })
+  write!: boolean;
+
+  @Text('', { optional: true })
+  unit?: string;
+
+  @Decimal('', { optional: true })
+  min?: number;
+
+  @Decimal('', { optional: true })
+  max?: number;
+
+  @Decimal('', { optional: true })
+  step?: number;
+
+  @AnyValue('The initial value', { optional: true })
+  def?: unknown;
+
+  @Text('Description', { optional: true })
+  desc?: string;
+}
+
+@Tool({
+  name: 'create_state',
+  title: 'Create a state',
+  description: 'Creates a new state. Variables of your own belong below 0_userdata.0.',
+  input: CreateStateInput,
+  effect: 'configure',
+  hints: { destructive: false, idempotent: false },
+})
+export class CreateStateTool implements ToolHandler<CreateStateInput> {
+  constructor(private readonly objects: ObjectWriter) {}
+
+  run(caller: Caller, input: CreateStateInput): Promise<{ id: string }> {
+    return this.objects.createState(caller, input);
+  }
+}

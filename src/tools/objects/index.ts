@@ -1,0 +1,17 @@
+import { CreateStateTool } from './create-state.tool.js';
+import { DeleteObjectTool } from './delete-object.tool.js';
+import { GetObjectTool } from './get-object.tool.js';
+import { ListFunctionsTool } from './list-functions.tool.js';
+import { ListRoomsTool } from './list-rooms.tool.js';
+import { SearchObjectsTool } from './search-objects.tool.js';
+import { SetObjectTool } from './set-object.tool.js';
+
+export const OBJECTS_TOOLS = [
+  CreateStateTool,
+  DeleteObjectTool,
+  GetObjectTool,
+  ListFunctionsTool,
+  ListRoomsTool,
+  SearchObjectsTool,
+  SetObjectTool,
+];

@@ -1,0 +1,32 @@
+import type { Caller } from '../../access/caller.js';
+import type { PageInfo } from '../../common/paging.js';
+import { EnumLister, type EnumView } from '../../installation/objects/enum-lister.js';
+import { Cursor, Flag, Language } from '../../mcp/tools/fields.js';
+import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
+
+class ListFunctionsInput {
+  @Language()
+  language?: string;
+
+  @Flag('')
+  withIcons?: boolean;
+
+  @Cursor()
+  cursor?: string;
+}
+
+@Tool({
+  name: 'list_functions',
+  title: 'List functions',
+  description: 'The functions, such as light or heating, with the devices, channels and states assigned to each.',
+  input: ListFunctionsInput,
+  effect: 'read',
+})
+export class ListFunctionsTool implements ToolHandler<ListFunctionsInput> {
+  constructor(private readonly enums: EnumLister) {}
+
+  async run(caller: Caller, input: ListFunctionsInput): Promise<PageInfo & { functions: EnumView[] }> {
+    const [functions, page] = await this.enums.list(caller, 'functions', input);
+    return { functions, ...page };
+  }
+}

@@ -1,0 +1,32 @@
+import type { Caller } from '../../access/caller.js';
+import type { PageInfo } from '../../common/paging.js';
+import { EnumLister, type EnumView } from '../../installation/objects/enum-lister.js';
+import { Cursor, Flag, Language } from '../../mcp/tools/fields.js';
+import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
+
+class ListRoomsInput {
+  @Language()
+  language?: string;
+
+  @Flag('')
+  withIcons?: boolean;
+
+  @Cursor()
+  cursor?: string;
+}
+
+@Tool({
+  name: 'list_rooms',
+  title: 'List rooms',
+  description: 'The rooms, with the devices, channels and states assigned to each.',
+  input: ListRoomsInput,
+  effect: 'read',
+})
+export class ListRoomsTool implements ToolHandler<ListRoomsInput> {
+  constructor(private readonly enums: EnumLister) {}
+
+  async run(caller: Caller, input: ListRoomsInput): Promise<PageInfo & { rooms: EnumView[] }> {
+    const [rooms, page] = await this.enums.list(caller, 'rooms', input);
+    return { rooms, ...page };
+  }
+}

@@ -1,0 +1,46 @@
+import type { Caller } from '../../access/caller.js';
+import { ObjectSearch, type SearchPage } from '../../installation/objects/object-search.js';
+import { Cursor, Integer, Language, Text } from '../../mcp/tools/fields.js';
+import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
+
+class SearchObjectsInput {
+  @Text('')
+  query!: string;
+
+  @Text('Object type: state, channel, device, enum, script, instance…', { optional: true })
+  type?: string;
+
+  @Text('A role or its start, such as switch or value.temperature', { optional: true })
+  role?: string;
+
+  @Text('Room name or id', { optional: true })
+  room?: string;
+
+  @Text('Adapter or instance, such as hue or hue.0', { optional: true })
+  adapter?: string;
+
+  @Integer('', { default: 50, min: 1 })
+  limit!: number;
+
+  @Language()
+  language?: string;
+
+  @Cursor()
+  cursor?: string;
+}
+
+@Tool({
+  name: 'search_objects',
+  title: 'Search objects',
+  description:
+    'Finds objects by words in their id or name, in any language, best match first. An empty query lists what the filters allow.',
+  input: SearchObjectsInput,
+  effect: 'read',
+})
+export class SearchObjectsTool implements ToolHandler<SearchObjectsInput> {
+  constructor(private readonly search: ObjectSearch) {}
+
+  run(caller: Caller, input: SearchObjectsInput): SearchPage {
+    return this.search.find(caller, input);
+  }
+}

@@ -1,0 +1,29 @@
+import type { Caller } from '../../access/caller.js';
+import type { JsonRecord } from '../../common/json.js';
+import { ObjectWriter, type SavedObject } from '../../installation/objects/object-writer.js';
+import { AnyObject, Text } from '../../mcp/tools/fields.js';
+import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
+
+class SetObjectInput {
+  @Text('')
+  id!: string;
+
+  @AnyObject('{type, common, native}; type is needed only to create')
+  obj!: JsonRecord;
+}
+
+@Tool({
+  name: 'set_object',
+  title: 'Create or edit an object',
+  description:
+    'Creates an object or edits one. Each given key of common and native replaces the stored key, null removes it, and the rest stays. Masked secrets keep their value.',
+  input: SetObjectInput,
+  effect: 'configure',
+})
+export class SetObjectTool implements ToolHandler<SetObjectInput> {
+  constructor(private readonly objects: ObjectWriter) {}
+
+  run(caller: Caller, input: SetObjectInput): Promise<SavedObject> {
+    return this.objects.set(caller, input.id, input.obj);
+  }
+}

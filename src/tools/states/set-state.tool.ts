@@ -1,0 +1,39 @@
+import type { Caller } from '../../access/caller.js';
+import { StateWriter, type WrittenState } from '../../installation/states/state-writer.js';
+import { AnyValue, Flag, Integer, Nested, Text } from '../../mcp/tools/fields.js';
+import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
+
+class WriteOptions {
+  @Flag('true only records the value; false commands the device', { default: false })
+  ack!: boolean;
+
+  @Integer('Seconds until the value is removed', { optional: true, min: 0, max: 2_000_000 })
+  expire?: number;
+}
+
+class SetStateInput {
+  @Text('')
+  id!: string;
+
+  @AnyValue('A value or one of its labels; "on" and "21,5" are understood')
+  value!: unknown;
+
+  @Nested('', WriteOptions, { optional: true })
+  options?: WriteOptions;
+}
+
+@Tool({
+  name: 'set_state',
+  title: 'Write a state',
+  description:
+    "Writes one state and returns the previous value. The value is checked against the state's type, range, unit and choices.",
+  input: SetStateInput,
+  effect: 'control',
+})
+export class SetStateTool implements ToolHandler<SetStateInput> {
+  constructor(private readonly states: StateWriter) {}
+
+  run(caller: Caller, { id, value, options }: SetStateInput): Promise<WrittenState> {
+    return this.states.setOne(caller, { id, value, ack: options?.ack, expire: options?.expire });
+  }
+}

@@ -1,0 +1,34 @@
+import type { Caller } from '../../access/caller.js';
+import { Pinger, type PingResult } from '../../diagnostics/pinger.js';
+import { Integer, Text } from '../../mcp/tools/fields.js';
+import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
+
+class PingHostInput {
+  @Text('Name or IP address')
+  host!: string;
+
+  @Integer('', { optional: true, min: 1, max: 65535 })
+  port?: number;
+
+  @Integer('ICMP packets', { default: 2, min: 1, max: 10 })
+  count!: number;
+
+  @Integer('In ms', { default: 2000, min: 100, max: 20_000 })
+  timeout!: number;
+}
+
+@Tool({
+  name: 'ping_host',
+  title: 'Probe a host',
+  description: 'Checks from the ioBroker host whether a device answers: by ICMP, and by TCP if a port is given.',
+  input: PingHostInput,
+  effect: 'read',
+  hints: { openWorld: true },
+})
+export class PingHostTool implements ToolHandler<PingHostInput> {
+  constructor(private readonly pinger: Pinger) {}
+
+  run(caller: Caller, input: PingHostInput): Promise<PingResult> {
+    return this.pinger.ping(caller, input);
+  }
+}
