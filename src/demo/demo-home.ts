@@ -1,0 +1,78 @@
+import { SCENE_ID, SCRIPT_ID } from './home/automation.js';
+import { LOGGED_IDS, weekOfHistory, writeHistory, type History } from './home/history.js';
+import { buildHome } from './home/home.js';
+import { withExports, type ExportedObject } from './object-export.js';
+import { packageRoot, readJson } from './scratch/files.js';
+import { ScratchIoBroker, type ScratchOptions } from './scratch/scratch-iobroker.js';
+import { Simulator } from './simulator.js';
+
+interface DemoHomeOptions extends ScratchOptions {
+  /** Lets sensors wander and the meter count. On by default. */
+  drift?: boolean;
+  /** Loaded beside the home and simulated, as `--objects` does. `objects` and `states` are stored as they are. */
+  extraObjects?: readonly ExportedObject[];
+}
+
+export interface DemoHome {
+  iobroker: ScratchIoBroker;
+  /** The samples that the history adapter was given, by state. */
+  history: History;
+  /** Ends every process and deletes the home. */
+  stop: () => Promise<void>;
+}
+
+const SYSTEM_CONFIG = {
+  language: 'de',
+  country: 'Germany',
+  city: 'Kassel',
+  latitude: 51.31,
+  longitude: 9.49,
+  currency: '€',
+  defaultHistory: 'history.0',
+} as const;
+
+/** These adapters call themselves alive before they have loaded their work. */
+async function waitUntilWorking(iobroker: ScratchIoBroker, adapters: readonly string[]): Promise<void> {
+  const logged = (text: string): boolean => iobroker.logText().includes(text);
+  const signs = {
+    history: (): boolean => LOGGED_IDS.every((id) => logged(`enabled logging of ${id}`)),
+    scenes: async (): Promise<boolean> => Boolean(await iobroker.db.getState(SCENE_ID)),
+    javascript: (): boolean => logged(`${SCRIPT_ID}: registered`),
+  };
+  for (const [adapter, isWorking] of Object.entries(signs)) {
+    if (adapters.includes(adapter)) await iobroker.waitFor(`the ${adapter} adapter`, isWorking);
+  }
+}
+
+/** Starts a fresh demo home with its history and its simulator, and no instance of this adapter yet. */
+export async function startDemoHome(options: DemoHomeOptions = {}): Promise<DemoHome> {
+  const { drift = true, extraObjects = [], adapters = ['history', 'scenes', 'javascript'] } = options;
+  const home = withExports(buildHome(), extraObjects);
+  if (home.skipped.length > 0) {
+    options.onProgress?.(`Leaving out ${home.skipped.length} reserved or existing object(s), first ${home.skipped[0]}`);
+  }
+  const iobroker = await ScratchIoBroker.create({
+    repository: readJson(packageRoot, 'config/demo/repository.json') as Record<string, unknown>,
+    ...options,
+    adapters,
+    objects: [...home.objects, ...(options.objects ?? [])],
+    states: { ...home.states, ...options.states },
+    systemConfig: { ...SYSTEM_CONFIG, ...options.systemConfig },
+  });
+  const simulator = new Simulator(iobroker.db, home);
+  const stop = (): Promise<void> => {
+    simulator.stop();
+    return iobroker.destroy();
+  };
+  try {
+    const history = weekOfHistory((id) => Number(home.states[id]?.val));
+    writeHistory(iobroker.dataFolder, history);
+    await iobroker.start();
+    await waitUntilWorking(iobroker, adapters);
+    if (drift) simulator.startDrift();
+    return { iobroker, history, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}

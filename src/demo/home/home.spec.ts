@@ -1,0 +1,51 @@
+import { describe, expect, it } from 'vitest';
+import { METER_READING_ID } from './appliances.js';
+import { LOGGED_IDS, weekOfHistory } from './history.js';
+import { buildHome } from './home.js';
+
+const { devices, objects, states } = buildHome();
+const ids = new Set(objects.map(({ _id }) => _id));
+const stateObjects = objects.filter((object) => object.type === 'state');
+const enums = objects.filter((object) => object.type === 'enum');
+
+describe('the demo home', () => {
+  it('has at least 40 devices in at least 8 rooms', () => {
+    const rooms = enums.filter(({ _id, common }) => _id.startsWith('enum.rooms.') && common.members?.length);
+    expect(rooms.length).toBeGreaterThanOrEqual(8);
+    expect(devices.filter(({ id }) => !/^(alias|0_userdata)\./.test(id)).length).toBeGreaterThanOrEqual(40);
+  });
+
+  it('uses no id twice', () => {
+    expect(ids.size).toBe(objects.length);
+  });
+
+  it('refers only to objects that exist, but for one broken alias', () => {
+    const references = [
+      ...Object.keys(states),
+      ...LOGGED_IDS,
+      ...devices.flatMap(({ reactions }) => [...reactions.keys()]),
+      ...enums.flatMap(({ common }) => common.members ?? []),
+      ...stateObjects.flatMap(({ native }) => ((native.members ?? []) as { id: string }[]).map(({ id }) => id)),
+      ...stateObjects.flatMap(({ common: { alias } }) =>
+        typeof alias?.id === 'string' ? [alias.id] : Object.values(alias?.id ?? {}),
+      ),
+    ];
+    expect(references.filter((id) => !ids.has(id))).toEqual(['zigbee.0.a4c13800000000ff.state']);
+  });
+
+  it('starts every state with a value of its type and range', () => {
+    const misfits = stateObjects.filter(({ _id, common: { type, min = -Infinity, max = Infinity } }) => {
+      const val = states[_id]?.val;
+      return _id in states && (typeof val !== type || (typeof val === 'number' && (val < min || val > max)));
+    });
+    expect(misfits).toEqual([]);
+  });
+
+  it('has a week of meter readings that rise to the present one', () => {
+    const samples = weekOfHistory((id) => Number(states[id]?.val))[METER_READING_ID] ?? [];
+    const readings = samples.map(({ val }) => Number(val));
+    expect(samples[0]?.ts).toBeLessThanOrEqual(Date.now() - 7 * 24 * 3_600_000);
+    expect(readings).toEqual([...new Set(readings)].toSorted((a, b) => a - b));
+    expect(readings.at(-1)).toBe(states[METER_READING_ID]?.val);
+  });
+});
