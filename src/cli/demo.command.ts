@@ -1,0 +1,54 @@
+import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isRunning } from '../../bin/cache.js';
+import { startDemoHome } from '../demo/demo-home.js';
+import { readExport } from '../demo/object-export.js';
+import { freePort } from '../demo/scratch/ports.js';
+
+export interface DemoOptions {
+  port: number;
+  objects?: string[];
+}
+
+function showProgress(step: string): void {
+  console.log(`${step} …`);
+}
+
+async function assertFree(port: number): Promise<void> {
+  await freePort(port).catch((error: NodeJS.ErrnoException) => {
+    const reason = error.code === 'EADDRINUSE' ? 'is already in use' : `cannot be opened (${error.code})`;
+    throw new Error(`Port ${port} ${reason}. Choose another with --port.`);
+  });
+}
+
+async function serve({ port, objects = [] }: DemoOptions, signal: AbortSignal): Promise<void> {
+  await assertFree(port);
+  // npm runs scripts in the package's folder, and keeps the one where the user typed the path in INIT_CWD.
+  const exports = await Promise.all(objects.map((file) => readExport(resolve(process.env.INIT_CWD ?? '', file))));
+  const { iobroker, stop } = await startDemoHome({ extraObjects: exports.flat(), onProgress: showProgress, signal });
+  try {
+    showProgress('Starting the MCP server');
+    const { url } = await iobroker.addInstance('mcp', { port, allowObjectChange: true });
+    console.log(`
+The demo home is up at ${url}/mcp
+
+  claude mcp add --transport http iobroker ${url}/mcp
+
+ioBroker's log is in ${iobroker.folder}/log. Ctrl-C stops everything.`);
+    while (isRunning(iobroker.controllerPid)) await sleep(1000, undefined, { signal });
+    throw new Error(`ioBroker ended unexpectedly. Its log ends:\n${iobroker.logText().slice(-2000)}`);
+  } finally {
+    await stop();
+  }
+}
+
+export async function runDemo(options: DemoOptions): Promise<void> {
+  const interruption = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => interruption.abort());
+  try {
+    await serve(options, interruption.signal);
+  } catch (error) {
+    if (!interruption.signal.aborted) throw error;
+    console.log('\nStopped.');
+  }
+}

@@ -1,0 +1,28 @@
+import { createRequire } from 'node:module';
+import { Command, InvalidArgumentError } from 'commander';
+import type { DemoOptions } from './demo.command.js';
+
+const { version, description } = createRequire(import.meta.url)('../../package.json') as {
+  version: string;
+  description: string;
+};
+
+function parsePort(text: string): number {
+  const port = Number(text);
+  if (!/^\d+$/.test(text) || port < 1 || port > 65_535) throw new InvalidArgumentError('Expected 1 to 65535.');
+  return port;
+}
+
+const program = new Command('iobroker-mcp').description(description).version(version);
+
+program
+  .command('demo')
+  .description('run a real ioBroker with a simulated home and this server, on loopback')
+  .option('--port <port>', 'port of the MCP server', parsePort, 8093)
+  .option('--objects <file...>', "object exports from ioBroker's admin, loaded beside the demo home")
+  .action(async (options: DemoOptions) => {
+    const { runDemo } = await import('./demo.command.js');
+    await runDemo(options);
+  });
+
+await program.parseAsync().catch((error: Error) => program.error(`error: ${error.message}`));
