@@ -28,7 +28,7 @@ function cacheKey(...inputs: unknown[]): string {
 
 async function npmInstall(folder: string, args: string[], signal?: AbortSignal): Promise<void> {
   const options = ['--prefix', folder, '--no-audit', '--no-fund', '--loglevel=error'];
-  await execute('npm', ['install', ...options, ...args], { cwd: folder, signal, killSignal: 'SIGKILL' });
+  await execute('npm', ['install', ...options, ...args], { cwd: folder, signal });
 }
 
 /** The controller with its adapters, and the databases as `iobroker setup` leaves them. */
@@ -45,7 +45,6 @@ export function cachedIoBroker({ onProgress, signal }: InstallOptions = {}): Pro
       cwd: folder,
       env: controllerEnvironment(),
       signal,
-      killSignal: 'SIGKILL',
     });
     writeJson(join(folder, 'package.json'), manifest);
   });
