@@ -1,5 +1,5 @@
 import { applyDecorators, type Type } from '@nestjs/common';
-import { plainToInstance, Transform } from 'class-transformer';
+import { Expose, plainToInstance, Transform } from 'class-transformer';
 import {
   ArrayMaxSize,
   ArrayMinSize,
@@ -54,14 +54,13 @@ function field(
     ...(options.default !== undefined && { default: options.default }),
     ...(description && { description }),
   };
-  const withDefault: PropertyDecorator = (target, key) => Reflect.set(target, key, options.default);
   return applyDecorators(
     Transform(({ obj, key }) => {
       const given: unknown = (obj as JsonRecord)[key];
       return isOptional && (given === null || given === undefined) ? options.default : read(given);
     }),
     ...checks,
-    ...(isOptional ? [IsOptional(), withDefault] : []),
+    ...(isOptional ? [IsOptional(), Expose()] : []),
     JSONSchema(() => shown),
   );
 }

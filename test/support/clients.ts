@@ -1,0 +1,98 @@
+import {
+  Client as StatelessClient,
+  StreamableHTTPClientTransport as StatelessTransport,
+} from '@modelcontextprotocol/client';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { ResourceUpdatedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
+import { randomUUID } from 'node:crypto';
+import { expect } from 'vitest';
+
+export const ERAS = ['sessions', 'stateless'] as const;
+export type Era = (typeof ERAS)[number];
+
+export interface ConnectOptions {
+  era?: Era;
+  headers?: Record<string, string>;
+}
+
+/** An official client of either era behind one face. */
+export class Assistant {
+  readonly updates: string[] = [];
+  private readonly listens = new Map<string, { close: () => Promise<void> }>();
+
+  private constructor(readonly client: Client | StatelessClient) {}
+
+  static async connect(url: string, { era = 'sessions', headers }: ConnectOptions = {}) {
+    const info = { name: `test-${randomUUID()}`, version: '1' };
+    const options = { requestInit: { headers } };
+    if (era === 'stateless') {
+      const client = new StatelessClient(info, { versionNegotiation: { mode: 'auto' } });
+      const assistant = new Assistant(client);
+      client.setNotificationHandler(
+        'notifications/resources/updated',
+        ({ params }) => void assistant.updates.push(params.uri),
+      );
+      await client.connect(new StatelessTransport(new URL(url), options));
+      return assistant;
+    }
+    const client = new Client(info);
+    const assistant = new Assistant(client);
+    client.setNotificationHandler(
+      ResourceUpdatedNotificationSchema,
+      ({ params }) => void assistant.updates.push(params.uri),
+    );
+    await client.connect(new StreamableHTTPClientTransport(new URL(url), options));
+    return assistant;
+  }
+
+  async text(name: string, args: Record<string, unknown> = {}): Promise<string> {
+    const result = await this.client.callTool({ name, arguments: args });
+    const [{ text }] = result.content as [{ text: string }];
+    expect(result.isError ?? false).toBe(!JSON.parse(text).ok);
+    return text;
+  }
+
+  async call(name: string, args: Record<string, unknown> = {}): Promise<any> {
+    return JSON.parse(await this.text(name, args));
+  }
+
+  /** The data of a call that must succeed. */
+  async data(name: string, args: Record<string, unknown> = {}): Promise<any> {
+    const envelope = await this.call(name, args);
+    if (!envelope.ok) throw new Error(`${name} failed: ${JSON.stringify(envelope)}`);
+    return envelope.data;
+  }
+
+  /** The envelope of a call that must fail. */
+  async failure(name: string, args: Record<string, unknown> = {}): Promise<any> {
+    const envelope = await this.call(name, args);
+    expect(envelope).toMatchObject({ ok: false, error: expect.any(String), hint: expect.any(String) });
+    return envelope;
+  }
+
+  async tools() {
+    return (await this.client.listTools()).tools;
+  }
+
+  async read(uri: string): Promise<any> {
+    const { contents } = await this.client.readResource({ uri });
+    return JSON.parse((contents[0] as { text: string }).text);
+  }
+
+  /** Rejects in both eras when the server does not honour the subscription. */
+  async subscribe(uri: string) {
+    if (this.client instanceof Client) return void (await this.client.subscribeResource({ uri }));
+    const listen = await this.client.listen({ resourceSubscriptions: [uri] });
+    if (!listen.honoredFilter.resourceSubscriptions?.includes(uri)) throw new Error(`${uri} was not honoured`);
+    this.listens.set(uri, listen);
+  }
+
+  async unsubscribe(uri: string) {
+    await (this.client instanceof Client ? this.client.unsubscribeResource({ uri }) : this.listens.get(uri)?.close());
+  }
+
+  close() {
+    return this.client.close();
+  }
+}

@@ -1,0 +1,77 @@
+import { afterAll, beforeAll, expect } from 'vitest';
+import { type DemoHome, startDemoHome } from '../../src/demo/demo-home.js';
+import type { Instance } from '../../src/demo/scratch/instance.js';
+import { Assistant, type ConnectOptions } from './clients.js';
+
+type HomeOptions = NonNullable<Parameters<typeof startDemoHome>[0]>;
+
+/** The demo home on a real controller, with `mcp.0` and a connected client. */
+export class TestHome {
+  demo!: DemoHome;
+  mcp!: Instance;
+  ai!: Assistant;
+  private readonly clients: Assistant[] = [];
+
+  get iobroker() {
+    return this.demo.iobroker;
+  }
+
+  /** A direct connection to the databases, as a witness that does not go through the server. */
+  get db() {
+    return this.demo.iobroker.db;
+  }
+
+  async value(id: string) {
+    return (await this.db.getState(id))?.val;
+  }
+
+  async connect(options: ConnectOptions & { to?: Instance; path?: string } = {}) {
+    const client = await Assistant.connect(`${(options.to ?? this.mcp).url}${options.path ?? '/mcp'}`, options);
+    this.clients.push(client);
+    return client;
+  }
+
+  /** Every value that this server wrote while `work` ran, by id. */
+  async writesDuring(work: () => Promise<unknown>) {
+    const writes: Record<string, unknown> = {};
+    const fence = Promise.withResolvers<void>();
+    const off = this.db.onStateChange((id, state) => {
+      if (id === 'test.0.fence') fence.resolve();
+      if (state?.from?.startsWith('system.adapter.mcp.') && !/^(system|mcp)\./.test(id)) writes[id] = state.val;
+    });
+    try {
+      await work();
+      await this.db.setState('test.0.fence', { val: true });
+      await fence.promise;
+    } finally {
+      off();
+    }
+    return writes;
+  }
+
+  async stop() {
+    await Promise.all(this.clients.map((client) => client.close()));
+    const log = this.iobroker.logText();
+    await this.demo.stop();
+    expect(
+      log.split('\n').filter((line) => /error: mcp\.\d+ .*(failed: |[Uu]nhandled|[Uu]ncaught)/.test(line)),
+    ).toEqual([]);
+  }
+}
+
+/** Starts a home before the file's tests and ends it after them. Other adapters run only where a test names them. */
+export function useHome(options: HomeOptions = {}, native: Record<string, unknown> = { allowObjectChange: true }) {
+  const home = new TestHome();
+  beforeAll(async () => {
+    home.demo = await startDemoHome({ drift: false, adapters: [], ...options });
+    home.mcp = await home.iobroker.addInstance('mcp', native);
+    home.ai = await home.connect();
+  });
+  afterAll(() => home.stop());
+  return home;
+}
+
+export function stateObject(id: string, common: object = {}, rest: object = {}) {
+  const defaults = { name: id.split('.').at(-1), type: 'number', role: 'state', read: true, write: true };
+  return { _id: id, type: 'state', common: { ...defaults, ...common }, native: {}, ...rest } as ioBroker.StateObject;
+}
