@@ -1,6 +1,7 @@
 /** Every limit that users can meet. `docs/limits.md` explains them. */
 export const LIMITS = {
   requestBytes: 4 * 1024 * 1024,
+  requestDepth: 256,
   argumentDepth: 64,
   textArgumentCharacters: 1000,
   resultCharacters: 50_000,

@@ -1,5 +1,5 @@
 import { applyDecorators, type Type } from '@nestjs/common';
-import { Expose, plainToInstance, Transform } from 'class-transformer';
+import { Expose, plainToInstance, Transform, Type as ConvertTo } from 'class-transformer';
 import {
   ArrayMaxSize,
   ArrayMinSize,
@@ -55,6 +55,8 @@ function field(
     ...(description && { description }),
   };
   return applyDecorators(
+    // Keeps class-transformer from walking into the value, where a key named "constructor" would make it throw.
+    ConvertTo(() => Boolean),
     Transform(({ obj, key }) => {
       const given: unknown = (obj as JsonRecord)[key];
       return isOptional && (given === null || given === undefined) ? options.default : read(given);
