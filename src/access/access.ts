@@ -3,6 +3,7 @@ import { Catalog } from '../catalog/catalog.js';
 import type { Entry } from '../catalog/entry.js';
 import type { Visibility } from '../catalog/enums.js';
 import { Failure } from '../common/failure.js';
+import { isRecord, type JsonRecord, textOf } from '../common/json.js';
 import { Settings } from '../settings/settings.js';
 import type { Caller } from './caller.js';
 import { type Ownership, type Permission, READ, UserRights, WRITE } from './user-rights.js';
@@ -81,6 +82,14 @@ export class Access {
   canUseFile(caller: Caller, permission: Permission & `file.${string}`, acl: FileAcl | undefined): boolean {
     const bit = permission === 'file.read' || permission === 'file.list' ? READ : WRITE;
     return this.allows(caller, permission, acl, acl?.permissions, bit);
+  }
+
+  /** ioBroker judges a file that does not exist yet by the default ACL for new files. */
+  canCreateFile(caller: Caller): boolean {
+    const defaults = this.catalog.get('system.config')?.extra.defaultNewAcl;
+    const { owner, ownerGroup, file } = isRecord(defaults) ? defaults : ({} as JsonRecord);
+    const acl = { owner: textOf(owner), ownerGroup: textOf(ownerGroup), permissions: Number(file) || 0x644 };
+    return this.canUseFile(caller, 'file.write', acl);
   }
 
   /** An alias gives no more than its target does. */

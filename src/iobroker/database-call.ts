@@ -36,6 +36,10 @@ export async function writing<T>(call: Promise<T>): Promise<T> {
   } catch (error) {
     if (error instanceof Failure) throw error;
     if (CONNECTION_LOST.test(messageOf(error))) throw outcomeUnknown('The connection to ioBroker was lost.');
+    if (messageOf(error) === 'permissionError') {
+      const hint = "ioBroker remembers a user's rights. If they have just been widened, restart this instance.";
+      throw new Failure('forbidden', 'ioBroker refused the change for lack of rights.', hint);
+    }
     throw new Failure('invalid_argument', `ioBroker refused the change: ${messageOf(error)}`, 'Correct the request.');
   }
 }

@@ -13,6 +13,14 @@ export interface FilePath {
 export interface StoredFile {
   content: Buffer;
   mimeType: string;
+  /** ioBroker decodes whatever has the extension of a text file as UTF-8, and replaces the bytes that are not. */
+  mayBeDamaged: boolean;
+}
+
+interface FileOwnership {
+  owner?: string;
+  ownerGroup?: string;
+  permissions?: number;
 }
 
 /** ioBroker's file storage, with no rights applied. */
@@ -31,7 +39,8 @@ export class FilesDb {
 
   async read({ storage, name }: FilePath): Promise<StoredFile> {
     const { file, mimeType } = await reading(this.host.adapter.readFileAsync(storage, name));
-    return { content: Buffer.from(file ?? ''), mimeType: mimeType ?? 'application/octet-stream' };
+    const mayBeDamaged = typeof file === 'string' && file.includes('\ufffd');
+    return { content: Buffer.from(file ?? ''), mimeType: mimeType ?? 'application/octet-stream', mayBeDamaged };
   }
 
   async write({ storage, name }: FilePath, content: Buffer, user: string): Promise<void> {
@@ -42,8 +51,17 @@ export class FilesDb {
     await writing(this.host.adapter.unlinkAsync(storage, name));
   }
 
-  async rename(from: FilePath, to: FilePath): Promise<void> {
-    await writing(this.host.adapter.renameAsync(from.storage, from.name, to.name));
+  /**
+   * Moves one file as a copy and a delete. The controller's own rename does nothing, silently, where the folder is
+   * missing, and hides every file whose name begins like this one's.
+   */
+  async move(from: FilePath, to: FilePath, acl: FileOwnership = {}): Promise<void> {
+    const { adapter } = this.host;
+    const { content, mimeType, mayBeDamaged } = await this.read(from);
+    const { owner, ownerGroup, permissions: mode } = acl;
+    await writing(adapter.writeFileAsync(to.storage, to.name, content, { mimeType, mode }));
+    if (owner) await writing(adapter.chownFileAsync(to.storage, to.name, { owner, ownerGroup }));
+    await (mayBeDamaged ? writing(adapter.renameAsync(from.storage, from.name, to.name)) : this.delete(from));
   }
 
   async makeFolder({ storage, name }: FilePath): Promise<void> {

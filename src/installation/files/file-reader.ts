@@ -27,6 +27,7 @@ export interface FileList extends PageInfo {
 export interface FileContent extends FileChunk {
   path: string;
   mimeType: string;
+  note?: string;
 }
 
 @Injectable()
@@ -44,8 +45,11 @@ export class FileReader {
     const path = formatPath(file.path);
     if (file.isDir) throw new Failure('invalid_argument', `${path} is a folder.`, 'Use list_files.');
     if (!this.access.canUseFile(caller, 'file.read', file.acl)) throw forbidden(caller, `read ${path}`);
-    const { content, mimeType } = await this.db.read(file.path);
-    return { path, mimeType, ...chunkOf(content, request) };
+    const { content, mimeType, mayBeDamaged } = await this.db.read(file.path);
+    const note = mayBeDamaged
+      ? 'ioBroker replaced bytes that are not UTF-8. Writing this back would lose them.'
+      : undefined;
+    return { path, mimeType, ...chunkOf(content, request), note };
   }
 
   async exists(caller: Caller, typed: string): Promise<{ path: string; exists: boolean; isDir?: boolean }> {

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { Catalog } from '../../catalog/catalog.js';
-import { FilesDb } from '../../iobroker/files-db.js';
+import { type FilePath, FilesDb } from '../../iobroker/files-db.js';
 import { ObjectsDb } from '../../iobroker/objects-db.js';
 import { StatesDb } from '../../iobroker/states-db.js';
-import type { Change } from './change.js';
+import type { Change, ExistingFile } from './change.js';
 
 /** Carries a change out, unchecked. Only the write gate may hold it. */
 @Injectable()
@@ -30,9 +30,18 @@ export class ChangeApplier {
       case 'file-delete':
         return this.files.delete(change.file.path);
       case 'file-rename':
-        return this.files.rename(change.file.path, change.to);
+        return this.move(change.file, change.contents, change.to);
       case 'folder':
         return this.files.makeFolder(change.path);
     }
+  }
+
+  private async move(root: ExistingFile, contents: ExistingFile[], to: FilePath): Promise<void> {
+    const all = [root, ...contents];
+    for (const { path, isDir, acl } of all) {
+      const target = { ...to, name: to.name + path.name.slice(root.path.name.length) };
+      await (isDir ? this.files.makeFolder(target) : this.files.move(path, target, acl));
+    }
+    for (const { path, isDir } of all.reverse()) if (isDir) await this.files.delete(path);
   }
 }

@@ -115,7 +115,9 @@ export class WriteRules {
   private checkFile(caller: Caller, path: FilePath, existing?: ExistingFile): void {
     checkUnprotected(path.storage);
     if (!existing) this.access.require(caller, 'file.create', 'create files');
-    if (!this.access.canUseFile(caller, 'file.write', existing?.acl))
-      throw forbidden(caller, `write ${formatPath(path)}`);
+    const mayWrite = existing
+      ? this.access.canUseFile(caller, 'file.write', existing.acl)
+      : this.access.canCreateFile(caller);
+    if (!mayWrite) throw forbidden(caller, `write ${formatPath(path)}`);
   }
 }
