@@ -32,6 +32,7 @@ export interface SavedScene {
 }
 
 function memberOf({ entry, value }: StateChange): object {
+  if (value === null) throw malformed(`The scenes adapter skips a null value, so it would never set ${entry.id}.`);
   // A null "off" value makes the scenes adapter leave the state alone when the scene is switched off.
   const member = { id: entry.id, setIfTrue: value, setIfFalse: null, delay: 0, stopAllDelays: true };
   if (copiedIdsOf(member).length > 0)
@@ -71,7 +72,12 @@ export class SceneWriter {
         common: {
           ...(!keepsName && { name: name.trim() }),
           ...(description && { desc: description }),
-          ...{ type: 'boolean', role: 'scene.state', read: true, write: true, enabled: true, engine },
+          type: 'boolean',
+          role: 'scene.state',
+          read: true,
+          write: true,
+          enabled: true,
+          engine,
         },
         native: { ...triggers, virtualGroup: null, members: planned.map(memberOf) },
       };

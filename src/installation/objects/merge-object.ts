@@ -3,7 +3,7 @@ import { restoreSecrets } from '../../access/restore-secrets.js';
 import { maskObject } from '../../access/secrets.js';
 import { isRecord, type JsonRecord, mapValues, textsOf } from '../../common/json.js';
 import { quote } from '../../common/text.js';
-import { checkShape, malformed } from './object-shape.js';
+import { checkNewType, checkShape, malformed } from './object-shape.js';
 
 const SET_BY_IOBROKER = new Set(['from', 'ts', 'user', 'enums']);
 const EDITABLE = new Set(['type', 'common', 'native', 'acl']);
@@ -57,11 +57,15 @@ export function mergeObject(id: string, before: ioBroker.Object | undefined, typ
   const editedCommon = partOf(edit, 'common');
   const storedCommon = isRecord(stored.common) ? stored.common : {};
   const common = mergePart(storedCommon, editedCommon, STICKY);
-  if (common.custom === null && isRecord(storedCommon.custom))
-    common.custom = mapValues(storedCommon.custom, () => null);
+  // The controller merges `custom` by instance, and the index must hold what is stored.
+  if (isRecord(storedCommon.custom))
+    common.custom = isRecord(common.custom)
+      ? { ...storedCommon.custom, ...common.custom }
+      : (common.custom ?? mapValues(storedCommon.custom, () => null));
   const native = mergePart(stored.native, partOf(edit, 'native'));
   const acl = edit.acl ? { acl: mergePart(stored.acl, partOf(edit, 'acl')) } : {};
   const merged = { ...stored, type: stored.type ?? edit.type, common, native, ...acl };
+  if (!stored.type) checkNewType(edit.type);
   checkShape(
     merged,
     common,

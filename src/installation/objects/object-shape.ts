@@ -40,6 +40,11 @@ export function checkNewId(id: string): void {
   }
 }
 
+export function checkNewType(type: unknown): void {
+  if (!OBJECT_TYPES.includes(type as string))
+    throw malformed(`The object's type must be one of ${OBJECT_TYPES.join(', ')}.`);
+}
+
 const isText = (value: unknown): boolean => typeof value === 'string';
 const isNumber = (value: unknown): boolean => typeof value === 'number';
 const isFlag = (value: unknown): boolean => typeof value === 'boolean';
@@ -63,8 +68,6 @@ const COMMON_RULES: [keys: string[], expected: string, holds: (value: unknown) =
 /** Checks the keys that an edit sets. What the object held before is its own adapter's business. */
 export function checkShape(object: JsonRecord, common: JsonRecord, editedKeys: string[]): void {
   const { _id: id, type } = object;
-  if (!OBJECT_TYPES.includes(type as string))
-    throw malformed(`The object's type must be one of ${OBJECT_TYPES.join(', ')}.`);
   const sets = (key: string): boolean => editedKeys.includes(key) && common[key] !== undefined && common[key] !== null;
   for (const [keys, expected, holds] of COMMON_RULES) {
     const wrong = keys.find((key) => sets(key) && !holds(common[key]));

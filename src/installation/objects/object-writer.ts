@@ -7,6 +7,7 @@ import { type Entry, toEntry } from '../../catalog/entry.js';
 import { Failure } from '../../common/failure.js';
 import { lastSegment } from '../../common/ids.js';
 import type { JsonRecord } from '../../common/json.js';
+import { KeyedQueue } from '../../common/keyed-queue.js';
 import { LIMITS } from '../../common/limits.js';
 import type { Change } from '../gate/change.js';
 import { WriteGate } from '../gate/write-gate.js';
@@ -43,6 +44,8 @@ export interface DeletedObject {
 
 @Injectable()
 export class ObjectWriter {
+  private readonly edits = new KeyedQueue();
+
   constructor(
     private readonly catalog: Catalog,
     private readonly access: Access,
@@ -51,7 +54,29 @@ export class ObjectWriter {
     private readonly gate: WriteGate,
   ) {}
 
-  async set(caller: Caller, id: string, edit: JsonRecord): Promise<SavedObject> {
+  set(caller: Caller, id: string, edit: JsonRecord): Promise<SavedObject> {
+    return this.inTurn(caller, id, () => this.merge(caller, id, edit));
+  }
+
+  createState(caller: Caller, state: NewState): Promise<{ id: string; value?: ioBroker.StateValue }> {
+    return this.inTurn(caller, state.id, () => this.create(caller, state));
+  }
+
+  async delete(caller: Caller, typedId: string, recursive: boolean): Promise<DeletedObject> {
+    const [id, doomed] = this.doomedBy(caller, typedId, recursive);
+    await this.gate.commit(
+      caller,
+      doomed.map((entry) => ({ kind: 'object-delete', entry })),
+    );
+    return { id, deleted: true, count: doomed.length, remaining: this.readGate.below(caller, id).length || undefined };
+  }
+
+  /** Models send calls side by side. Each must start from what the one before it stored, or that change is lost. */
+  private inTurn<T>(caller: Caller, typedId: string, job: () => Promise<T>): Promise<T> {
+    return this.edits.run(this.readGate.find(caller, typedId)?.id ?? typedId.trim().normalize(), job);
+  }
+
+  private async merge(caller: Caller, id: string, edit: JsonRecord): Promise<SavedObject> {
     const change = await this.planner.plan(caller, id, (before) => {
       if (!before && !edit.type) this.readGate.object(caller, id);
       return edit;
@@ -60,7 +85,7 @@ export class ObjectWriter {
     return { id: change.after._id, created: !change.before };
   }
 
-  async createState(
+  private async create(
     caller: Caller,
     { id: typedId, def, name, ...common }: NewState,
   ): Promise<{ id: string; value?: ioBroker.StateValue }> {
@@ -83,15 +108,6 @@ export class ObjectWriter {
     }
     await this.gate.commit(caller, changes);
     return { id: entry.id, value };
-  }
-
-  async delete(caller: Caller, typedId: string, recursive: boolean): Promise<DeletedObject> {
-    const [id, doomed] = this.doomedBy(caller, typedId, recursive);
-    await this.gate.commit(
-      caller,
-      doomed.map((entry) => ({ kind: 'object-delete', entry })),
-    );
-    return { id, deleted: true, count: doomed.length, remaining: this.readGate.below(caller, id).length || undefined };
   }
 
   /** Children first, so that an interrupted delete leaves no orphans. A branch need not have an object of its own. */

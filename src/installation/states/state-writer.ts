@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../../access/caller.js';
 import { maskValue } from '../../access/secrets.js';
+import { asFailure } from '../../common/failure.js';
 import { abbreviate } from '../../common/text.js';
 import type { StateChange } from '../gate/change.js';
 import { WriteGate } from '../gate/write-gate.js';
@@ -48,10 +49,11 @@ export class StateWriter {
   }
 
   private async write(caller: Caller, changes: StateChange[]): Promise<WrittenState[]> {
-    const before = await this.values.read(
-      caller,
-      changes.map(({ entry }) => entry),
-    );
+    const entries = changes.map(({ entry }) => entry);
+    const before = await this.values.read(caller, entries).catch((error: unknown) => {
+      const failure = asFailure(error);
+      throw failure.with({}, `${failure.message} Nothing was written.`);
+    });
     await this.gate.commit(caller, changes);
     return changes.map((change) => {
       const { entry, value } = change;

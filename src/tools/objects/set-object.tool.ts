@@ -16,7 +16,7 @@ class SetObjectInput {
   name: 'set_object',
   title: 'Create or edit an object',
   description:
-    'Creates an object or edits one. Each given key of common and native replaces the stored key, null removes it, and the rest stays. Masked secrets keep their value.',
+    'Creates an object or edits one. Each given key of common and native replaces the stored key, null removes it, and the rest stays; common.custom merges likewise, by instance. Masked secrets keep their value.',
   input: SetObjectInput,
   effect: 'configure',
 })
