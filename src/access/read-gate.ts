@@ -1,11 +1,10 @@
-import { unescape } from 'node:querystring';
 import { Injectable } from '@nestjs/common';
 import { Catalog } from '../catalog/catalog.js';
 import type { Entry } from '../catalog/entry.js';
 import { type EnumKind, Enums, type Visibility } from '../catalog/enums.js';
 import { Search } from '../catalog/search.js';
 import { Failure } from '../common/failure.js';
-import { quote } from '../common/text.js';
+import { percentDecode, quote } from '../common/text.js';
 import { Access, forbidden } from './access.js';
 import type { Caller } from './caller.js';
 
@@ -22,7 +21,8 @@ export class ReadGate {
   /** Takes the id as stored, with stray spaces, percent-encoded, or as a resource URI. */
   find(caller: Caller, typed: string): Entry | undefined {
     const bare = typed.trim().replace(/^iob(?:state|object):\/\//i, '');
-    const entry = this.catalog.get(typed) ?? this.catalog.get(bare) ?? this.catalog.get(unescape(bare).normalize());
+    const entry =
+      this.catalog.get(typed) ?? this.catalog.get(bare) ?? this.catalog.get(percentDecode(bare).normalize());
     return entry && this.knows(caller, entry) ? entry : undefined;
   }
 

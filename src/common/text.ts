@@ -30,6 +30,11 @@ export function translate(name: unknown, language: string): string {
   return preferred.flatMap(translationsOf)[0] ?? '';
 }
 
+/** Undoes percent-encoding and leaves all else alone, so that a bare "%" beside an umlaut does no harm. */
+export function percentDecode(text: string): string {
+  return text.replace(/(?:%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString());
+}
+
 export function abbreviate(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
 }

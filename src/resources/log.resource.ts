@@ -1,7 +1,7 @@
-import { unescape } from 'node:querystring';
 import { auditTime, filter } from 'rxjs';
 import type { Caller } from '../access/caller.js';
 import { attempt, Failure } from '../common/failure.js';
+import { percentDecode } from '../common/text.js';
 import { isFromSource, type LogLine } from '../installation/logs/log-lines.js';
 import { Logs } from '../installation/logs/logs.js';
 import { LogFeed } from '../iobroker/log-feed.js';
@@ -25,14 +25,14 @@ export class LogResource implements ResourceHandler {
   ) {}
 
   async read(caller: Caller, path: string): Promise<{ source: string; logs: LogLine[] }> {
-    const source = unescape(path);
+    const source = percentDecode(path);
     const { logs } = await this.logs.page(caller, { adapter: source, limit: LINES });
     return { source, logs };
   }
 
   watch(caller: Caller, path: string): Watch {
     this.logs.requireReadable(caller);
-    const source = unescape(path);
+    const source = percentDecode(path);
     const changes = this.feed.sources.pipe(
       filter((from) => isFromSource(from, source)),
       auditTime(FILE_LAG_MS),

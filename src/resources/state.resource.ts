@@ -13,6 +13,8 @@ interface StateBody {
   id: string;
   val: ioBroker.StateValue;
   ts: number;
+  lc: number;
+  q: number;
 }
 
 @Resource({
@@ -36,7 +38,7 @@ export class StateResource implements ResourceHandler {
     const reading = (await this.values.read(caller, [entry])).get(entry.id);
     if (reading instanceof Failure) throw reading;
     const { id, value, ...rest } = presentState(entry, reading);
-    return { id, val: value, ...{ lc: 0, q: 0, ...rest } };
+    return { id, val: value, lc: 0, q: 0, ...rest };
   }
 
   watch(caller: Caller, path: string): Watch {
@@ -57,6 +59,7 @@ export class StateResource implements ResourceHandler {
   }
 
   async changedAt(caller: Caller, path: string): Promise<number> {
-    return (await this.read(caller, path)).ts;
+    // A value that was deleted or has expired leaves no time behind.
+    return (await this.read(caller, path)).ts || Infinity;
   }
 }

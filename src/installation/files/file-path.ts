@@ -1,6 +1,5 @@
-import { unescape } from 'node:querystring';
 import { Failure } from '../../common/failure.js';
-import { quote } from '../../common/text.js';
+import { percentDecode, quote } from '../../common/text.js';
 import type { FilePath } from '../../iobroker/files-db.js';
 
 const SCHEME = /^iobfile:\/\//i;
@@ -17,7 +16,7 @@ function badPath(typed: string, reason: string): Failure {
 
 /** Takes `<storage>/<path>` or `iobfile://<storage>/<path>`. Stray slashes and backslashes are forgiven. */
 export function parsePath(typed: string): FilePath {
-  const text = SCHEME.test(typed.trim()) ? unescape(typed.trim().replace(SCHEME, '')) : typed.trim();
+  const text = SCHEME.test(typed.trim()) ? percentDecode(typed.trim().replace(SCHEME, '')) : typed.trim();
   const reserved = RESERVED.exec(text)?.[0];
   if (reserved) throw badPath(typed, `may not contain ${quote(reserved)}`);
   const [storage = '', ...segments] = text.split(/[/\\]/).filter((segment) => segment !== '' && segment !== '.');
