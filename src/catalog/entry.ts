@@ -95,6 +95,13 @@ function extraOf(type: string, common: JsonRecord): JsonRecord {
   return keys.length > 0 ? Object.fromEntries(keys.map((key) => [key, common[key]])) : NO_EXTRA;
 }
 
+/** Homematic says only in `native` what a channel is, and a scene keeps its members there. */
+function withNativeHints(id: string, extra: JsonRecord, native: unknown): JsonRecord {
+  if (!isRecord(native)) return extra;
+  if (id.startsWith('scene.')) return { ...extra, sceneMembers: native.members, virtualGroup: native.virtualGroup };
+  return typeof native.TYPE === 'string' && 'PARENT' in native ? { ...extra, channelType: native.TYPE } : extra;
+}
+
 export function toEntry(id: string, object: object): Entry {
   const raw = object as JsonRecord;
   const common = isRecord(raw.common) ? raw.common : {};
@@ -116,7 +123,7 @@ export function toEntry(id: string, object: object): Entry {
     writable: common.write !== false,
     alias: aliasOf(id, type, common.alias),
     acl: aclOf(raw.acl),
-    extra: extraOf(type, common),
+    extra: withNativeHints(id, extraOf(type, common), raw.native),
     nameText: ['', ...new Set(names.map(fold)), ''].join('|'),
     idText: fold(id),
   };

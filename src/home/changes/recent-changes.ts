@@ -1,0 +1,193 @@
+import { Injectable } from '@nestjs/common';
+import { filter, firstValueFrom, fromEvent, merge, takeUntil, timer } from 'rxjs';
+import type { Caller } from '../../access/caller.js';
+import { ReadGate } from '../../access/read-gate.js';
+import { Catalog } from '../../catalog/catalog.js';
+import { type Entry, nameOf } from '../../catalog/entry.js';
+import { Enums } from '../../catalog/enums.js';
+import { attempt, Failure } from '../../common/failure.js';
+import { isWithin } from '../../common/ids.js';
+import { offsetOf, type PageInfo, pageInfo, takeFitting } from '../../common/paging.js';
+import { localTime, parseTime } from '../../common/time.js';
+import { labelOf } from '../../installation/states/present-state.js';
+import { StateValues } from '../../installation/states/state-values.js';
+import type { HomeView } from '../home-view.js';
+import { Home } from '../home.js';
+import type { Device } from '../model/device.js';
+import type { RecordedChange } from './change-buffer.js';
+import { ChangeRecorder, isMeasurement } from './change-recorder.js';
+
+const PAGE_SIZE = 100;
+
+export interface ChangesRequest {
+  since?: string;
+  ids?: string[];
+  room?: string;
+  wait_seconds?: number;
+  cursor?: string;
+}
+
+export interface ChangeView {
+  id: string;
+  name: string;
+  room?: string;
+  value: ioBroker.StateValue;
+  previous?: ioBroker.StateValue;
+  label?: string;
+  unit?: string;
+  time: string;
+  ts: number;
+  ack: boolean;
+  confirmed?: true;
+  unreliable?: true;
+  from?: string;
+  user?: string;
+  c?: string;
+}
+
+export interface Changes extends PageInfo {
+  changes: ChangeView[];
+  reachesBack: string;
+  /** Pass it as `since` to get only what happens after this answer. */
+  nextSince: string;
+  /** States that changed more often in the period than is kept for one state. */
+  thinned?: string[];
+}
+
+/** For a stored state, the entry under which the caller asked for it, if they did and may read it. */
+type Interest = (storedId: string) => Entry | undefined;
+
+@Injectable()
+export class RecentChanges {
+  constructor(
+    private readonly recorder: ChangeRecorder,
+    private readonly catalog: Catalog,
+    private readonly enums: Enums,
+    private readonly gate: ReadGate,
+    private readonly values: StateValues,
+    private readonly home: Home,
+  ) {}
+
+  /** Newest first. Without `ids`, only the latest of each sensor's measurements is listed. */
+  async list(caller: Caller, request: ChangesRequest, signal?: AbortSignal): Promise<Changes> {
+    const { events, measurements, startedAt } = this.recorder;
+    const [afterSeq, fromTs] = this.periodOf(request);
+    const view = await this.home.viewFor(caller);
+    const interest = this.interestOf(caller, view, request);
+    const matches = (change: RecordedChange): boolean =>
+      change.seq > afterSeq && change.ts >= fromTs && interest(change.id) !== undefined;
+    const collect = (): RecordedChange[] => {
+      const measured = [...measurements.all()].filter(
+        (change) => request.ids?.length || measurements.latest(change.id) === change,
+      );
+      return [...events.all(), ...measured].filter(matches).sort((a, b) => b.seq - a.seq);
+    };
+
+    let found = collect();
+    if (found.length === 0 && request.wait_seconds) {
+      const over = merge(timer(request.wait_seconds * 1000), ...(signal ? [fromEvent(signal, 'abort')] : []));
+      await firstValueFrom(this.recorder.recorded.pipe(filter(matches), takeUntil(over)), { defaultValue: undefined });
+      found = collect();
+    }
+    const start = offsetOf(request.cursor);
+    const now = this.interestOf(caller, view, request);
+    const changes = takeFitting(found.slice(start, start + PAGE_SIZE), (change) =>
+      this.present(view, now(change.id), change),
+    ).flat();
+    const reachesBack = Math.max(
+      events.reachesBack,
+      found.some(({ id }) => isMeasurement(interest(id)!)) ? measurements.reachesBack : 0,
+    );
+    const isThinned = (id: string): boolean =>
+      Math.max(events.lostUntil(id), request.ids?.length ? measurements.lostUntil(id) : 0) > fromTs;
+    const thinned =
+      afterSeq > 0 ? [] : [...new Set(found.map(({ id }) => id))].filter(isThinned).map((id) => interest(id)!.id);
+    return {
+      changes,
+      ...pageInfo(found.length, start + changes.length),
+      reachesBack: localTime(reachesBack),
+      nextSince: `@${startedAt}.${this.recorder.seq}`,
+      thinned: thinned.length > 0 ? thinned.slice(0, 20) : undefined,
+    };
+  }
+
+  private periodOf({ since, wait_seconds: wait }: ChangesRequest): [afterSeq: number, from: number] {
+    if (!since) return [wait ? this.recorder.seq : 0, 0];
+    const [, startedAt, seq] = /^@(\d+)\.(\d+)$/.exec(since.trim()) ?? [];
+    // A mark from before a restart means everything since.
+    if (seq) return [Number(startedAt) === this.recorder.startedAt ? Number(seq) : 0, 0];
+    return [0, parseTime(since).at];
+  }
+
+  private interestOf(caller: Caller, view: HomeView, { ids = [], room }: ChangesRequest): Interest {
+    const roomId = room ? view.group('rooms', room).id : undefined;
+    const statesOf = (devices: Device[]): Entry[] => devices.flatMap(({ slots }) => Object.values(slots));
+    const bySource = (entries: Entry[]): Map<string, Entry> =>
+      new Map(entries.map((entry) => [entry.alias?.readId ?? entry.id, entry]));
+    const named = bySource(ids.flatMap((id) => this.statesNamed(caller, view, id)));
+    const inRoom = bySource(roomId ? statesOf(view.select({ room })) : []);
+    const known = new Map<string, Entry | undefined>();
+    const decide: Interest = (id) => {
+      const entry = ids.length > 0 ? named.get(id) : (inRoom.get(id) ?? this.catalog.get(id));
+      const isInRoom =
+        !roomId || inRoom.has(id) || this.enums.nearest(id, 'rooms').some((group) => isWithin(group.id, roomId));
+      return entry && isInRoom && !(attempt(() => this.values.sourceOf(caller, entry)) instanceof Failure)
+        ? entry
+        : undefined;
+    };
+    return (id) => (known.has(id) ? known : known.set(id, decide(id))).get(id);
+  }
+
+  /** A pattern, a state, anything below an object, or a device's name. */
+  private statesNamed(caller: Caller, view: HomeView, typed: string): Entry[] {
+    if (typed.includes('*')) return this.gate.statesMatching(caller, typed);
+    const entry = this.gate.find(caller, typed);
+    if (entry)
+      return entry.type === 'state'
+        ? [this.gate.readableState(caller, typed)]
+        : this.gate.below(caller, entry.id, 'state');
+    return /^[^. ]+\.\d+\./.test(typed)
+      ? [this.gate.readableState(caller, typed)]
+      : Object.values(view.resolve(typed).slots);
+  }
+
+  private present(view: HomeView, entry: Entry | undefined, change: RecordedChange): ChangeView[] {
+    const source = this.catalog.get(change.id);
+    if (!entry || !source) return [];
+    const seen = (val: ioBroker.StateValue | undefined): ioBroker.StateValue | undefined => {
+      const state =
+        val === undefined
+          ? undefined
+          : attempt(() => this.values.seenThrough(entry, source, { val } as ioBroker.State));
+      return state instanceof Failure ? null : state?.val;
+    };
+    const device = view.owning(entry.id);
+    const value = seen(change.val) ?? null;
+    const { ts, ack, confirmed, from, user, c } = change;
+    const place = {
+      name: device ? view.nameOf(device) : nameOf(entry, view.language),
+      room: device && view.roomOf(device),
+    };
+    const reading = {
+      value,
+      previous: seen(change.previous),
+      label: labelOf(entry, value),
+      unit: entry.unit,
+      unreliable: change.q ? (true as const) : undefined,
+    };
+    return [
+      {
+        id: entry.id,
+        ...place,
+        ...reading,
+        time: localTime(ts),
+        ts,
+        ack,
+        confirmed,
+        from,
+        user: ack ? undefined : user,
+        c,
+      },
+    ];
+  }
+}

@@ -1,0 +1,103 @@
+import { Injectable } from '@nestjs/common';
+import { Subscription } from 'rxjs';
+import type { Caller } from '../../access/caller.js';
+import type { Entry } from '../../catalog/entry.js';
+import { withDeadline } from '../../common/deadline.js';
+import { attempt, Failure } from '../../common/failure.js';
+import { LIMITS } from '../../common/limits.js';
+import { hasClosedChoices } from '../../installation/states/coerce-value.js';
+import { StateValues } from '../../installation/states/state-values.js';
+import { StateFeed } from '../../iobroker/state-feed.js';
+
+/** A value that a device should come to report. */
+export interface Expectation {
+  entry: Entry;
+  value: ioBroker.StateValue;
+  /** A second state on which the device reports the result. */
+  status?: Entry;
+}
+
+export interface Answer {
+  confirmed: boolean;
+  /** What the device reported instead. */
+  reported?: ioBroker.StateValue;
+}
+
+/** Devices round: 50 % of 254 comes back as 127, and 21.3 °C as 21.5. */
+function toleranceOf(entry: Entry): number {
+  if (hasClosedChoices(entry)) return 0;
+  if (entry.role.includes('temperature') && !entry.role.includes('color')) return 0.25;
+  return entry.role.startsWith('level') && entry.max !== undefined ? Math.abs(entry.max - (entry.min ?? 0)) / 100 : 0;
+}
+
+function agrees({ entry, value }: Expectation, reported: ioBroker.StateValue): boolean {
+  // A button springs back, so any report says that it was pressed.
+  if (entry.role.startsWith('button') || entry.role.startsWith('action')) return true;
+  if (typeof value === 'number' && typeof reported === 'number') {
+    return (value === 0) === (reported === 0) && Math.abs(value - reported) <= toleranceOf(entry) + 1e-9;
+  }
+  return String(value).toLowerCase() === String(reported).toLowerCase();
+}
+
+@Injectable()
+export class Acknowledgements {
+  constructor(
+    private readonly feed: StateFeed,
+    private readonly values: StateValues,
+  ) {}
+
+  /**
+   * Listens, runs `send`, and then waits for all devices at once. `send` resolves to the expectations that are no
+   * longer worth waiting for, because their command failed.
+   */
+  async collect(
+    caller: Caller,
+    expectations: Expectation[],
+    send: () => Promise<Expectation[]>,
+  ): Promise<Map<Expectation, Answer>> {
+    const answers = new Map<Expectation, Answer>(
+      expectations.map((expectation) => [expectation, { confirmed: false }]),
+    );
+    const awaited = new Set(expectations);
+    const { promise: allIn, resolve } = Promise.withResolvers<void>();
+    const settle = (expectation: Expectation): void => {
+      awaited.delete(expectation);
+      if (awaited.size === 0) resolve();
+    };
+    const listening = new Subscription();
+    try {
+      for (const expectation of expectations) {
+        for (const witness of expectation.status ? [expectation.entry, expectation.status] : [expectation.entry]) {
+          const hear = (reported: ioBroker.StateValue): void => {
+            if (answers.get(expectation)?.confirmed) return;
+            const confirmed = agrees(expectation, reported);
+            answers.set(expectation, confirmed ? { confirmed } : { confirmed, reported });
+            if (confirmed) settle(expectation);
+          };
+          listening.add(this.listen(caller, witness, hear));
+        }
+      }
+      await this.feed.flowing();
+      for (const failed of await send()) settle(failed);
+      if (awaited.size > 0)
+        await withDeadline(allIn, LIMITS.acknowledgementMs, () => new Error('late')).catch(() => {});
+      return answers;
+    } finally {
+      listening.unsubscribe();
+    }
+  }
+
+  private listen(
+    caller: Caller,
+    witness: Entry,
+    hear: (reported: ioBroker.StateValue) => void,
+  ): Subscription | undefined {
+    const source = attempt(() => this.values.sourceOf(caller, witness));
+    if (source instanceof Failure) return undefined;
+    return this.feed.of(source.id).subscribe(({ state }) => {
+      if (!state?.ack || state.q || state.from?.startsWith('system.adapter.mcp.')) return;
+      const seen = attempt(() => this.values.seenThrough(witness, source, state));
+      if (seen && !(seen instanceof Failure)) hear(seen.val);
+    });
+  }
+}

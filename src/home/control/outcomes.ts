@@ -1,0 +1,26 @@
+export type Outcome = 'confirmed' | 'unconfirmed' | 'offline' | 'failed' | 'planned';
+
+export interface Tally {
+  /** Every device reported the new value. */
+  allConfirmed: boolean;
+  summary: string;
+}
+
+const MEANINGS: Record<Outcome, string> = {
+  confirmed: 'confirmed',
+  unconfirmed: 'sent but not confirmed (yet)',
+  offline: 'offline, so probably unchanged',
+  failed: 'failed',
+  planned: 'planned, with nothing written',
+};
+
+export function outcomeOf(confirmed: boolean, isOffline: boolean): Outcome {
+  return confirmed ? 'confirmed' : isOffline ? 'offline' : 'unconfirmed';
+}
+
+export function tally(reports: { status: Outcome }[]): Tally {
+  const counts = [...Map.groupBy(reports, ({ status }) => status)].map(
+    ([status, group]) => `${group.length} ${MEANINGS[status]}`,
+  );
+  return { allConfirmed: reports.every(({ status }) => status === 'confirmed'), summary: counts.join('; ') };
+}

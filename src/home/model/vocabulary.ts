@@ -1,0 +1,75 @@
+import type { Entry } from '../../catalog/entry.js';
+import { lastSegment } from '../../common/ids.js';
+import { fold } from '../../common/text.js';
+
+// Everything here works on folded text, so umlauts and "ue" are both "u".
+
+export type Purpose = 'light' | 'socket' | 'blind' | 'gate' | 'window' | 'door';
+
+// The first that fits wins: "Steckdose Lampe" is a socket, and "Licht Garagentor" a light.
+const PURPOSES: [Purpose, RegExp][] = [
+  ['socket', /steckdosen?\b|stecker\b|\b(?:sockets?|plugs?|outlets?|smartplug)\b|warmelampe|heat lamp/],
+  [
+    'light',
+    /(?<!pf)licht(?:er|erkette)?\b|lampen?\b|leuchten?\b|beleuchtung|strahler\b|dimm|\b(?:lights?|lighting|lamps?|spots?)\b/,
+  ],
+  [
+    'blind',
+    /roll+aden|rollos?\b|jalousie|beschattung|markise|raffstore|\b(?:blinds?|shutters?|shading|awnings?|curtains?)\b/,
+  ],
+  ['gate', /\b(?:garagen|hof|einfahrts?|schiebe|roll|garten)?tore?\b|\bgates?\b|garage door/],
+  ['window', /fenster|\bwindows?\b/],
+  ['door', /tur(?:en?)?\b|\bdoors?\b/],
+];
+
+export function purposeIn(foldedText: string): Purpose | undefined {
+  return PURPOSES.find(([, words]) => words.test(foldedText))?.[0];
+}
+
+/** The words of an id's last segment: `AutoTimerOff` and `auto_timer_off` alike. */
+export function keyWords(id: string): string[] {
+  return fold(lastSegment(id).replace(/([a-z])([A-Z])|(\p{L})(\d)/gu, '$1$3 $2$4')).split(' ');
+}
+
+const wordSet = (words: string): Set<string> => new Set(fold(words).split(' '));
+
+const FUNCTION_WORDS = wordSet(`
+  state status switch on off power set actual value level percent target current point setpoint tsoll tist
+  brightness bri dimmer dim position pos blind temperature temp humidity hum c f color colour colortemp ct
+  heating occupied local load energy contact opened open close stop occupancy motion command cmd
+  schalten an aus ein dimmen dimmwert helligkeit wert soll ist sollwert temperatur rm rückmeldung auf ab`);
+
+const SETTING_WORDS = wordSet(`
+  child led indicator inhibit enable enabled auto eco dnd detection display backlight calibration offset min max limit
+  party comfort komfort absenk lowering frost away holiday default startup test reset protection reverse invert inverted
+  memory behavior behaviour buzzer sound`);
+
+/** What is left of a state's key without the words for what it does: `l1` for both `state_l1` and `brightness_l1`. */
+export function stemOf(entry: Entry): string {
+  return keyWords(entry.id)
+    .filter((word) => !FUNCTION_WORDS.has(word))
+    .join(' ');
+}
+
+/** A state that configures its device, such as a child lock or a night set-point, rather than operating it. */
+export function isSetting({ id, role, writable }: Entry): boolean {
+  const words = keyWords(id);
+  if (
+    /^(?:switch|level)\.(?:light|dimmer|blind|gate|mode|thermostat)/.test(role) &&
+    !words.includes('min') &&
+    !words.includes('max')
+  )
+    return false;
+  return writable && (words.some((word) => SETTING_WORDS.has(word)) || (role === 'switch' && words.includes('mode')));
+}
+
+/** A name that an adapter made up: "Channel 0", "HmIP-FDT 000A1B:2", or a serial number. */
+export function isMadeUpName({ nameText, id }: Entry): boolean {
+  const serial = id
+    .split('.')
+    .slice(2)
+    .find((segment) => /\d{3}/.test(segment) && segment.length >= 6);
+  return (
+    /^\|*$|^\|(?:channel|kanal|relay ?\d)\b/.test(nameText) || (serial !== undefined && nameText.includes(fold(serial)))
+  );
+}

@@ -1,0 +1,149 @@
+import { Injectable } from '@nestjs/common';
+import type { Caller } from '../access/caller.js';
+import { jsonLength } from '../common/json.js';
+import { localTime } from '../common/time.js';
+import { type Condition, CONDITIONS, type DeviceStatus } from './device-status.js';
+import type { HomeView } from './home-view.js';
+import { Home } from './home.js';
+import type { Slot } from './model/device.js';
+import { StatusReader } from './status-reader.js';
+
+const CHARACTERS = 3800;
+// What matters most is cut last.
+const LIST_LENGTHS: [urgent: number, other: number][] = [
+  [Infinity, Infinity],
+  [20, 20],
+  [10, 10],
+  [10, 5],
+  [5, 3],
+  [3, 0],
+  [0, 0],
+];
+const URGENT = new Set<Condition>(['alarm', 'unlocked']);
+
+interface Mention {
+  name: string;
+  room?: string;
+  battery?: number;
+}
+
+interface Climate {
+  room: string;
+  temperature?: number;
+  humidity?: number;
+  target?: number;
+  unit?: string;
+  /** Named where it is no room sensor for certain. */
+  measuredBy?: string;
+}
+
+export type Overview = Record<Condition, Mention[]> & {
+  time: string;
+  devices: number;
+  climate: Climate[];
+  counts?: Record<string, number>;
+  rooms?: string[];
+  more?: string;
+};
+
+function reliable(status: DeviceStatus | undefined, slot: Slot): number | undefined {
+  const state = status?.stateOf(slot);
+  return typeof state?.val === 'number' && !state.q && !status?.isOffline ? Math.round(state.val * 10) / 10 : undefined;
+}
+
+/** A boiler's or a fridge's thermometer stands in a room too. One that also measures humidity is meant for the air. */
+function climateOf(view: HomeView, roomId: string, inRoom: DeviceStatus[]): Climate[] {
+  const rank = (status: DeviceStatus): number =>
+    (reliable(status, 'humidity') === undefined ? 0 : 2) + (status.device.type === 'climate' ? 1 : 0);
+  const wholeDevices = inRoom.filter(
+    ({ device }) => device.id !== device.main.id || device.slots.humidity || inRoom.length === 1,
+  );
+  const [best] = (wholeDevices.length > 0 ? wholeDevices : inRoom)
+    .filter((status) => reliable(status, 'temperature') !== undefined)
+    .sort((a, b) => rank(b) - rank(a));
+  const thermostat = best?.device.slots.setpoint ? best : inRoom.find(({ device }) => device.slots.setpoint);
+  if (!best && !thermostat) return [];
+  const measuredBy = best && rank(best) < 2 ? view.nameOf(best.device) : undefined;
+  const unit = (best?.device.slots.temperature ?? thermostat?.device.slots.setpoint)?.unit;
+  return [
+    {
+      room: view.labelOf(roomId),
+      temperature: reliable(best, 'temperature'),
+      humidity: reliable(best, 'humidity'),
+      target: reliable(thermostat, 'setpoint'),
+      unit,
+      measuredBy,
+    },
+  ];
+}
+
+function mentionsOf(view: HomeView, statuses: DeviceStatus[], condition: Condition): Mention[] {
+  return statuses
+    .filter((status) => status.is(condition))
+    .map((status) => ({
+      name: view.nameOf(status.device),
+      room: view.roomOf(status.device),
+      battery: condition === 'low_battery' ? (status.raw('battery') as number | undefined) : undefined,
+    }));
+}
+
+/** The rooms or floors one level below the one asked for. */
+function areasOf(view: HomeView, roomIds: string[], within: string): string[] {
+  const depth = within.split('.').length + 1;
+  const areas = new Set(roomIds.map((id) => id.split('.').slice(0, depth).join('.')));
+  return [...areas].filter((id) => id !== within && view.sees(id)).map((id) => view.labelOf(id));
+}
+
+@Injectable()
+export class HomeOverview {
+  constructor(
+    private readonly home: Home,
+    private readonly statuses: StatusReader,
+  ) {}
+
+  async of(caller: Caller, room?: string): Promise<Overview> {
+    const view = await this.home.viewFor(caller);
+    const within = room ? view.group('rooms', room).id : 'enum.rooms';
+    const statuses = await this.statuses.read(caller, view.select({ room }));
+    const placed = statuses.flatMap((status) =>
+      view.enumsOf(status.device, 'rooms').map((roomId) => ({ roomId, status })),
+    );
+    const byRoom = [...Map.groupBy(placed, ({ roomId }) => roomId)]
+      .filter(([id]) => `${id}.`.startsWith(`${within}.`))
+      .sort(([a], [b]) => a.localeCompare(b));
+    const climate = byRoom.flatMap(([roomId, group]) =>
+      climateOf(
+        view,
+        roomId,
+        group.map(({ status }) => status),
+      ),
+    );
+    const lists = CONDITIONS.map((condition) => [condition, mentionsOf(view, statuses, condition)] as const);
+
+    const cutTo = ([urgent, other]: [number, number]): Overview => ({
+      time: localTime(Date.now()),
+      devices: statuses.length,
+      ...(Object.fromEntries(
+        lists.map(([condition, all]) => [condition, all.slice(0, URGENT.has(condition) ? urgent : other)]),
+      ) as Record<Condition, Mention[]>),
+      climate: climate.slice(0, other * 2),
+      ...(other !== Infinity && {
+        counts: {
+          ...Object.fromEntries(lists.map(([condition, all]) => [condition, all.length])),
+          climate: climate.length,
+        },
+        rooms: areasOf(
+          view,
+          byRoom.map(([id]) => id),
+          within,
+        ).slice(0, 30),
+        more: 'The lists are cut; counts has their full lengths. Call home_overview with one of rooms, or find_devices with status.',
+      }),
+    });
+    for (const lengths of LIST_LENGTHS) {
+      const overview = cutTo(lengths);
+      if (jsonLength(overview) <= CHARACTERS) return overview;
+    }
+    return cutTo([0, 0]);
+  }
+}
