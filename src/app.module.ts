@@ -3,6 +3,7 @@ import { HealthModule } from './health/health.module.js';
 import type { IoBrokerHost } from './iobroker/host.js';
 import { IoBrokerModule } from './iobroker/iobroker.module.js';
 import { McpModule } from './mcp/mcp.module.js';
+import { PromptsModule } from './prompts/prompts.module.js';
 import { ResourcesModule } from './resources/resources.module.js';
 import type { Settings } from './settings/settings.js';
 import { SettingsModule } from './settings/settings.module.js';
@@ -19,6 +20,7 @@ export class AppModule {
         McpModule,
         ToolsModule,
         ResourcesModule,
+        PromptsModule,
         HealthModule,
       ],
     };

@@ -43,6 +43,11 @@ export class Access {
     return this.holds(caller, (rights) => rights.isAdministrator);
   }
 
+  /** Lets a long list skip the check of each entry. */
+  seesEverything(caller: Caller): boolean {
+    return this.isAdministrator(caller);
+  }
+
   has(caller: Caller, permission: Permission): boolean {
     return this.holds(caller, (rights) => rights.has(permission));
   }

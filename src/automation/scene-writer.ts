@@ -12,12 +12,15 @@ import { idSegment, malformed } from '../installation/objects/object-shape.js';
 import { StatePlanner } from '../installation/states/state-planner.js';
 import { StateFeed } from '../iobroker/state-feed.js';
 import { StatesDb } from '../iobroker/states-db.js';
+import { type Captured, SceneCapture } from './scene-capture.js';
 
 const LOAD_MS = 5000;
 
 export interface SceneRequest {
   name: string;
-  members: { id: string; value: unknown }[];
+  members?: { id: string; value: unknown }[];
+  room?: string;
+  devices?: string[];
   instance?: string;
   description?: string;
 }
@@ -29,6 +32,7 @@ export interface SavedScene {
   /** The scenes adapter has loaded it, so it can be run. */
   ready: boolean;
   note?: string;
+  skipped?: Captured['skipped'];
 }
 
 function memberOf({ entry, value }: StateChange): object {
@@ -46,6 +50,7 @@ export class SceneWriter {
     private readonly catalog: Catalog,
     private readonly statePlanner: StatePlanner,
     private readonly objectPlanner: ObjectPlanner,
+    private readonly capture: SceneCapture,
     private readonly gate: WriteGate,
     private readonly states: StatesDb,
     private readonly feed: StateFeed,
@@ -53,13 +58,18 @@ export class SceneWriter {
 
   async save(
     caller: Caller,
-    { name, members: commands, instance = '0', description }: SceneRequest,
+    { name, members = [], room, devices, instance = '0', description }: SceneRequest,
   ): Promise<SavedScene> {
     const number = this.instanceNumber(instance);
     const engine = `system.adapter.scenes.${number}`;
     if (!/[\p{L}\p{N}]/u.test(name)) throw malformed('A scene needs a name with a letter or digit in it.');
     const id = `scene.${number}.${idSegment(name)}`;
-    const planned = this.statePlanner.planAll(caller, commands);
+    const { commands, skipped } = await this.capture.capture(caller, room, devices);
+    const given = this.statePlanner.planAll(caller, members);
+    const isGiven = (captured: StateChange): boolean => given.some(({ target }) => target.id === captured.target.id);
+    const planned = [...this.statePlanner.planAll(caller, commands).filter((captured) => !isGiven(captured)), ...given];
+    if (planned.length === 0)
+      throw malformed('A scene needs members, or a room or devices with values to capture.').with({ skipped });
     if (new Set(planned.map(({ target }) => target.id)).size < planned.length)
       throw malformed('A state is named twice.');
     if (planned.some(({ target }) => target.id === id)) throw malformed('A scene cannot run itself.');
@@ -89,7 +99,14 @@ export class SceneWriter {
     const note = ready
       ? undefined
       : `Saved, but scenes.${number} ${isRunning ? 'has not confirmed loading it' : 'is not running, so it cannot run yet'}.`;
-    return { id, members: planned.length, replaced: change.before !== undefined, ready, note };
+    return {
+      id,
+      members: planned.length,
+      replaced: change.before !== undefined,
+      ready,
+      note,
+      skipped: skipped.length > 0 ? skipped : undefined,
+    };
   }
 
   /** The adapter reloads when a scene changes and misses commands meanwhile. It then reports each scene's value. */

@@ -3,6 +3,7 @@ import { AccessModule } from '../access/access.module.js';
 import { FileReader } from './files/file-reader.js';
 import { FileWriter } from './files/file-writer.js';
 import { ChangeApplier } from './gate/change-applier.js';
+import { Reach } from './gate/reach.js';
 import { WriteGate } from './gate/write-gate.js';
 import { WriteRules } from './gate/write-rules.js';
 import { Logs } from './logs/logs.js';
@@ -15,6 +16,7 @@ import { StatePlanner } from './states/state-planner.js';
 import { StateReader } from './states/state-reader.js';
 import { StateValues } from './states/state-values.js';
 import { StateWriter } from './states/state-writer.js';
+import { Suggestions } from './suggestions.js';
 import { Inventory } from './system/inventory.js';
 import { Repository } from './system/repository.js';
 
@@ -28,11 +30,13 @@ const SERVICES = [
   ObjectReader,
   ObjectSearch,
   ObjectWriter,
+  Reach,
   Repository,
   StatePlanner,
   StateReader,
   StateValues,
   StateWriter,
+  Suggestions,
   WriteGate,
 ];
 

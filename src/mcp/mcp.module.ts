@@ -2,7 +2,9 @@ import { type MiddlewareConsumer, Module, type NestModule } from '@nestjs/common
 import { DiscoveryModule } from '@nestjs/core';
 import { AccessModule } from '../access/access.module.js';
 import { CallGuard } from './call-guard.js';
+import { ListWatcher } from './list-watcher.js';
 import { McpService } from './mcp-service.js';
+import { PromptRegistry } from './prompts/prompt-registry.js';
 import { ResourceRegistry } from './resources/resource-registry.js';
 import { ToolPipeline } from './tools/tool-pipeline.js';
 import { ToolRegistry } from './tools/tool-registry.js';
@@ -14,7 +16,17 @@ import { StatelessRequests } from './transport/stateless-requests.js';
 @Module({
   imports: [DiscoveryModule, AccessModule],
   controllers: [McpController],
-  providers: [CallGuard, McpService, ResourceRegistry, Sessions, StatelessRequests, ToolPipeline, ToolRegistry],
+  providers: [
+    CallGuard,
+    ListWatcher,
+    McpService,
+    PromptRegistry,
+    ResourceRegistry,
+    Sessions,
+    StatelessRequests,
+    ToolPipeline,
+    ToolRegistry,
+  ],
   exports: [Sessions],
 })
 export class McpModule implements NestModule {

@@ -4,6 +4,7 @@ import { attempt, Failure } from '../common/failure.js';
 import { percentDecode } from '../common/text.js';
 import { isFromSource, type LogLine } from '../installation/logs/log-lines.js';
 import { Logs } from '../installation/logs/logs.js';
+import { Suggestions } from '../installation/suggestions.js';
 import { LogFeed } from '../iobroker/log-feed.js';
 import { Resource, type ResourceHandler, type Watch } from '../mcp/resources/resource.js';
 
@@ -22,7 +23,12 @@ export class LogResource implements ResourceHandler {
   constructor(
     private readonly logs: Logs,
     private readonly feed: LogFeed,
+    private readonly suggestions: Suggestions,
   ) {}
+
+  complete(caller: Caller, typed: string): string[] {
+    return this.suggestions.logSources(caller, typed);
+  }
 
   async read(caller: Caller, path: string): Promise<{ source: string; logs: LogLine[] }> {
     const source = percentDecode(path);

@@ -5,6 +5,7 @@ import { ReadGate } from '../access/read-gate.js';
 import { Catalog } from '../catalog/catalog.js';
 import type { JsonRecord } from '../common/json.js';
 import { ObjectReader } from '../installation/objects/object-reader.js';
+import { Suggestions } from '../installation/suggestions.js';
 import { Resource, type ResourceHandler, type Watch } from '../mcp/resources/resource.js';
 
 @Resource({
@@ -20,7 +21,12 @@ export class ObjectResource implements ResourceHandler {
     private readonly access: Access,
     private readonly gate: ReadGate,
     private readonly reader: ObjectReader,
+    private readonly suggestions: Suggestions,
   ) {}
+
+  complete(caller: Caller, typed: string): string[] {
+    return this.suggestions.ids(caller, typed);
+  }
 
   async read(caller: Caller, path: string): Promise<JsonRecord> {
     const { object, omitted } = await this.reader.page(caller, path);

@@ -1,8 +1,14 @@
 import { Module } from '@nestjs/common';
+import { AutomationModule } from '../automation/automation.module.js';
+import { HomeModule } from '../home/home.module.js';
 import { InstallationModule } from '../installation/installation.module.js';
+import { HomeResource } from './home.resource.js';
 import { LogResource } from './log.resource.js';
 import { ObjectResource } from './object.resource.js';
 import { StateResource } from './state.resource.js';
 
-@Module({ imports: [InstallationModule], providers: [StateResource, ObjectResource, LogResource] })
+@Module({
+  imports: [InstallationModule, HomeModule, AutomationModule],
+  providers: [HomeResource, StateResource, ObjectResource, LogResource],
+})
 export class ResourcesModule {}

@@ -6,6 +6,7 @@ import { Catalog } from '../catalog/catalog.js';
 import { Failure } from '../common/failure.js';
 import { presentState } from '../installation/states/present-state.js';
 import { StateValues } from '../installation/states/state-values.js';
+import { Suggestions } from '../installation/suggestions.js';
 import { StateFeed } from '../iobroker/state-feed.js';
 import { Resource, type ResourceHandler, type Watch } from '../mcp/resources/resource.js';
 
@@ -31,7 +32,12 @@ export class StateResource implements ResourceHandler {
     private readonly gate: ReadGate,
     private readonly values: StateValues,
     private readonly feed: StateFeed,
+    private readonly suggestions: Suggestions,
   ) {}
+
+  complete(caller: Caller, typed: string): string[] {
+    return this.suggestions.ids(caller, typed, 'state');
+  }
 
   async read(caller: Caller, path: string): Promise<StateBody> {
     const entry = this.gate.readableState(caller, path);

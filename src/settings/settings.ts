@@ -58,6 +58,13 @@ export function userId(name: string): string {
   return `system.user.${bare.toLowerCase().replace(/[\s.]/g, '_')}`;
 }
 
+export const TOOLSETS = ['home', 'history', 'states', 'objects', 'automation', 'files', 'system'] as const;
+export type Toolset = (typeof TOOLSETS)[number];
+
+export function isToolset(name: string): name is Toolset {
+  return (TOOLSETS as readonly string[]).includes(name);
+}
+
 /** The instance's `native`, cleaned and validated. A missing or empty setting has the default given here. */
 export class Settings {
   @Whole(1, 65535)
@@ -116,4 +123,13 @@ export class Settings {
 
   @Switch()
   readonly allowScripts: boolean = false;
+
+  /** Empty for all. */
+  @List((text) => text.toLowerCase())
+  @Must(`list toolsets out of ${TOOLSETS.join(', ')}`, isToolset)
+  readonly toolsets: Toolset[] = [];
+
+  offers(toolset: Toolset): boolean {
+    return this.toolsets.length === 0 || this.toolsets.includes(toolset);
+  }
 }

@@ -11,6 +11,7 @@ import type { FilePath } from '../../iobroker/files-db.js';
 import { Settings } from '../../settings/settings.js';
 import { type Change, type ExistingFile, formatPath, type ObjectWrite } from './change.js';
 import { codeIn } from './code-policy.js';
+import { Reach } from './reach.js';
 import { copiedIdsOf, sceneMembersOf } from './scene-members.js';
 
 // Every instance of this adapter, or one could be used to lift the limits of another.
@@ -31,6 +32,7 @@ export class WriteRules {
   constructor(
     private readonly access: Access,
     private readonly gate: ReadGate,
+    private readonly reach: Reach,
     private readonly settings: Settings,
   ) {}
 
@@ -57,9 +59,13 @@ export class WriteRules {
   }
 
   checkState(caller: Caller, entry: Entry): void {
-    checkUnprotected(entry.id);
     checkUnprotected(entry.alias?.writeId ?? '');
-    if (!this.access.canWriteState(caller, entry)) throw forbidden(caller, `write ${entry.id}`);
+    // The scenes adapter writes with full rights, so running a scene needs the right to write each member.
+    for (const reached of this.reach.of(entry)) {
+      checkUnprotected(reached.id);
+      if (this.access.canWriteState(caller, reached)) continue;
+      throw forbidden(caller, reached === entry ? `write ${entry.id}` : `write everything that ${entry.id} sets`);
+    }
   }
 
   private checkObjectWrite(caller: Caller, { before, after }: ObjectWrite): void {

@@ -6,7 +6,6 @@ import { abbreviate } from '../../common/text.js';
 import type { StateChange } from '../gate/change.js';
 import { WriteGate } from '../gate/write-gate.js';
 import { labelOf } from './present-state.js';
-import { type StateCommand, StatePlanner } from './state-planner.js';
 import { StateValues } from './state-values.js';
 
 const ECHO_CHARACTERS = 2000;
@@ -34,21 +33,11 @@ function noteOn({ target, write }: StateChange): string | undefined {
 @Injectable()
 export class StateWriter {
   constructor(
-    private readonly planner: StatePlanner,
     private readonly values: StateValues,
     private readonly gate: WriteGate,
   ) {}
 
-  async setOne(caller: Caller, command: StateCommand): Promise<WrittenState> {
-    const [written] = await this.write(caller, [this.planner.plan(caller, command)]);
-    return written!;
-  }
-
-  async setMany(caller: Caller, commands: StateCommand[]): Promise<{ results: WrittenState[] }> {
-    return { results: await this.write(caller, this.planner.planAll(caller, commands)) };
-  }
-
-  private async write(caller: Caller, changes: StateChange[]): Promise<WrittenState[]> {
+  async write(caller: Caller, changes: StateChange[]): Promise<WrittenState[]> {
     const entries = changes.map(({ entry }) => entry);
     const before = await this.values.read(caller, entries).catch((error: unknown) => {
       const failure = asFailure(error);

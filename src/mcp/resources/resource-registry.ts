@@ -7,7 +7,13 @@ import { quote } from '../../common/text.js';
 import { boundJson } from '../bound-json.js';
 import { CallGuard } from '../call-guard.js';
 import { discover } from '../discover.js';
-import { type ResourceDefinition, type ResourceHandler, ResourceMetadata, type Watch } from './resource.js';
+import {
+  type ListedResource,
+  type ResourceDefinition,
+  type ResourceHandler,
+  ResourceMetadata,
+  type Watch,
+} from './resource.js';
 
 const MIME_TYPE = 'application/json';
 
@@ -51,6 +57,20 @@ export class ResourceRegistry implements OnModuleInit {
       description,
       mimeType: MIME_TYPE,
     }));
+  }
+
+  list(caller: Caller): ListedResource[] {
+    return this.resources
+      .flatMap(({ handler }) => handler.list?.(caller) ?? [])
+      .map((listed) => ({ ...listed, mimeType: MIME_TYPE }));
+  }
+
+  complete(caller: Caller, template: string, typed: string): string[] {
+    return (
+      this.resources
+        .find(({ definition }) => template.startsWith(`${definition.scheme}://`))
+        ?.handler.complete(caller, typed) ?? []
+    );
   }
 
   async read(caller: Caller, uri: string): Promise<ResourceContents> {

@@ -12,6 +12,13 @@ export interface ResourceDefinition {
   description: string;
 }
 
+export interface ListedResource {
+  uri: string;
+  name: string;
+  title: string;
+  description: string;
+}
+
 export interface Watch {
   /** Emits whenever the resource may read differently for this caller. */
   changes: Observable<unknown>;
@@ -22,7 +29,10 @@ export interface Watch {
 /** `path` is what follows `://`, exactly as the client sent it. */
 export interface ResourceHandler {
   read(caller: Caller, path: string): Promise<object>;
-  watch(caller: Caller, path: string): Watch;
+  watch(caller: Caller, path: string): Watch | Promise<Watch>;
+  complete(caller: Caller, typed: string): string[];
+  /** Where there are few enough to list. */
+  list?(caller: Caller): ListedResource[];
   /** When the resource last changed, for a client that has been away. */
   changedAt(caller: Caller, path: string): Promise<number>;
 }

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import type { Caller } from '../../access/caller.js';
 import { asFailure } from '../../common/failure.js';
 import type { JsonRecord } from '../../common/json.js';
 import { boundJson } from '../bound-json.js';
 import { CallGuard } from '../call-guard.js';
+import type { McpClient } from '../mcp-client.js';
 import { readInput } from './read-input.js';
 import { ToolRegistry } from './tool-registry.js';
 
@@ -26,13 +26,13 @@ export class ToolPipeline {
     private readonly guard: CallGuard,
   ) {}
 
-  async call(caller: Caller, { name, arguments: args = {} }: ToolCall, signal: AbortSignal): Promise<ToolResult> {
+  async call(client: McpClient, { name, arguments: args = {} }: ToolCall, signal: AbortSignal): Promise<ToolResult> {
     try {
-      const tool = this.registry.get(name);
+      const tool = await this.guard.run(name, () => this.registry.get(client, name));
       const { effect, boundsOwnResult } = tool.definition;
       const work = async (): Promise<JsonRecord> => {
         const { input, ignored } = readInput(tool, args);
-        const data = await tool.handler.run(caller, input, signal);
+        const data = await tool.handler.run(client.caller, input, signal);
         return { ok: true, data, ignoredArguments: ignored.length > 0 ? ignored : undefined };
       };
       const envelope = await this.guard.run(name, work, effect !== 'read');

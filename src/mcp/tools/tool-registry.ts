@@ -1,11 +1,20 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { DiscoveryService } from '@nestjs/core';
+import { Access } from '../../access/access.js';
+import type { Permission } from '../../access/user-rights.js';
 import { Failure } from '../../common/failure.js';
 import { quote } from '../../common/text.js';
 import { Settings } from '../../settings/settings.js';
 import { discover } from '../discover.js';
+import type { McpClient } from '../mcp-client.js';
 import { type ObjectSchema, schemaOf } from './input-schema.js';
-import { annotationsOf, settingFor, type ToolDefinition, type ToolHandler, ToolMetadata } from './tool.js';
+import { annotationsOf, type Effect, settingFor, type ToolDefinition, type ToolHandler, ToolMetadata } from './tool.js';
+
+/** A user with none of these group rights could never use a tool of that effect. */
+const PERMISSIONS: Partial<Record<Effect, Permission[]>> = {
+  control: ['state.write'],
+  configure: ['object.write', 'object.create', 'object.delete', 'file.write', 'file.delete'],
+};
 
 export interface ListedTool {
   name: string;
@@ -28,6 +37,7 @@ export class ToolRegistry implements OnModuleInit {
 
   constructor(
     private readonly discovery: DiscoveryService,
+    private readonly access: Access,
     private readonly settings: Settings,
   ) {}
 
@@ -45,14 +55,14 @@ export class ToolRegistry implements OnModuleInit {
     }
   }
 
-  list(): ListedTool[] {
-    return [...this.tools.values()].filter((tool) => !this.obstacleTo(tool)).map(({ listed }) => listed);
+  list(client: McpClient): ListedTool[] {
+    return [...this.tools.values()].filter((tool) => !this.obstacleTo(client, tool)).map(({ listed }) => listed);
   }
 
-  get(name: string): RegisteredTool {
+  get(client: McpClient, name: string): RegisteredTool {
     const tool = this.tools.get(name);
     if (!tool) throw new Failure('not_found', `There is no tool ${quote(name)}.`, 'Use one from tools/list.');
-    const obstacle = this.obstacleTo(tool);
+    const obstacle = this.obstacleTo(client, tool);
     if (obstacle)
       throw new Failure(
         'forbidden',
@@ -62,8 +72,13 @@ export class ToolRegistry implements OnModuleInit {
     return tool;
   }
 
-  private obstacleTo({ definition }: RegisteredTool): string | undefined {
+  private obstacleTo({ caller, toolsets }: McpClient, { definition }: RegisteredTool): string | undefined {
     const setting = settingFor(definition);
-    return setting && !this.settings[setting] ? `the setting ${setting} is off` : undefined;
+    const { toolset, effect } = definition;
+    if (setting && !this.settings[setting]) return `the setting ${setting} is off`;
+    if (!this.settings.offers(toolset)) return `the setting toolsets leaves out "${toolset}"`;
+    if (toolsets && !toolsets.includes(toolset)) return `the URL's toolsets leave out "${toolset}"`;
+    const mayEver = PERMISSIONS[effect]?.some((permission) => this.access.has(caller, permission)) ?? true;
+    return mayEver ? undefined : `the groups of ${caller.user} have no right to make such changes`;
   }
 }

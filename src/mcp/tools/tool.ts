@@ -1,7 +1,7 @@
 import { applyDecorators, Injectable, type Type } from '@nestjs/common';
 import { DiscoveryService } from '@nestjs/core';
 import type { Caller } from '../../access/caller.js';
-import type { Settings } from '../../settings/settings.js';
+import type { Settings, Toolset } from '../../settings/settings.js';
 
 /** What a tool can do to the installation. It decides which setting must be on, and how a timeout is worded. */
 export type Effect = 'read' | 'log' | 'control' | 'configure';
@@ -11,6 +11,7 @@ export interface ToolDefinition {
   title: string;
   description: string;
   input: Type<object>;
+  toolset: Toolset;
   effect: Effect;
   /** Defaults: a tool that controls or configures is destructive; every tool is idempotent and stays in the home. */
   hints?: { destructive?: boolean; idempotent?: boolean; openWorld?: boolean };

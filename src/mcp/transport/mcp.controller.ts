@@ -3,7 +3,9 @@ import { All, Controller, Req, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { Request, Response } from 'express';
 import type { Caller } from '../../access/caller.js';
-import { Settings } from '../../settings/settings.js';
+import { textsOf } from '../../common/json.js';
+import { quote } from '../../common/text.js';
+import { isToolset, Settings, TOOLSETS } from '../../settings/settings.js';
 import { sendRpcError } from './rpc-error.js';
 import { Sessions } from './sessions.js';
 import { StatelessRequests } from './stateless-requests.js';
@@ -35,6 +37,16 @@ export class McpController {
     if (!METHODS.includes(request.method))
       return sendRpcError(response.set('Allow', METHODS.join(', ')), 405, 'Method not allowed.');
     const caller: Caller = { user: this.settings.defaultUser };
-    await (usesSessions(request) ? this.sessions : this.stateless).handle(caller, request, response);
+    const wanted = textsOf([request.query.toolsets].flat())
+      .flatMap((list) => list.toLowerCase().split(/[\s,]+/))
+      .filter(Boolean);
+    const unknown = wanted.find((name) => !isToolset(name));
+    if (unknown)
+      return sendRpcError(response, 400, `There is no toolset ${quote(unknown)}. Choose from ${TOOLSETS.join(', ')}.`);
+    const client = {
+      caller,
+      toolsets: wanted.length > 0 ? TOOLSETS.filter((name) => wanted.includes(name)) : undefined,
+    };
+    await (usesSessions(request) ? this.sessions : this.stateless).handle(client, request, response);
   }
 }

@@ -3,6 +3,8 @@ import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import {
   CallToolRequestSchema,
+  CompleteRequestSchema,
+  GetPromptRequestSchema,
   ListPromptsRequestSchema,
   ListResourcesRequestSchema,
   ListResourceTemplatesRequestSchema,
@@ -13,7 +15,8 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import type { Request, Response } from 'express';
-import type { Caller } from '../../access/caller.js';
+import type { ListName } from '../list-watcher.js';
+import type { McpClient } from '../mcp-client.js';
 import { type McpService, SERVER_INFO, SERVER_OPTIONS } from '../mcp-service.js';
 import type { Subscriptions } from '../resources/subscriptions.js';
 import { rpcFailure } from './rpc-error.js';
@@ -34,7 +37,7 @@ export class Session {
 
   constructor(
     private readonly service: McpService,
-    private readonly caller: Caller,
+    private readonly client: McpClient,
   ) {}
 
   get isInitialized(): boolean {
@@ -48,7 +51,9 @@ export class Session {
 
   async open(onClose: () => void): Promise<void> {
     this.bind();
+    const lists = this.service.listChanges(this.client).subscribe((list) => this.announce(list));
     this.server.onclose = (): void => {
+      lists.unsubscribe();
       this.subscriptions?.close();
       onClose();
     };
@@ -76,28 +81,48 @@ export class Session {
     return this.server.close();
   }
 
-  private attach(): void {
-    if (this.stream)
-      this.subscriptions?.attach(this.stream, (uri) => void this.server.sendResourceUpdated({ uri }).catch(() => {}));
+  /** Kept until there is a stream to say it on. */
+  private announce(list: ListName): void {
+    this.ensureSubscriptions().mark(list);
   }
 
-  private async subscribe(uri: string): Promise<object> {
+  private notify(topic: string): void {
+    const method = topic.includes('://') ? undefined : `notifications/${topic}/list_changed`;
+    (method ? this.server.notification({ method }) : this.server.sendResourceUpdated({ uri: topic })).catch(() => {});
+  }
+
+  private ensureSubscriptions(): Subscriptions {
     if (!this.subscriptions) {
       this.subscriptions = this.service.newSubscriptions();
       this.attach();
     }
-    await this.subscriptions.add(this.caller, uri).catch(rpcFailure({ uri }, RESOURCE_NOT_FOUND));
+    return this.subscriptions;
+  }
+
+  private attach(): void {
+    if (this.stream) this.subscriptions?.attach(this.stream, (topic) => this.notify(topic));
+  }
+
+  private async subscribe(uri: string): Promise<object> {
+    await this.ensureSubscriptions().add(this.client.caller, uri).catch(rpcFailure({ uri }, RESOURCE_NOT_FOUND));
     return {};
   }
 
   private bind(): void {
-    const { server, service, caller } = this;
-    server.setRequestHandler(ListToolsRequestSchema, () => service.listTools());
+    const { server, service, client } = this;
+    const { caller } = client;
+    server.setRequestHandler(ListToolsRequestSchema, () => service.listTools(client).catch(rpcFailure({})));
     server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal }) =>
-      service.callTool(caller, params, signal),
+      service.callTool(client, params, signal),
     );
-    server.setRequestHandler(ListPromptsRequestSchema, () => ({ prompts: [] }));
-    server.setRequestHandler(ListResourcesRequestSchema, () => ({ resources: [] }));
+    server.setRequestHandler(ListPromptsRequestSchema, () => service.listPrompts(client).catch(rpcFailure({})));
+    server.setRequestHandler(GetPromptRequestSchema, ({ params }) =>
+      service.getPrompt(client, params).catch(rpcFailure({})),
+    );
+    server.setRequestHandler(CompleteRequestSchema, ({ params }) =>
+      service.complete(client, params).catch(rpcFailure({})),
+    );
+    server.setRequestHandler(ListResourcesRequestSchema, () => service.listResources(caller).catch(rpcFailure({})));
     server.setRequestHandler(ListResourceTemplatesRequestSchema, () => service.listResourceTemplates());
     server.setRequestHandler(ReadResourceRequestSchema, ({ params: { uri } }) =>
       service.readResource(caller, uri).catch(rpcFailure({ uri }, RESOURCE_NOT_FOUND)),

@@ -1,8 +1,8 @@
 import { isInitializeRequest } from '@modelcontextprotocol/sdk/types.js';
 import { type BeforeApplicationShutdown, Injectable } from '@nestjs/common';
 import type { Request, Response } from 'express';
-import type { Caller } from '../../access/caller.js';
 import { LIMITS } from '../../common/limits.js';
+import type { McpClient } from '../mcp-client.js';
 import { McpService } from '../mcp-service.js';
 import { sendRpcError } from './rpc-error.js';
 import { Session } from './session.js';
@@ -22,9 +22,9 @@ export class Sessions implements BeforeApplicationShutdown {
     return this.sessions.size;
   }
 
-  async handle(caller: Caller, request: Request, response: Response): Promise<void> {
+  async handle(client: McpClient, request: Request, response: Response): Promise<void> {
     // A client that starts over may still send the id of the session that it lost.
-    if (request.method === 'POST' && this.isInitialize(request.body)) return this.start(caller, request, response);
+    if (request.method === 'POST' && this.isInitialize(request.body)) return this.start(client, request, response);
     const id = request.header('mcp-session-id');
     if (!id) return sendRpcError(response, 400, 'No Mcp-Session-Id header. Send initialize first.');
     const session = this.sessions.get(id);
@@ -48,9 +48,9 @@ export class Sessions implements BeforeApplicationShutdown {
       );
   }
 
-  private async start(caller: Caller, request: Request, response: Response): Promise<void> {
+  private async start(client: McpClient, request: Request, response: Response): Promise<void> {
     if (this.sessions.size >= LIMITS.sessions) void this.longestIdle().close();
-    const session = new Session(this.service, caller);
+    const session = new Session(this.service, client);
     this.sessions.set(session.id, session);
     await session.open(() => this.sessions.delete(session.id));
     await session.handle(request, response);

@@ -6,6 +6,7 @@ import type { Caller } from '../../access/caller.js';
 import { asFailure, Failure } from '../../common/failure.js';
 import { isRecord, textsOf } from '../../common/json.js';
 import { LIMITS } from '../../common/limits.js';
+import type { McpClient } from '../mcp-client.js';
 import { McpService } from '../mcp-service.js';
 import { ResourceRegistry } from '../resources/resource-registry.js';
 import type { Subscriptions } from '../resources/subscriptions.js';
@@ -34,14 +35,14 @@ export class StatelessRequests implements BeforeApplicationShutdown {
     private readonly resources: ResourceRegistry,
   ) {}
 
-  async handle(caller: Caller, request: Request, response: Response): Promise<void> {
+  async handle(client: McpClient, request: Request, response: Response): Promise<void> {
     // A handler of its own gives each stream its own event bus, so no client hears what another may read.
-    const handler = createMcpHandler(() => statelessServer(this.service, caller), { legacy: 'reject' });
+    const handler = createMcpHandler(() => statelessServer(this.service, client), { legacy: 'reject' });
     const body = request.body as ListenRequest | undefined;
     if (body?.method === 'subscriptions/listen') {
       if (this.streams.size >= LIMITS.listenStreams)
         return sendRpcError(response, 503, `${LIMITS.listenStreams} streams are open already.`);
-      await this.listen(caller, body, handler, response);
+      await this.listen(client, body, handler, response);
     }
     await toNodeHandler(handler)(request, response, body);
   }
@@ -51,22 +52,27 @@ export class StatelessRequests implements BeforeApplicationShutdown {
   }
 
   private async listen(
-    caller: Caller,
+    client: McpClient,
     body: ListenRequest,
     handler: McpHttpHandler,
     response: Response,
   ): Promise<void> {
     const subscriptions = this.service.newSubscriptions();
+    const { caller } = client;
+    const lists = this.service
+      .listChanges(client)
+      .subscribe((list) => handler.bus.publish({ kind: `${list}_list_changed` }));
     this.streams.add(handler);
     response.once('close', () => {
       this.streams.delete(handler);
       subscriptions.close();
+      lists.unsubscribe();
     });
     const filter = body.params?.notifications;
     if (isRecord(filter) && Array.isArray(filter.resourceSubscriptions)) {
-      const client = `${caller.user} ${String(body.params?._meta?.['io.modelcontextprotocol/clientInfo']?.name).slice(0, 100)}`;
+      const listener = `${caller.user} ${String(body.params?._meta?.['io.modelcontextprotocol/clientInfo']?.name).slice(0, 100)}`;
       const wanted = textsOf(filter.resourceSubscriptions).slice(0, LIMITS.subscriptionsPerClient);
-      const honoured = await Promise.all(wanted.map((uri) => this.subscribe(caller, client, uri, subscriptions)));
+      const honoured = await Promise.all(wanted.map((uri) => this.subscribe(caller, listener, uri, subscriptions)));
       // The SDK acknowledges whatever the request names, so the request must name only what is honoured.
       filter.resourceSubscriptions = honoured.flat();
     }
@@ -75,12 +81,12 @@ export class StatelessRequests implements BeforeApplicationShutdown {
 
   private async subscribe(
     caller: Caller,
-    client: string,
+    listener: string,
     uri: string,
     subscriptions: Subscriptions,
   ): Promise<string[]> {
     if ((await subscriptions.add(caller, uri).catch(asFailure)) instanceof Failure) return [];
-    const key = `${client} ${uri}`;
+    const key = `${listener} ${uri}`;
     const earlier = this.listenedAt.get(key);
     this.listenedAt.delete(key);
     this.listenedAt.set(key, Date.now());

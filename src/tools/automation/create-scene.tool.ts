@@ -1,7 +1,7 @@
 import type { Caller } from '../../access/caller.js';
 import { type SavedScene, SceneWriter } from '../../automation/scene-writer.js';
 import { LIMITS } from '../../common/limits.js';
-import { AnyValue, NestedList, Text } from '../../mcp/tools/fields.js';
+import { AnyValue, NestedList, Text, TextList } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 
 class SceneMember {
@@ -16,8 +16,14 @@ class CreateSceneInput {
   @Text('')
   name!: string;
 
-  @NestedList('', SceneMember, { max: LIMITS.statesPerWrite })
-  members!: SceneMember[];
+  @NestedList('', SceneMember, { optional: true, max: LIMITS.statesPerWrite })
+  members?: SceneMember[];
+
+  @Text('Capture the present values of the devices in this room', { optional: true })
+  room?: string;
+
+  @TextList('Capture the present values of these devices, by name or id', { optional: true })
+  devices?: string[];
 
   @Text('Default: scene.0', { optional: true })
   instance?: string;
@@ -30,8 +36,9 @@ class CreateSceneInput {
   name: 'create_scene',
   title: 'Save a scene',
   description:
-    'Creates or replaces a scene of the scenes adapter: values that are set together. Saving does not run it.',
+    'Creates or replaces a scene of the scenes adapter: values that are set together, given as members or captured as they are now. Saving does not run it.',
   input: CreateSceneInput,
+  toolset: 'automation',
   effect: 'configure',
 })
 export class CreateSceneTool implements ToolHandler<CreateSceneInput> {

@@ -16,6 +16,7 @@ class DeleteFileInput {
   title: 'Delete a file',
   description: "Deletes a file or folder from ioBroker's file storage.",
   input: DeleteFileInput,
+  toolset: 'files',
   effect: 'configure',
 })
 export class DeleteFileTool implements ToolHandler<DeleteFileInput> {

@@ -13,6 +13,7 @@ class FileExistsInput {
   title: 'Check a file',
   description: "Whether a file or folder exists in ioBroker's file storage.",
   input: FileExistsInput,
+  toolset: 'files',
   effect: 'read',
 })
 export class FileExistsTool implements ToolHandler<FileExistsInput> {

@@ -16,6 +16,7 @@ class ListFilesInput {
   title: 'List files',
   description: "Lists a folder of ioBroker's file storage. An empty path lists the storages.",
   input: ListFilesInput,
+  toolset: 'files',
   effect: 'read',
 })
 export class ListFilesTool implements ToolHandler<ListFilesInput> {

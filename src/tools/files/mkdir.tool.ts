@@ -13,6 +13,7 @@ class MkdirInput {
   title: 'Create a folder',
   description: "Creates a folder in ioBroker's file storage.",
   input: MkdirInput,
+  toolset: 'files',
   effect: 'configure',
   hints: { destructive: false },
 })

@@ -23,6 +23,7 @@ class ReadFileInput {
   description:
     "Reads a file from ioBroker's file storage, as text or else as base64. While truncated is true, continue at nextOffset.",
   input: ReadFileInput,
+  toolset: 'files',
   effect: 'read',
   boundsOwnResult: true,
 })

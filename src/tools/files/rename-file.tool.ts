@@ -16,6 +16,7 @@ class RenameFileInput {
   title: 'Move a file',
   description: 'Renames or moves a file or folder within its storage. It never replaces another.',
   input: RenameFileInput,
+  toolset: 'files',
   effect: 'configure',
   hints: { idempotent: false },
 })

@@ -20,6 +20,7 @@ class WriteFileInput {
   title: 'Write a file',
   description: "Creates or replaces a file in ioBroker's file storage.",
   input: WriteFileInput,
+  toolset: 'files',
   effect: 'configure',
 })
 export class WriteFileTool implements ToolHandler<WriteFileInput> {

@@ -46,6 +46,7 @@ class CreateStateInput {
   title: 'Create a state',
   description: 'Creates a new state. Variables of your own belong below 0_userdata.0.',
   input: CreateStateInput,
+  toolset: 'objects',
   effect: 'configure',
   hints: { destructive: false, idempotent: false },
 })

@@ -16,6 +16,7 @@ class DeleteObjectInput {
   title: 'Delete an object',
   description: 'Deletes an object with its value and its room and function assignments.',
   input: DeleteObjectInput,
+  toolset: 'objects',
   effect: 'configure',
 })
 export class DeleteObjectTool implements ToolHandler<DeleteObjectInput> {

@@ -20,6 +20,7 @@ class ListFunctionsInput {
   title: 'List functions',
   description: 'The functions, such as light or heating, with the devices, channels and states assigned to each.',
   input: ListFunctionsInput,
+  toolset: 'objects',
   effect: 'read',
 })
 export class ListFunctionsTool implements ToolHandler<ListFunctionsInput> {

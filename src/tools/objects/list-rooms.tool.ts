@@ -20,6 +20,7 @@ class ListRoomsInput {
   title: 'List rooms',
   description: 'The rooms, with the devices, channels and states assigned to each.',
   input: ListRoomsInput,
+  toolset: 'objects',
   effect: 'read',
 })
 export class ListRoomsTool implements ToolHandler<ListRoomsInput> {

@@ -35,6 +35,7 @@ class SearchObjectsInput {
   description:
     'Finds objects by words in their id or name, in any language, best match first. An empty query lists what the filters allow.',
   input: SearchObjectsInput,
+  toolset: 'objects',
   effect: 'read',
 })
 export class SearchObjectsTool implements ToolHandler<SearchObjectsInput> {

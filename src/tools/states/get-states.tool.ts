@@ -24,6 +24,7 @@ class GetStatesInput {
   description:
     'Current values of states, with unit, time, writer and quality. Ids may hold * wildcards, such as hue.0.*.on.',
   input: GetStatesInput,
+  toolset: 'states',
   effect: 'read',
 })
 export class GetStatesTool implements ToolHandler<GetStatesInput> {

@@ -1,5 +1,5 @@
 import type { Caller } from '../../access/caller.js';
-import { StateWriter, type WrittenState } from '../../installation/states/state-writer.js';
+import { ConfirmingWriter, type ReportedState } from '../../home/control/confirming-writer.js';
 import { AnyValue, Flag, Integer, Nested, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 
@@ -20,6 +20,9 @@ class SetStateInput {
 
   @Nested('', WriteOptions, { optional: true })
   options?: WriteOptions;
+
+  @Flag('Wait up to 2 s and report whether the device confirmed')
+  confirm?: boolean;
 }
 
 @Tool({
@@ -28,12 +31,13 @@ class SetStateInput {
   description:
     "Writes one state and returns the previous value. The value is checked against the state's type, range, unit and choices.",
   input: SetStateInput,
+  toolset: 'states',
   effect: 'control',
 })
 export class SetStateTool implements ToolHandler<SetStateInput> {
-  constructor(private readonly states: StateWriter) {}
+  constructor(private readonly states: ConfirmingWriter) {}
 
-  run(caller: Caller, { id, value, options }: SetStateInput): Promise<WrittenState> {
-    return this.states.setOne(caller, { id, value, ack: options?.ack, expire: options?.expire });
+  run(caller: Caller, { id, value, options, confirm = false }: SetStateInput): Promise<ReportedState> {
+    return this.states.setOne(caller, { id, value, ack: options?.ack, expire: options?.expire }, confirm);
   }
 }

@@ -1,6 +1,6 @@
 import type { Caller } from '../../access/caller.js';
 import { LIMITS } from '../../common/limits.js';
-import { StateWriter, type WrittenState } from '../../installation/states/state-writer.js';
+import { ConfirmingWriter, type ReportedState } from '../../home/control/confirming-writer.js';
 import { AnyValue, Flag, NestedList, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 
@@ -18,6 +18,9 @@ class StateAssignment {
 class SetStatesInput {
   @NestedList('', StateAssignment, { max: LIMITS.statesPerWrite })
   states!: StateAssignment[];
+
+  @Flag('Wait up to 2 s and report whether the devices confirmed')
+  confirm?: boolean;
 }
 
 @Tool({
@@ -25,12 +28,13 @@ class SetStatesInput {
   title: 'Write several states',
   description: 'Writes states in the given order. If any id or value is wrong, nothing is written.',
   input: SetStatesInput,
+  toolset: 'states',
   effect: 'control',
 })
 export class SetStatesTool implements ToolHandler<SetStatesInput> {
-  constructor(private readonly states: StateWriter) {}
+  constructor(private readonly states: ConfirmingWriter) {}
 
-  run(caller: Caller, input: SetStatesInput): Promise<{ results: WrittenState[] }> {
-    return this.states.setMany(caller, input.states);
+  run(caller: Caller, input: SetStatesInput): Promise<{ results: ReportedState[] }> {
+    return this.states.setMany(caller, input.states, input.confirm ?? false);
   }
 }

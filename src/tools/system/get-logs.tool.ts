@@ -26,6 +26,7 @@ class GetLogsInput {
   title: 'Read the log',
   description: "The latest lines of ioBroker's log, oldest first. The cursor leads further back.",
   input: GetLogsInput,
+  toolset: 'system',
   effect: 'read',
 })
 export class GetLogsTool implements ToolHandler<GetLogsInput> {

@@ -17,6 +17,7 @@ class ListAdaptersInput {
   title: 'List adapters',
   description: 'The installed adapters, with version and description.',
   input: ListAdaptersInput,
+  toolset: 'system',
   effect: 'read',
 })
 export class ListAdaptersTool implements ToolHandler<ListAdaptersInput> {

@@ -7,6 +7,7 @@ import { NoInput, Tool, type ToolHandler } from '../../mcp/tools/tool.js';
   title: 'List hosts',
   description: 'The machines of this installation, and whether each is running.',
   input: NoInput,
+  toolset: 'system',
   effect: 'read',
 })
 export class ListHostsTool implements ToolHandler<NoInput> {

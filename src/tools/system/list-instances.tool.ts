@@ -14,6 +14,7 @@ class ListInstancesInput {
   title: 'List instances',
   description: 'Adapter instances: whether each is enabled, running (alive) and connected to its devices or service.',
   input: ListInstancesInput,
+  toolset: 'system',
   effect: 'read',
 })
 export class ListInstancesTool implements ToolHandler<ListInstancesInput> {

@@ -22,6 +22,7 @@ class PingHostInput {
   title: 'Probe a host',
   description: 'Checks from the ioBroker host whether a device answers: by ICMP, and by TCP if a port is given.',
   input: PingHostInput,
+  toolset: 'system',
   effect: 'read',
   hints: { openWorld: true },
 })

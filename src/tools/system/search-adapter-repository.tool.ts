@@ -28,6 +28,7 @@ class SearchAdapterRepositoryInput {
   title: 'Search the adapter repository',
   description: 'Finds adapters that can be installed, to recommend one for a device or service.',
   input: SearchAdapterRepositoryInput,
+  toolset: 'system',
   effect: 'read',
 })
 export class SearchAdapterRepositoryTool implements ToolHandler<SearchAdapterRepositoryInput> {

@@ -7,6 +7,7 @@ import { NoInput, Tool, type ToolHandler } from '../../mcp/tools/tool.js';
   title: 'System information',
   description: 'Versions, load, memory, uptime, language, time and time zone of the ioBroker host.',
   input: NoInput,
+  toolset: 'system',
   effect: 'read',
 })
 export class SystemInfoTool implements ToolHandler<NoInput> {

@@ -18,6 +18,7 @@ class WriteLogInput {
   title: 'Write to the log',
   description: "Adds one entry to ioBroker's log.",
   input: WriteLogInput,
+  toolset: 'system',
   effect: 'log',
   hints: { idempotent: false },
 })

@@ -1,0 +1,46 @@
+import { Injectable } from '@nestjs/common';
+import { Catalog } from '../../catalog/catalog.js';
+import { type Entry, membersOf } from '../../catalog/entry.js';
+import { isRecord, type JsonRecord, textOf, textsOf } from '../../common/json.js';
+
+/** The members that a scene in the index would set. */
+export function activeMembers({ extra }: Entry): JsonRecord[] {
+  return Array.isArray(extra.sceneMembers)
+    ? extra.sceneMembers.filter(isRecord).filter(({ disabled }) => !disabled)
+    : [];
+}
+
+/** What a write sets off beyond the state itself, as far as objects tell. Scripts are beyond it. */
+@Injectable()
+export class Reach {
+  constructor(private readonly catalog: Catalog) {}
+
+  /** The state, an alias's target, a scene's members, and so on from each of them. */
+  of(entry: Entry): Entry[] {
+    const reached = new Map([[entry.id, entry]]);
+    for (const state of reached.values()) {
+      const next = state.alias ? [state.alias.writeId] : activeMembers(state).flatMap((member) => this.idsOf(member));
+      for (const found of next.flatMap((id) => this.catalog.get(id) ?? []))
+        if (!reached.has(found.id)) reached.set(found.id, found);
+    }
+    return [...reached.values()];
+  }
+
+  /** A member may be a choice of enums. Counted in is every writable state that is in one enum of each kind. */
+  idsOf(member: JsonRecord): string[] {
+    if (!isRecord(member.enums)) return [textOf(member.id)];
+    const { rooms, funcs, others } = member.enums;
+    const [first = [], ...rest] = [rooms, funcs, others]
+      .map(textsOf)
+      .filter((ids) => ids.length > 0)
+      .map((ids) => this.statesIn(ids));
+    const required = rest.map((ids) => new Set(ids));
+    return first.filter((id) => required.every((ids) => ids.has(id)));
+  }
+
+  private statesIn(enumIds: string[]): string[] {
+    const members = enumIds.flatMap((id) => this.catalog.get(id) ?? []).flatMap(membersOf);
+    const entries = members.flatMap((id) => [this.catalog.get(id), ...this.catalog.below(id)]);
+    return entries.flatMap((entry) => (entry?.type === 'state' && entry.writable ? [entry.id] : []));
+  }
+}

@@ -1,0 +1,12 @@
+import { Module } from '@nestjs/common';
+import { InstallationModule } from '../installation/installation.module.js';
+import { CreateScenePrompt } from './create-scene.prompt.js';
+import { EnergyReportPrompt } from './energy-report.prompt.js';
+import { StatusReportPrompt } from './status-report.prompt.js';
+import { TroubleshootAdapterPrompt } from './troubleshoot-adapter.prompt.js';
+
+@Module({
+  imports: [InstallationModule],
+  providers: [StatusReportPrompt, CreateScenePrompt, TroubleshootAdapterPrompt, EnergyReportPrompt],
+})
+export class PromptsModule {}
