@@ -17,6 +17,11 @@ export const LIMITS = {
   fileChunkBytes: 512 * 1024,
   logLinesSearched: 10_000,
   logMessageCharacters: 10_000,
+  historySeries: 10,
+  historySamples: 2_000_000,
+  historyDistinctValues: 200_000,
+  historyTextCharacters: 300,
+  historyReadMs: 40_000,
   databaseCallMs: 10_000,
   // ioBroker Remote gives up on an answer after 60 s.
   toolCallMs: 55_000,

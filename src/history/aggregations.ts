@@ -1,0 +1,87 @@
+import { canonicalUnit } from '../common/typed-input.js';
+import type { Bucket } from './buckets.js';
+import { rounded, type Sample } from './sample.js';
+import type { Extreme, Tally } from './tally.js';
+
+export const AGGREGATIONS = [
+  'raw',
+  'min',
+  'max',
+  'avg',
+  'sum',
+  'count',
+  'minmax',
+  'percentile',
+  'quantile',
+  'integral',
+  'consumption',
+  'on_time',
+] as const;
+
+export type Aggregation = (typeof AGGREGATIONS)[number];
+
+export interface Point extends Sample {
+  /** The start of the bucket, where `ts` is the real time of an extreme. */
+  start?: number;
+  partial?: true;
+  time?: string;
+}
+
+export interface Method {
+  agg: Aggregation;
+  /** From 0 to 1, for `percentile` and `quantile`. */
+  share: number;
+  /** The state's own. */
+  unit?: string;
+}
+
+const HOUR_MS = 3_600_000;
+const KILOWATTS = new Map([
+  ['w', 0.001],
+  ['kw', 1],
+]);
+
+/** Defined for a state that holds power, whose consumption is its integral. */
+export function kilowattsPer(unit: string = ''): number | undefined {
+  return KILOWATTS.get(canonicalUnit(unit).toLowerCase());
+}
+
+export function unitOf({ agg, unit }: Method): string | undefined {
+  if (agg === 'count') return undefined;
+  if (agg === 'on_time') return 'h';
+  if (agg === 'integral') return kilowattsPer(unit) ? `${unit}h` : unit ? `${unit}·h` : 'h';
+  return agg === 'consumption' && kilowattsPer(unit) ? 'kWh' : unit;
+}
+
+function exactFigure(tally: Tally, { agg, share, unit }: Method): number | undefined {
+  const kilowatts = kilowattsPer(unit);
+  if (agg === 'count') return tally.count;
+  if (agg === 'consumption' && !kilowatts) return tally.used ?? (tally.min && 0);
+  if (!tally.min) return undefined;
+  if (agg === 'sum') return tally.sum;
+  if (agg === 'on_time') return tally.onMs / HOUR_MS;
+  if (agg === 'integral') return tally.area / HOUR_MS;
+  if (agg === 'consumption' && kilowatts) return (tally.area * kilowatts) / HOUR_MS;
+  return agg === 'avg' ? tally.mean : tally.quantile(share);
+}
+
+/** Null where nothing is known. */
+export function figureOf(tally: Tally, method: Method): number | null {
+  const figure = exactFigure(tally, method);
+  return figure === undefined ? null : rounded(figure);
+}
+
+export function keepsRealTimes(agg: Aggregation): boolean {
+  return agg === 'min' || agg === 'max' || agg === 'minmax';
+}
+
+function extremesOf(min: Extreme, max: Extreme, agg: Aggregation): Extreme[] {
+  if (agg === 'minmax' && min.val !== max.val) return min.ts <= max.ts ? [min, max] : [max, min];
+  return [agg === 'min' ? min : max];
+}
+
+export function pointsOf(tally: Tally, { from, partial }: Bucket, method: Method): Point[] {
+  if (!keepsRealTimes(method.agg)) return [{ val: figureOf(tally, method), ts: from, partial }];
+  const extremes = tally.min && tally.max ? extremesOf(tally.min, tally.max, method.agg) : [{ val: null, ts: from }];
+  return extremes.map((extreme) => ({ ...extreme, start: from, partial }));
+}

@@ -1,0 +1,89 @@
+import { Failure } from '../common/failure.js';
+import { jsonLength } from '../common/json.js';
+import { LIMITS } from '../common/limits.js';
+import { sliceFitting } from '../common/paging.js';
+import { type Aggregation, keepsRealTimes, type Method, type Point } from './aggregations.js';
+import type { Grid } from './buckets.js';
+import type { Range } from './range.js';
+import type { Sample } from './sample.js';
+import { type Summary, summaryOf, withTime } from './summary.js';
+import { Thinner } from './thinner.js';
+import { Timeline } from './timeline.js';
+
+// A model cannot read `ts`, but a readable time doubles the size of a value.
+const VALUES_WITH_TIME = 200;
+const FULL_COVERAGE = 0.99;
+
+export interface Plan {
+  range: Range;
+  grid: Grid;
+  /** What the values of one series may take. */
+  limit: number;
+  characters: number;
+}
+
+export interface SeriesBody {
+  summary: Summary;
+  thinned?: true;
+  notes: string[];
+  values: Point[];
+}
+
+/** The most buckets that are sure to fit. */
+export function bucketsFitting(agg: Aggregation, limit: number, characters: number): number {
+  const values = Math.min(limit, characters / (keepsRealTimes(agg) ? 75 : 45));
+  return Math.max(1, Math.floor(agg === 'minmax' ? values / 2 : values));
+}
+
+/** Collects one state's samples into its values and its summary, in constant memory. */
+export class SeriesBuilder {
+  private readonly timeline: Timeline;
+  private readonly thinner?: Thinner;
+  private hasLongTexts = false;
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly method: Method,
+  ) {
+    this.timeline = new Timeline(plan.range, plan.grid.buckets, method);
+    if (method.agg === 'raw') this.thinner = new Thinner(plan.limit);
+  }
+
+  add(logged: Sample): void {
+    const { from, to } = this.plan.range;
+    const sample = this.shortened(logged);
+    this.timeline.add(sample);
+    if (sample.val !== null && sample.ts >= from && sample.ts < to) this.thinner?.add(sample);
+  }
+
+  finish(id: string, isStillLogged: boolean): SeriesBody {
+    const { timeline, thinner, plan, method } = this;
+    timeline.finish(isStillLogged);
+    const summary = summaryOf(timeline, plan.range, method);
+    if (summary.last && !summary.min && method.agg !== 'raw' && method.agg !== 'count') {
+      throw new Failure('unsupported', `${id} holds text, which has no ${method.agg}.`, 'Use agg raw or count.');
+    }
+    const points = thinner?.samples(plan.characters) ?? timeline.points;
+    const timed = points.length <= VALUES_WITH_TIME ? points.map(withTime) : points;
+    const values = jsonLength(timed) <= plan.characters ? timed : points;
+    const wasThinned = thinner !== undefined && values.length < summary.count;
+    const { widenedFrom, interval = 'the whole range' } = plan.grid;
+    const notes = [
+      wasThinned && `${values.length} of ${summary.count} values, spread over the whole range. The summary is exact.`,
+      widenedFrom && `The interval ${widenedFrom} gives too many values and was widened to ${interval}.`,
+      !summary.last && 'Nothing was logged in this range or is in force from before it.',
+      summary.last && summary.coverage < FULL_COVERAGE && 'A part of the range has no known value; see coverage.',
+      !isStillLogged && 'This state is not being logged now.',
+      this.hasLongTexts && `Texts are cut after ${LIMITS.historyTextCharacters} characters.`,
+    ].filter((note) => typeof note === 'string');
+    return { summary, ...((wasThinned || widenedFrom) && { thinned: true }), notes, values };
+  }
+
+  private shortened(sample: Sample): Sample {
+    if (typeof sample.val !== 'string') return sample;
+    const piece = sliceFitting(sample.val, 0, LIMITS.historyTextCharacters);
+    if (piece === sample.val) return sample;
+    this.hasLongTexts = true;
+    return { val: `${piece}…`, ts: sample.ts };
+  }
+}

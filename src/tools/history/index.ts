@@ -1,0 +1,3 @@
+import { HistoryQueryTool } from './history-query.tool.js';
+
+export const HISTORY_TOOLS = [HistoryQueryTool];
