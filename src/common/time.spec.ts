@@ -77,13 +77,15 @@ describe('parseTime', () => {
     (text) => expect(attempt(() => parseTime(text, NOW))).toMatchObject({ code: 'invalid_argument' }),
   );
 
-  it('reads back what localTime writes', () => {
-    fc.assert(fc.property(fc.integer({ min: 0, max: 2 ** 32 }), (s) => parseTime(localTime(s * 1000)).at === s * 1000));
+  it('reads back what localTime writes', async () => {
+    await fc.assert(
+      fc.property(fc.integer({ min: 0, max: 2 ** 32 }), (s) => parseTime(localTime(s * 1000)).at === s * 1000),
+    );
   });
 
-  it('gives a time or a Failure for any text', () => {
+  it('gives a time or a Failure for any text', async () => {
     const piece = fc.constantFrom(...'0 1 12 31 2026 . - / : + t z h d last week heute pm'.split(' '), ' ');
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(piece, { maxLength: 8 }), (pieces) => {
         const result = attempt(() => parseTime(pieces.join(''), NOW));
         return result instanceof Failure || Number.isInteger(result.at);

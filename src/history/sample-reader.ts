@@ -76,7 +76,7 @@ export class SampleReader {
     let day = dayOf(range.from);
     allowance.spend(0);
     const earlier = await this.ask(source, undefined, day.toMillis(), EARLIER_SAMPLES);
-    yield samplesIn(earlier, -Infinity, day.toMillis());
+    yield samplesIn(earlier, -Infinity, Math.min(day.toMillis(), range.to));
 
     for (let days = FIRST_DAYS; day <= lastDay;) {
       days = Math.max(1, Math.min(days, Math.round(lastDay.diff(day, 'days').days)));

@@ -21,7 +21,7 @@ function build(samples: Sample[], agg: Aggregation, interval?: string, limit = 1
   return builder.finish('a.0.b', true);
 }
 
-it('agrees with looking up the value of every second', () => {
+it('agrees with looking up the value of every second', async () => {
   const expected = {
     avg: (values) => values.reduce((a, b) => a + b) / values.length,
     min: (values) => Math.min(...values),
@@ -29,7 +29,7 @@ it('agrees with looking up the value of every second', () => {
     percentile: (values) => values.toSorted((a, b) => a - b)[Math.ceil(values.length / 2) - 1],
     on_time: (values) => values.filter(Boolean).length / 3600,
   } satisfies Record<string, (values: number[]) => number>;
-  fc.assert(
+  await fc.assert(
     fc.property(logs, fc.constantFrom(...Object.entries(expected)), (samples, [agg, figure]) => {
       const buckets = Array.from({ length: 10 }, (_, bucket) => {
         const seconds = Array.from({ length: 10 }, (_, second) => (100 + bucket * 10 + second) * 1000);
@@ -41,8 +41,8 @@ it('agrees with looking up the value of every second', () => {
   );
 });
 
-it('thins to real samples that keep both ends and both extremes, and says when it did', () => {
-  fc.assert(
+it('thins to real samples that keep both ends and both extremes, and says when it did', async () => {
+  await fc.assert(
     fc.property(logs, fc.integer({ min: 4, max: 60 }), (samples, limit) => {
       const inside = samples.filter(({ val, ts }) => val !== null && ts >= range.from && ts < range.to);
       const { values, thinned } = build(samples, 'raw', undefined, limit);
