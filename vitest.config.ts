@@ -10,6 +10,8 @@ export default defineConfig({
     hookTimeout: 120_000,
     testTimeout: 30_000,
     expect: { poll: { timeout: 10_000, interval: 25 } },
+    // Import CommonJS packages as Node does.
+    deps: { interopDefault: false },
     env: { TZ: 'Europe/Berlin' },
   },
 });

@@ -1,8 +1,14 @@
 import { Module } from '@nestjs/common';
+import { HomeModule } from '../home/home.module.js';
 import { InstallationModule } from '../installation/installation.module.js';
 import { HistorySources } from './history-sources.js';
+import { HistorySubjects } from './history-subjects.js';
 import { History } from './history.js';
 import { SampleReader } from './sample-reader.js';
 
-@Module({ imports: [InstallationModule], providers: [History, HistorySources, SampleReader], exports: [History] })
+@Module({
+  imports: [InstallationModule, HomeModule],
+  providers: [History, HistorySources, HistorySubjects, SampleReader],
+  exports: [History],
+})
 export class HistoryModule {}

@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { DateTime } from 'luxon';
 import type { Caller } from '../access/caller.js';
-import { ReadGate } from '../access/read-gate.js';
 import { Catalog } from '../catalog/catalog.js';
 import { nameOf } from '../catalog/entry.js';
 import { asFailure, Failure, type FailureFields } from '../common/failure.js';
@@ -11,6 +10,7 @@ import { localTime } from '../common/time.js';
 import { type Aggregation, type Method, unitOf } from './aggregations.js';
 import { gridOf } from './buckets.js';
 import { HistorySources } from './history-sources.js';
+import { HistorySubjects, type Measure } from './history-subjects.js';
 import { rangeOf } from './range.js';
 import { Allowance, SampleReader } from './sample-reader.js';
 import { bucketsFitting, type Plan, SeriesBuilder, type SeriesBody } from './series-builder.js';
@@ -21,6 +21,7 @@ const HEAD_CHARACTERS = 1800;
 export interface HistoryRequest {
   id?: string;
   ids?: string[];
+  measure?: Measure;
   from?: string;
   to?: string;
   agg: Aggregation;
@@ -70,7 +71,7 @@ function planOf({ from, to, agg, interval, limit }: HistoryRequest, seriesCount:
 export class History {
   constructor(
     private readonly catalog: Catalog,
-    private readonly gate: ReadGate,
+    private readonly subjects: HistorySubjects,
     private readonly sources: HistorySources,
     private readonly reader: SampleReader,
   ) {}
@@ -105,7 +106,7 @@ export class History {
     plan: Plan,
     allowance: Allowance,
   ): Promise<Series> {
-    const entry = this.gate.readableState(caller, id);
+    const entry = await this.subjects.resolve(caller, id, request.agg, request.measure);
     const source = await this.sources.find(caller, entry);
     const { agg } = request;
     const method: Method = { agg, share: shareOf(request), unit: entry.unit && abbreviate(entry.unit, 30) };

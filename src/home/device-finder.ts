@@ -1,12 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
-import { isRecord } from '../common/json.js';
 import { offsetOf, type PageInfo, pageInfo, type PageRequest, takeFitting } from '../common/paging.js';
 import { capabilitiesOf } from './control/capabilities.js';
 import type { Condition, DeviceStatus, Value } from './device-status.js';
 import type { DeviceCard, DeviceFilter, HomeView } from './home-view.js';
 import { Home } from './home.js';
-import { type Device, slotEntries } from './model/device.js';
+import { isLogged } from './logged.js';
 import { StatusReader } from './status-reader.js';
 
 const PAGE_SIZE = 100;
@@ -29,20 +28,13 @@ export interface FoundDevices extends PageInfo {
   devices: FoundDevice[];
 }
 
-export function loggedStates({ slots }: Device): string[] {
-  const isLogged = (custom: unknown): boolean =>
-    isRecord(custom) &&
-    Object.entries(custom).some(
-      ([instance, settings]) => /^(?:history|sql|influxdb)\./.test(instance) && isRecord(settings) && settings.enabled,
-    );
-  return slotEntries(slots).flatMap(([, { id, extra }]) => (isLogged(extra.custom) ? [id] : []));
-}
-
 function present(view: HomeView, status: DeviceStatus): FoundDevice {
   const { device } = status;
   const values = status.values();
   const units = status.unitsOf(values);
-  const logged = loggedStates(device);
+  const logged = Object.values(device.slots)
+    .filter(isLogged)
+    .map(({ id }) => id);
   return {
     ...view.cardOf(device),
     capabilities: capabilitiesOf(device),

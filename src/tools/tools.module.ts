@@ -1,17 +1,27 @@
 import { Module } from '@nestjs/common';
 import { AutomationModule } from '../automation/automation.module.js';
 import { DiagnosticsModule } from '../diagnostics/diagnostics.module.js';
+import { HistoryModule } from '../history/history.module.js';
 import { HomeModule } from '../home/home.module.js';
 import { InstallationModule } from '../installation/installation.module.js';
 import { AUTOMATION_TOOLS } from './automation/index.js';
 import { FILES_TOOLS } from './files/index.js';
+import { HISTORY_TOOLS } from './history/index.js';
 import { HOME_TOOLS } from './home/index.js';
 import { OBJECTS_TOOLS } from './objects/index.js';
 import { STATES_TOOLS } from './states/index.js';
 import { SYSTEM_TOOLS } from './system/index.js';
 
 @Module({
-  imports: [InstallationModule, HomeModule, AutomationModule, DiagnosticsModule],
-  providers: [...HOME_TOOLS, ...STATES_TOOLS, ...OBJECTS_TOOLS, ...AUTOMATION_TOOLS, ...FILES_TOOLS, ...SYSTEM_TOOLS],
+  imports: [InstallationModule, HomeModule, HistoryModule, AutomationModule, DiagnosticsModule],
+  providers: [
+    ...HOME_TOOLS,
+    ...HISTORY_TOOLS,
+    ...STATES_TOOLS,
+    ...OBJECTS_TOOLS,
+    ...AUTOMATION_TOOLS,
+    ...FILES_TOOLS,
+    ...SYSTEM_TOOLS,
+  ],
 })
 export class ToolsModule {}

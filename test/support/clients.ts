@@ -88,6 +88,18 @@ export class Assistant {
     this.listens.set(uri, listen);
   }
 
+  /** A set that fills with the name of each list that the server says has changed. */
+  async listChanges() {
+    const heard = new Set<string>();
+    this.client.fallbackNotificationHandler = async ({ method }: { method: string }) => {
+      const list = /^notifications\/(\w+)\/list_changed$/.exec(method)?.[1];
+      if (list) heard.add(list);
+    };
+    if (!(this.client instanceof Client))
+      await this.client.listen({ toolsListChanged: true, resourcesListChanged: true, promptsListChanged: true });
+    return heard;
+  }
+
   async unsubscribe(uri: string) {
     await (this.client instanceof Client ? this.client.unsubscribeResource({ uri }) : this.listens.get(uri)?.close());
   }

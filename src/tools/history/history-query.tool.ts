@@ -1,16 +1,20 @@
 import type { Caller } from '../../access/caller.js';
 import { LIMITS } from '../../common/limits.js';
 import { type Aggregation, AGGREGATIONS } from '../../history/aggregations.js';
+import { type Measure, MEASURES } from '../../history/history-subjects.js';
 import { History, type HistoryResult } from '../../history/history.js';
 import { Choice, Decimal, Integer, Text, TextList } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 
 class HistoryQueryInput {
-  @Text('State id', { optional: true })
+  @Text("State id, or a device's or room's name", { optional: true })
   id?: string;
 
-  @TextList('Several state ids, in place of id', { optional: true, max: LIMITS.historySeries })
+  @TextList('Several of them, in place of id', { optional: true, max: LIMITS.historySeries })
   ids?: string[];
+
+  @Choice('Which value of a named device or room', MEASURES, { optional: true })
+  measure?: Measure;
 
   @Text('Local time: 2026-12-24T18:30, -7d, or a whole period such as yesterday, last month. Default: -24h', {
     optional: true,
@@ -44,6 +48,7 @@ class HistoryQueryInput {
   description:
     'Past values of logged states, raw or aggregated. Every answer has an exact summary of the range: min and max with their times, and the mean.',
   input: HistoryQueryInput,
+  toolset: 'history',
   effect: 'read',
 })
 export class HistoryQueryTool implements ToolHandler<HistoryQueryInput> {

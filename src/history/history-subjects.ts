@@ -1,0 +1,79 @@
+import { Injectable } from '@nestjs/common';
+import type { Caller } from '../access/caller.js';
+import { ReadGate } from '../access/read-gate.js';
+import type { Entry } from '../catalog/entry.js';
+import { attempt, Failure } from '../common/failure.js';
+import { quote } from '../common/text.js';
+import type { HomeView } from '../home/home-view.js';
+import { Home } from '../home/home.js';
+import { isLogged } from '../home/logged.js';
+import type { Device, Slot } from '../home/model/device.js';
+import type { Aggregation } from './aggregations.js';
+
+/** By the names that find_devices gives to values. Of several slots, the first that is logged counts. */
+const SLOTS = {
+  temperature: ['temperature'],
+  target_temperature: ['setpoint'],
+  humidity: ['humidity'],
+  illuminance: ['illuminance'],
+  energy: ['energy', 'watts'],
+  consumption: ['watts'],
+  power: ['powerActual', 'power'],
+  brightness: ['brightnessActual', 'brightness'],
+  position: ['positionActual', 'position'],
+  open: ['contact', 'gate'],
+  motion: ['motion'],
+  battery: ['battery'],
+} satisfies Record<string, Slot[]>;
+
+export type Measure = keyof typeof SLOTS;
+export const MEASURES = Object.keys(SLOTS) as Measure[];
+
+const IMPLIED: Partial<Record<Aggregation, Measure[]>> = {
+  consumption: ['energy'],
+  integral: ['consumption'],
+  on_time: ['power', 'open', 'motion'],
+};
+
+/** Lets a history question name a device or a room, so that it takes one call. */
+@Injectable()
+export class HistorySubjects {
+  constructor(
+    private readonly gate: ReadGate,
+    private readonly home: Home,
+  ) {}
+
+  async resolve(caller: Caller, typed: string, agg: Aggregation, measure?: Measure): Promise<Entry> {
+    const known = this.gate.find(caller, typed);
+    if (known?.type === 'state' || (!known && /^[^. ]+\.\d+\./.test(typed.trim())))
+      return this.gate.readableState(caller, typed);
+    const view = await this.home.viewFor(caller);
+    const measures = measure ? [measure] : (IMPLIED[agg] ?? MEASURES);
+    const found = this.devicesNamed(view, typed).flatMap((device) =>
+      measures.flatMap((name) => {
+        const state = SLOTS[name].map((slot) => device.slots[slot]).find((entry) => entry && isLogged(entry));
+        return state ? [{ state, name: view.nameOf(device), measure: name }] : [];
+      }),
+    );
+    const states = new Set(found.map(({ state }) => state));
+    if (states.size === 1) return found[0]!.state;
+    const candidates = found.slice(0, 20).map(({ state, ...rest }) => ({ id: state.id, ...rest }));
+    throw states.size > 0
+      ? new Failure(
+          'ambiguous',
+          `${quote(typed)} has several logged states.`,
+          "Add measure, or pass a candidate's id.",
+          { candidates },
+        )
+      : new Failure(
+          'not_found',
+          `No ${measure ?? 'fitting value'} of ${quote(typed)} is logged.`,
+          'find_devices shows what is logged; the owner can log more in ioBroker admin.',
+        );
+  }
+
+  private devicesNamed(view: HomeView, typed: string): Device[] {
+    const inRoom = attempt(() => view.select({ room: typed }));
+    return inRoom instanceof Failure ? [view.resolve(typed)] : inRoom;
+  }
+}
