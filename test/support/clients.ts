@@ -71,6 +71,21 @@ export class Assistant {
     return envelope;
   }
 
+  /** The data of every page of a call, each checked against the bound on results. */
+  async pages(name: string, args: Record<string, unknown> = {}): Promise<any[]> {
+    const pages = [];
+    let cursor;
+    do {
+      const text = await this.text(name, { ...args, cursor });
+      const envelope = JSON.parse(text);
+      expect(text.length).toBeLessThanOrEqual(50_000);
+      expect(Object.keys(envelope)).toEqual(['ok', 'data']);
+      pages.push(envelope.data);
+      cursor = envelope.data.nextCursor;
+    } while (cursor);
+    return pages;
+  }
+
   async tools() {
     return (await this.client.listTools()).tools;
   }
@@ -82,7 +97,10 @@ export class Assistant {
 
   /** Rejects in both eras when the server does not honour the subscription. */
   async subscribe(uri: string) {
-    if (this.client instanceof Client) return void (await this.client.subscribeResource({ uri }));
+    if (this.client instanceof Client) {
+      await this.client.subscribeResource({ uri });
+      return;
+    }
     const listen = await this.client.listen({ resourceSubscriptions: [uri] });
     if (!listen.honoredFilter.resourceSubscriptions?.includes(uri)) throw new Error(`${uri} was not honoured`);
     this.listens.set(uri, listen);
