@@ -10,6 +10,7 @@ const SECRET_ENDING = /(?:^| )(?:pass|pwd|pw|psk|pin|pincode|key|auth|salt|otp)(
 const HARMLESS_ENDING =
   /(?:^| )(?:url|uri|endpoint|type|expires|expiry|lifetime|ttl|length|count|interval|public key)$/;
 const URL_PASSWORD = /(:\/\/[^\s/:@]{0,200}:)[^\s/]{1,200}(?=@)/g;
+const JSON_SECRET = /((?:passw(?:or[dt])?|pwd|secret|token|api[_-]?key)"\s{0,9}:\s{0,9}")(?:[^"\\]|\\.){1,4000}/gi;
 const ASSIGNED_SECRET =
   /((?:passw(?:or[dt])?|pwd|secret|token|api[_-]?key)\\?["']?(?:=|: ?|\s=\s)\\?["']?|\bBearer )[^\s"'\\&,;]{1,4000}/gi;
 
@@ -24,7 +25,10 @@ export function isSecretName(name: string): boolean {
 
 /** Masks credentials inside free text, such as a URL or a log line. */
 export function maskText(text: string): string {
-  return text.replace(URL_PASSWORD, `$1${MASK}`).replace(ASSIGNED_SECRET, `$1${MASK}`);
+  return [URL_PASSWORD, JSON_SECRET, ASSIGNED_SECRET].reduce(
+    (shown, secret) => shown.replace(secret, `$1${MASK}`),
+    text,
+  );
 }
 
 function maskTree(value: unknown, secret: boolean, declared: string[], path: string): unknown {

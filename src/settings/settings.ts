@@ -89,7 +89,7 @@ export class Settings {
   @Text()
   readonly webInstance: string = '';
 
-  @Text((text) => text.replace(/(\/mcp)?\/*$/i, ''))
+  @Text((text) => text.replace(/((?<!\/)\/mcp)?\/*$/i, ''))
   @Must(
     'be an address such as https://home.example',
     (text) => !text || /^https?:$/.test(URL.parse(text)?.protocol ?? ''),

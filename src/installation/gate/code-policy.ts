@@ -3,12 +3,14 @@ import { isRecord, type JsonRecord } from '../../common/json.js';
 
 const ARITHMETIC_TOKEN =
   /\s+|\d+(?:\.\d+)?(?![\w.])|(?:val|[st]?[mM](?:in|ax)|true|false|null|parseFloat|parseInt|Number|Math\.(?:round|floor|ceil|trunc|abs|min|max|pow|sqrt))(?![\w.$])|[=!]==?|[<>]=?|&&|\|\||[-+*%(),?:!]|\/(?![/*])/y;
+// Harmless tokens that assign when they stand together: `Number++` would replace the global in every adapter.
+const HIDDEN_ASSIGNMENT = /\+\+|--|<<=|>>=/;
 // How the controller starts an instance: which file, from where, with which flags.
 const LAUNCH_KEYS = ['main', 'nodeProcessParams', 'installedFrom', 'webExtension', 'name'];
 
 /** Numbers, `val`, operators and a few Math functions. Without strings, brackets or assignment it can reach nothing. */
 export function isPlainArithmetic(formula: string): boolean {
-  if (formula.length > 500) return false;
+  if (formula.length > 500 || HIDDEN_ASSIGNMENT.test(formula)) return false;
   let previous = '';
   for (let position = 0; position < formula.length; position = ARITHMETIC_TOKEN.lastIndex) {
     ARITHMETIC_TOKEN.lastIndex = position;
