@@ -1,0 +1,144 @@
+import { execFile } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { type Assistant, ERAS } from './support/clients.js';
+import { useHome } from './support/home.js';
+import { LEGACY_SETTINGS, LEGACY_TOOLS, OWN_PORT } from './support/legacy-interface.js';
+import { argumentsOf, portabilityFaults, rangeOf, typeOf } from './support/schemas.js';
+import { toolReference } from './support/tool-reference.js';
+
+const { native: DEFAULTS } = JSON.parse(readFileSync('io-package.json', 'utf8'));
+const SWITCHES = Object.keys(DEFAULTS).filter((key) => key.startsWith('allow') && typeof DEFAULTS[key] === 'boolean');
+const allOn = (except?: string) => Object.fromEntries(SWITCHES.map((key) => [key, key !== except]));
+
+// In compact mode a further instance starts quickly.
+const home = useHome({ adapters: ['history', 'scenes'], compact: true }, allOn());
+let tools: Awaited<ReturnType<Assistant['tools']>>;
+
+beforeAll(async () => {
+  tools = await home.ai.tools();
+});
+
+describe('every tool', () => {
+  it('matches its snapshot, and no snapshot outlives its tool', async () => {
+    for (const tool of tools)
+      await expect.soft(`${JSON.stringify(tool, null, 2)}\n`).toMatchFileSnapshot(`snapshots/${tool.name}.json`);
+    const names = tools.map(({ name }) => `${name}.json`);
+    expect(readdirSync('test/snapshots').filter((file) => !names.includes(file))).toEqual([]);
+  });
+
+  it('has a name, a description and a schema that all clients take', () => {
+    for (const { name, description, inputSchema } of tools) {
+      expect.soft(name).toMatch(/^[a-z][a-z\d_]{0,63}$/);
+      expect.soft(description, name).toMatch(/^.{1,1024}$/s);
+      expect.soft(portabilityFaults(inputSchema), name).toEqual([]);
+    }
+  });
+
+  it('would be caught with a schema that some do not', () => {
+    const properties = { a: {}, b: { type: 'array' }, c: { type: 'array', items: { type: ['string'], $ref: '#' } } };
+    expect(portabilityFaults({ type: 'object', anyOf: [], properties })).toEqual([
+      'input uses anyOf',
+      'input.a has no type',
+      'input.b has no items',
+      'input.c[] uses $ref',
+      'input.c[] has a list of types',
+    ]);
+  });
+
+  it('is in docs/tools.md, with the settings that it needs', async () => {
+    const offeredWithout = new Map<string, string[]>();
+    for (const setting of SWITCHES) {
+      const ai = await home.connect({ to: await home.iobroker.addInstance('mcp', allOn(setting)) });
+      offeredWithout.set(
+        setting,
+        (await ai.tools()).map(({ name }) => name),
+      );
+    }
+    const settingsFor = (name: string) => SWITCHES.filter((setting) => !offeredWithout.get(setting)?.includes(name));
+    await expect(await toolReference(tools, settingsFor)).toMatchFileSnapshot('../docs/tools.md');
+  }, 90_000);
+});
+
+describe('the interface of 1.1.7', () => {
+  function valuesAt(data: any, path: string): unknown[] {
+    const step = (values: any[], key: string) =>
+      key.endsWith('[]') ? values.flatMap((value) => value?.[key.slice(0, -2)]) : values.map((value) => value?.[key]);
+    return path.split('.').reduce(step, [data]);
+  }
+
+  it('keeps its settings, but for the address of a new instance', () => {
+    expect(DEFAULTS).toMatchObject({ ...LEGACY_SETTINGS, bind: '127.0.0.1', port: 8093 });
+  });
+
+  it.each(LEGACY_TOOLS)('keeps the annotations and arguments of $name', ({ name, hints, args }) => {
+    const tool = tools.find((other) => other.name === name);
+    const expected = ['readOnly', 'destructive', 'idempotent', 'openWorld'].map((hint) => [
+      `${hint}Hint`,
+      hints.includes(hint),
+    ]);
+    expect(tool?.annotations).toMatchObject(Object.fromEntries(expected));
+    const legacy = new Map(args.map((line) => [line.split(/[?:]/)[0], line]));
+    const present = argumentsOf(tool?.inputSchema);
+    const lines = present.map(({ path, required, schema }) => {
+      const range = legacy.get(path)?.includes('..') ? rangeOf(schema) : '';
+      const fallback = 'default' in schema ? ` = ${schema.default}` : '';
+      return `${path}${required ? '' : '?'}: ${typeOf(schema)}${range}${fallback}`;
+    });
+    expect(lines).toEqual(expect.arrayContaining(args));
+    const isInOldPlace = (path: string) => !path.includes('.') || legacy.has(path.replace(/(\[])?\.[^.]+$/, ''));
+    expect(present.filter(({ path, required }) => required && !legacy.has(path) && isInOldPlace(path))).toEqual([]);
+  });
+
+  describe.each(ERAS)('keeps the result fields (%s)', (era) => {
+    let ai: Assistant;
+    beforeAll(async () => {
+      ai = await home.connect({ era });
+    });
+
+    it.each(LEGACY_TOOLS)('of $name', async ({ name, call, result }) => {
+      const data = await ai.data(name, call.port === OWN_PORT ? { ...call, port: home.mcp.port } : call);
+      for (const [path, type] of result.map((line) => line.split(': '))) {
+        const found = new Set(valuesAt(data, path!).map((value) => typeof value));
+        if (type === 'any') expect(found.size > 0 && !found.has('undefined'), `${path} is given`).toBe(true);
+        else expect([...found], `${path}`).toEqual([type]);
+      }
+    });
+  });
+});
+
+describe('conformance', { timeout: 90_000 }, () => {
+  const BOTH = [
+    'tools-list',
+    'resources-list',
+    'prompts-list',
+    'server-sse-multiple-streams',
+    'dns-rebinding-protection',
+  ];
+  const SCENARIOS = {
+    '2025-11-25': [...BOTH, 'server-initialize', 'server-session-lifecycle', 'ping', 'logging-set-level'],
+    '2026-07-28': [...BOTH, 'caching', 'http-header-validation', 'sep-2164-resource-not-found', 'server-stateless'],
+  };
+  // These call tools that only the suite's own example server has.
+  const NEED_FIXTURE_TOOLS = ['sep-2575-server-rejects-undeclared-capability', 'sep-2575-missing-capability-http-400'];
+
+  it.each(Object.entries(SCENARIOS).flatMap(([revision, names]) => names.map((name) => [name, revision])))(
+    '%s (%s)',
+    async (scenario, revision) => {
+      const folder = await mkdtemp(join(tmpdir(), 'conformance-'));
+      onTestFinished(() => rm(folder, { recursive: true }));
+      const url = `${home.mcp.url}/mcp`;
+      const options = ['--url', url, '--scenario', scenario, '--spec-version', revision, '--output-dir', folder];
+      await new Promise((done) => execFile('node_modules/.bin/conformance', ['server', ...options], done));
+      const checks: any[] = JSON.parse(readFileSync(join(folder, readdirSync(folder)[0]!, 'checks.json'), 'utf8'));
+      const failed = checks.filter(
+        ({ id, status }) => /FAILURE|WARNING/.test(status) && !NEED_FIXTURE_TOOLS.includes(id),
+      );
+      expect(failed.map(({ id, errorMessage }) => `${id}: ${errorMessage}`)).toEqual([]);
+      expect(checks.map(({ status }) => status)).toContain('SUCCESS');
+    },
+  );
+});
