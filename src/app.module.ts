@@ -1,12 +1,17 @@
 import { type DynamicModule, Module } from '@nestjs/common';
+import { APP_FILTER } from '@nestjs/core';
+import { AuthModule } from './auth/auth.module.js';
 import { HealthModule } from './health/health.module.js';
+import { ErrorFilter } from './http/error.filter.js';
 import type { IoBrokerHost } from './iobroker/host.js';
 import { IoBrokerModule } from './iobroker/iobroker.module.js';
 import { McpModule } from './mcp/mcp.module.js';
+import { PagesModule } from './pages/pages.module.js';
 import { PromptsModule } from './prompts/prompts.module.js';
 import { ResourcesModule } from './resources/resources.module.js';
 import type { Settings } from './settings/settings.js';
 import { SettingsModule } from './settings/settings.module.js';
+import { StoreModule } from './store/store.module.js';
 import { ToolsModule } from './tools/tools.module.js';
 
 @Module({})
@@ -14,9 +19,13 @@ export class AppModule {
   static of(host: IoBrokerHost, settings: Settings): DynamicModule {
     return {
       module: AppModule,
+      providers: [{ provide: APP_FILTER, useClass: ErrorFilter }],
       imports: [
         SettingsModule.of(settings),
         IoBrokerModule.of(host),
+        StoreModule,
+        PagesModule,
+        AuthModule,
         McpModule,
         ToolsModule,
         ResourcesModule,

@@ -7,8 +7,10 @@ import helmet from 'helmet';
 import { AppModule } from './app.module.js';
 import { serveOpenApi } from './health/open-api.js';
 import { hostCheck } from './http/host-check.js';
+import { networkCheck } from './http/network-check.js';
 import type { IoBrokerHost } from './iobroker/host.js';
 import { ObjectsDb } from './iobroker/objects-db.js';
+import { serveAssets } from './pages/pages.module.js';
 import { SettingsError } from './settings/load-settings.js';
 import type { Settings } from './settings/settings.js';
 
@@ -27,7 +29,9 @@ export async function createApplication(host: IoBrokerHost, settings: Settings):
       contentSecurityPolicy: { directives: { upgradeInsecureRequests: null } },
     }),
   );
-  handler.use(hostCheck(settings));
+  handler.set('trust proxy', settings.trustedProxies);
+  handler.use(networkCheck(settings), hostCheck(settings));
+  handler.use('/assets', serveAssets());
   const options = { logger: false as const, abortOnError: false, bodyParser: false };
   const nest = await NestFactory.create(AppModule.of(host, settings), new ExpressAdapter(handler), options);
   if ((await nest.get(ObjectsDb).get(settings.defaultUser))?.type !== 'user') {

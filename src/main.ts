@@ -1,5 +1,5 @@
 import 'reflect-metadata';
-import { Adapter, type AdapterOptions } from '@iobroker/adapter-core';
+import { Adapter, type AdapterOptions, getAbsoluteInstanceDataDir } from '@iobroker/adapter-core';
 import { IoBrokerHost } from './iobroker/host.js';
 import { Log } from './iobroker/log.js';
 import { loadSettings, SettingsError } from './settings/load-settings.js';
@@ -13,7 +13,7 @@ export default function startAdapter(options: Partial<AdapterOptions> = {}): ioB
   const setConnected = (val: boolean): Promise<unknown> => adapter.setState('info.connection', { val, ack: true });
 
   async function start(): Promise<(() => Promise<void>) | undefined> {
-    const host = new IoBrokerHost(adapter, adapter.namespace);
+    const host = new IoBrokerHost(adapter, adapter.namespace, getAbsoluteInstanceDataDir(adapter));
     adapter.on('stateChange', (id, state) => host.stateChanges.next({ id, state: state ?? null }));
     adapter.on('objectChange', (id, object) => host.objectChanges.next({ id, object: object ?? null }));
     try {
@@ -33,9 +33,8 @@ export default function startAdapter(options: Partial<AdapterOptions> = {}): ioB
   }
 
   async function stop(): Promise<void> {
-    await (
-      await running
-    )?.();
+    const stopServing = await running;
+    await stopServing?.();
     await setConnected(false);
   }
 

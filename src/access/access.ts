@@ -43,6 +43,11 @@ export class Access {
     return this.holds(caller, (rights) => rights.isAdministrator);
   }
 
+  /** For managing the server itself, which `defaultUser` does not limit. */
+  isAccountAdministrator(user: string): boolean {
+    return this.rightsOf(user).isAdministrator;
+  }
+
   /** Lets a long list skip the check of each entry. */
   seesEverything(caller: Caller): boolean {
     return this.isAdministrator(caller);

@@ -52,7 +52,7 @@ const EXTRA_KEYS = new Map<string, string[]>([
   ['host', ['installedVersion']],
   ['enum', ['members', 'color']],
   ['group', ['members', 'acl']],
-  ['user', ['enabled']],
+  ['user', ['enabled', 'password']],
   ['config', ['language', 'defaultHistory', 'activeRepo', 'defaultNewAcl']],
 ]);
 const DEFAULT_EXTRA_KEYS = ['smartName', 'custom', 'color', 'enabled', 'engine', 'statusStates'];

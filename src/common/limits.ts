@@ -25,6 +25,11 @@ export const LIMITS = {
   databaseCallMs: 10_000,
   // ioBroker Remote gives up on an answer after 60 s.
   toolCallMs: 55_000,
+  loginMs: 8 * 60 * 60_000,
+  apiTokens: 1000,
+  wrongPasswordsPerAddress: 10,
+  wrongPasswordsPerUser: 20,
+  wrongPasswordWindowMs: 15 * 60_000,
   sessions: 1000,
   sessionIdleMs: 30 * 60_000,
   listenStreams: 1000,

@@ -7,13 +7,16 @@ import {
   type HealthIndicatorResult,
   HealthIndicatorService,
 } from '@nestjs/terminus';
+import { Authentication } from '../auth/authentication.js';
 import { Catalog } from '../catalog/catalog.js';
 import { messageOf } from '../common/failure.js';
 import { StatesDb } from '../iobroker/states-db.js';
+import { Store } from '../store/store.js';
 
 const PROBE_MS = 2000;
 
 @ApiTags('health')
+@Authentication('none')
 @Controller('health')
 export class HealthController {
   constructor(
@@ -21,6 +24,7 @@ export class HealthController {
     private readonly indicators: HealthIndicatorService,
     private readonly catalog: Catalog,
     private readonly states: StatesDb,
+    private readonly store: Store,
   ) {}
 
   @Get('live')
@@ -33,14 +37,15 @@ export class HealthController {
   @HealthCheck()
   ready(): Promise<HealthCheckResult> {
     return this.health.check([
-      (): Promise<HealthIndicatorResult> => this.database(),
+      (): Promise<HealthIndicatorResult> => this.probe('database', this.states.ping(PROBE_MS)),
+      (): Promise<HealthIndicatorResult> => this.probe('store', this.store.ping()),
       (): HealthIndicatorResult => this.index(),
     ]);
   }
 
-  private async database(): Promise<HealthIndicatorResult> {
-    const indicator = this.indicators.check('database');
-    return this.states.ping(PROBE_MS).then(
+  private async probe(name: string, ping: Promise<void>): Promise<HealthIndicatorResult> {
+    const indicator = this.indicators.check(name);
+    return ping.then(
       () => indicator.up(),
       (error: unknown) => indicator.down(messageOf(error)),
     );

@@ -12,7 +12,8 @@ const MCP_PATH: OpenAPIObject['paths'][string] = {
       200: { description: 'The answer, as JSON or as an event stream' },
       202: { description: 'A notification was accepted' },
       400: { description: 'Broken JSON, or neither a session nor initialize' },
-      403: { description: 'A foreign Origin or Host' },
+      401: { description: 'No or wrong credentials' },
+      403: { description: 'A foreign Origin or Host, or a missing scope' },
       404: { description: 'An unknown session' },
       413: { description: 'Too large' },
     },
@@ -33,7 +34,12 @@ const MCP_PATH: OpenAPIObject['paths'][string] = {
 
 export function serveOpenApi(app: INestApplication): void {
   const build = (): OpenAPIObject => {
-    const base = new DocumentBuilder().setTitle('ioBroker MCP server').setVersion(PACKAGE.version).build();
+    const base = new DocumentBuilder()
+      .setTitle('ioBroker MCP server')
+      .setVersion(PACKAGE.version)
+      .addBasicAuth()
+      .addBearerAuth({ type: 'http', bearerFormat: 'opaque' })
+      .build();
     const document = SwaggerModule.createDocument(app, base, { operationIdFactory: (_controller, method) => method });
     return { ...document, paths: { '/mcp': MCP_PATH, ...document.paths } };
   };

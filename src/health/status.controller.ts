@@ -1,11 +1,13 @@
 import { Controller, Get } from '@nestjs/common';
 import { ApiOkResponse, ApiTags } from '@nestjs/swagger';
+import { Authentication } from '../auth/authentication.js';
 import { PACKAGE } from '../common/package-info.js';
 import { Sessions } from '../mcp/transport/sessions.js';
 import { Settings } from '../settings/settings.js';
 import { AdapterInfo, ServerCard, ServerStatus } from './status.dto.js';
 
 @ApiTags('status')
+@Authentication('none')
 @Controller()
 export class StatusController {
   private readonly startedAt = Date.now();

@@ -1,21 +1,23 @@
 import { isIP } from 'node:net';
 import type { Request, RequestHandler } from 'express';
+import { LOCAL_NAME } from '../common/addresses.js';
 import { quote } from '../common/text.js';
 import type { Settings } from '../settings/settings.js';
 
-// Names that no stranger's DNS server can answer for, so a web page cannot rebind them to this server.
-const LOCAL_NAME = /^[^.]+$|(?:^|\.)(?:localhost|local|lan|home|internal|localdomain|home\.arpa|fritz\.box)$/;
+const OPEN_TO_ORIGINS = /^\/\.well-known\/|^(?:\/oauth)?\/(?:token|register|revoke)\/?$/;
 
 function hostnameOf(url: string): string {
   return URL.parse(url)?.hostname.replace(/\.$/, '') ?? '';
 }
 
 function refusalOf(request: Request, settings: Settings, listed: Set<string>): string | undefined {
-  const host = hostnameOf(`http://${request.headers.host ?? ''}`);
+  const host = hostnameOf(`http://${request.host ?? ''}`);
   const isKnown = listed.has(host) || LOCAL_NAME.test(host) || isIP(host) !== 0;
   if (!settings.auth && !isKnown)
     return `The host name ${quote(host)} is not allowed. Add it to the setting allowedHosts.`;
   const { origin } = request.headers;
+  // These carry no cookies and act on no ambient authority, so clients that run in a browser may use them.
+  if (settings.oauth && OPEN_TO_ORIGINS.test(request.path)) return undefined;
   if (origin === undefined || [host, ...listed].includes(hostnameOf(origin))) return undefined;
   return `Requests from the origin ${quote(origin)} are not allowed.`;
 }

@@ -17,8 +17,11 @@ export class IoBrokerHost {
   readonly objectChanges = new Subject<ObjectChange>();
 
   constructor(
+    /** In extension mode this is web's. */
     readonly adapter: ioBroker.Adapter,
     /** This server's instance, such as `mcp.0`. */
     readonly namespace: string,
+    /** The instance's own folder, which ioBroker's backups include. */
+    readonly dataFolder: string,
   ) {}
 }

@@ -1,14 +1,16 @@
 import { type DynamicModule, Module } from '@nestjs/common';
+import { Accounts } from './accounts.js';
 import { FilesDb } from './files-db.js';
 import { IoBrokerHost } from './host.js';
 import { LogFeed } from './log-feed.js';
 import { Log } from './log.js';
 import { Messenger } from './messenger.js';
 import { ObjectsDb } from './objects-db.js';
+import { OwnInstance } from './own-instance.js';
 import { StateFeed } from './state-feed.js';
 import { StatesDb } from './states-db.js';
 
-const SERVICES = [FilesDb, Log, LogFeed, Messenger, ObjectsDb, StateFeed, StatesDb];
+const SERVICES = [Accounts, FilesDb, Log, LogFeed, Messenger, ObjectsDb, OwnInstance, StateFeed, StatesDb];
 
 /** The only code that touches the adapter object. */
 @Module({})

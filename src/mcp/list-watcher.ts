@@ -39,7 +39,7 @@ export class ListWatcher {
   ) {}
 
   changesFor(client: McpClient): Observable<ListName> {
-    const key = JSON.stringify([client.caller.user, client.toolsets]);
+    const key = JSON.stringify([client.caller.user, client.caller.scopes, client.toolsets]);
     return defer(() => {
       const watch =
         this.watches.get(key) ??

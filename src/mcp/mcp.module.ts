@@ -8,8 +8,10 @@ import { PromptRegistry } from './prompts/prompt-registry.js';
 import { ResourceRegistry } from './resources/resource-registry.js';
 import { ToolPipeline } from './tools/tool-pipeline.js';
 import { ToolRegistry } from './tools/tool-registry.js';
+import { EndpointSwitch } from './transport/endpoint-switch.js';
 import { jsonBody } from './transport/json-body.js';
 import { McpController } from './transport/mcp.controller.js';
+import { ScopeCheck } from './transport/scope-check.js';
 import { Sessions } from './transport/sessions.js';
 import { StatelessRequests } from './transport/stateless-requests.js';
 
@@ -22,6 +24,7 @@ import { StatelessRequests } from './transport/stateless-requests.js';
     McpService,
     PromptRegistry,
     ResourceRegistry,
+    ScopeCheck,
     Sessions,
     StatelessRequests,
     ToolPipeline,
@@ -31,6 +34,6 @@ import { StatelessRequests } from './transport/stateless-requests.js';
 })
 export class McpModule implements NestModule {
   configure(consumer: MiddlewareConsumer): void {
-    consumer.apply(jsonBody).forRoutes(McpController);
+    consumer.apply(EndpointSwitch, jsonBody).forRoutes(McpController);
   }
 }

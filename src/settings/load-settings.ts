@@ -1,5 +1,6 @@
 import { plainToInstance } from 'class-transformer';
 import { validateSync } from 'class-validator';
+import { isLocalHostname } from '../common/addresses.js';
 import type { JsonRecord } from '../common/json.js';
 import { quote } from '../common/text.js';
 import { Settings } from './settings.js';
@@ -7,14 +8,26 @@ import { Settings } from './settings.js';
 /** A reason not to start that the owner can mend on the settings page. Its message is the whole report. */
 export class SettingsError extends Error {}
 
+const SECRET_SETTINGS = new Set(['ssoClientSecret']);
+
 function isBlank(value: unknown): boolean {
   return value === null || value === undefined || (typeof value === 'string' && value.trim() === '');
 }
 
 function conflictsIn(settings: Settings): string[] {
   const conflicts: string[] = [];
-  if (settings.auth) conflicts.push('The setting "auth" is on, but this version has no sign-in.');
+  const { protocol, hostname = '', pathname = '/' } = URL.parse(settings.publicUrl) ?? {};
+  if (protocol === 'http:' && !isLocalHostname(hostname)) {
+    conflicts.push(
+      `The setting "publicUrl" is plain http for the remote host ${hostname}: passwords and tokens would travel in clear, and clients refuse it. Use https.`,
+    );
+  }
+  if (pathname !== '/')
+    conflicts.push(
+      `The setting "publicUrl" has the path ${pathname}, but OAuth discovery works only at a host's root.`,
+    );
   if (settings.webInstance) conflicts.push('The setting "webInstance" is set, but this version cannot extend web.');
+  if (settings.ssoIssuer && !settings.ssoClientId) conflicts.push('The setting "ssoIssuer" needs "ssoClientId".');
   if (settings.secure && !(settings.certPublic && settings.certPrivate)) {
     conflicts.push('The setting "secure" needs "certPublic" and "certPrivate".');
   }
@@ -26,7 +39,7 @@ export function loadSettings(native: object): Settings {
   const settings = plainToInstance(Settings, given);
   const invalid = validateSync(settings, { whitelist: true }).map(
     ({ property, constraints = {} }) =>
-      `The setting "${property}" ${Object.values(constraints)[0]}, but is ${quote(given[property])}.`,
+      `The setting "${property}" ${Object.values(constraints)[0]}, but is ${SECRET_SETTINGS.has(property) ? 'not' : quote(given[property])}.`,
   );
   const problems = invalid.length > 0 ? invalid : conflictsIn(settings);
   if (problems.length > 0) throw new SettingsError(problems.join(' '));

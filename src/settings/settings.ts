@@ -2,6 +2,9 @@ import { isIP } from 'node:net';
 import { applyDecorators } from '@nestjs/common';
 import { Transform } from 'class-transformer';
 import { IsBoolean, IsInt, IsString, Max, Min, ValidateBy } from 'class-validator';
+import ipaddr from 'ipaddr.js';
+import { isSafeUrl } from '../common/addresses.js';
+import { isRecord, textOf } from '../common/json.js';
 import { parseBoolean } from '../common/typed-input.js';
 
 function Switch(): PropertyDecorator {
@@ -58,6 +61,19 @@ export function userId(name: string): string {
   return `system.user.${bare.toLowerCase().replace(/[\s.]/g, '_')}`;
 }
 
+export interface SsoMapping {
+  claim: string;
+  value: string;
+  user: string;
+}
+
+function cleanMapping(row: unknown): SsoMapping {
+  const [claim = '', value = '', user = ''] = ['claim', 'value', 'user'].map((key) =>
+    isRecord(row) ? textOf(row[key]).trim() : '',
+  );
+  return { claim, value, user: user && userId(user) };
+}
+
 export const TOOLSETS = ['home', 'history', 'states', 'objects', 'automation', 'files', 'system'] as const;
 export type Toolset = (typeof TOOLSETS)[number];
 
@@ -100,6 +116,19 @@ export class Settings {
   @Must('list host names, such as home.example', (text) => /^[\w.-]+$|^\[[\da-f:]+]$/.test(text))
   readonly allowedHosts: string[] = [];
 
+  @List((text) => (text.toLowerCase() === 'localhost' ? 'loopback' : text))
+  @Must(
+    'list addresses or ranges, such as 127.0.0.1 or 172.18.0.0/16',
+    (text) =>
+      text === 'loopback' ||
+      isIP(text) !== 0 ||
+      (ipaddr.isValidCIDR(text) && isIP(text.split('/')[0]!) !== 0 && !text.endsWith('/0')),
+  )
+  readonly trustedProxies: string[] = [];
+
+  @Switch()
+  readonly lanOnly: boolean = false;
+
   @Switch()
   readonly auth: boolean = false;
 
@@ -108,6 +137,37 @@ export class Settings {
 
   @Switch()
   readonly oauthDynamicRegistration: boolean = true;
+
+  @Text((text) => text.replace(/\/\.well-known\/openid-configuration\/?$/, ''))
+  @Must('be an https address', (text) => !text || isSafeUrl(text))
+  readonly ssoIssuer: string = '';
+
+  @Text()
+  readonly ssoLabel: string = '';
+
+  @Text()
+  readonly ssoClientId: string = '';
+
+  @Text()
+  readonly ssoClientSecret: string = '';
+
+  @Text()
+  readonly ssoScope: string = 'openid profile email';
+
+  @Transform(({ value }) =>
+    Array.isArray(value) ? value.map(cleanMapping).filter((row) => row.value || row.user) : value,
+  )
+  @ValidateBy(
+    {
+      name: 'mappings',
+      validator: {
+        validate: (rows: unknown): boolean =>
+          Array.isArray(rows) && rows.every((row: SsoMapping) => row.claim && row.value && row.user),
+      },
+    },
+    { message: 'must be rows that each have a claim, a value and a user' },
+  )
+  readonly ssoMappings: SsoMapping[] = [];
 
   @Text(userId)
   readonly defaultUser: string = 'system.user.admin';

@@ -1,6 +1,7 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { DiscoveryService } from '@nestjs/core';
 import { Access } from '../../access/access.js';
+import type { Scope } from '../../access/caller.js';
 import type { Permission } from '../../access/user-rights.js';
 import { Failure } from '../../common/failure.js';
 import { quote } from '../../common/text.js';
@@ -8,7 +9,15 @@ import { Settings } from '../../settings/settings.js';
 import { discover } from '../discover.js';
 import type { McpClient } from '../mcp-client.js';
 import { type ObjectSchema, schemaOf } from './input-schema.js';
-import { annotationsOf, type Effect, settingFor, type ToolDefinition, type ToolHandler, ToolMetadata } from './tool.js';
+import {
+  annotationsOf,
+  type Effect,
+  scopeFor,
+  settingFor,
+  type ToolDefinition,
+  type ToolHandler,
+  ToolMetadata,
+} from './tool.js';
 
 /** A user with none of these group rights could never use a tool of that effect. */
 const PERMISSIONS: Partial<Record<Effect, Permission[]>> = {
@@ -72,12 +81,20 @@ export class ToolRegistry implements OnModuleInit {
     return tool;
   }
 
+  /** Undefined for a tool that no scope would unlock. */
+  scopeOf(name: string): Scope | undefined {
+    const definition = this.tools.get(name)?.definition;
+    const setting = definition && settingFor(definition);
+    return definition && (!setting || this.settings[setting]) ? scopeFor(definition) : undefined;
+  }
+
   private obstacleTo({ caller, toolsets }: McpClient, { definition }: RegisteredTool): string | undefined {
     const setting = settingFor(definition);
     const { toolset, effect } = definition;
     if (setting && !this.settings[setting]) return `the setting ${setting} is off`;
     if (!this.settings.offers(toolset)) return `the setting toolsets leaves out "${toolset}"`;
     if (toolsets && !toolsets.includes(toolset)) return `the URL's toolsets leave out "${toolset}"`;
+    if (!caller.scopes.includes(scopeFor(definition))) return `it needs the scope ${scopeFor(definition)}`;
     const mayEver = PERMISSIONS[effect]?.some((permission) => this.access.has(caller, permission)) ?? true;
     return mayEver ? undefined : `the groups of ${caller.user} have no right to make such changes`;
   }

@@ -1,6 +1,6 @@
 import { applyDecorators, Injectable, type Type } from '@nestjs/common';
 import { DiscoveryService } from '@nestjs/core';
-import type { Caller } from '../../access/caller.js';
+import type { Caller, Scope } from '../../access/caller.js';
 import type { Settings, Toolset } from '../../settings/settings.js';
 
 /** What a tool can do to the installation. It decides which setting must be on, and how a timeout is worded. */
@@ -35,6 +35,10 @@ const ENABLING_SETTING = { control: 'allowSetState', configure: 'allowObjectChan
 
 export function settingFor({ effect }: ToolDefinition): 'allowSetState' | 'allowObjectChange' | undefined {
   return effect === 'control' || effect === 'configure' ? ENABLING_SETTING[effect] : undefined;
+}
+
+export function scopeFor({ effect }: ToolDefinition): Scope {
+  return effect === 'log' ? 'control' : effect;
 }
 
 export function annotationsOf({ effect, hints }: ToolDefinition, settings: Settings): Record<string, boolean> {

@@ -3,10 +3,12 @@ import { All, Controller, Req, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { Request, Response } from 'express';
 import type { Caller } from '../../access/caller.js';
+import { Authentication, CurrentCaller } from '../../auth/authentication.js';
 import { textsOf } from '../../common/json.js';
 import { quote } from '../../common/text.js';
-import { isToolset, Settings, TOOLSETS } from '../../settings/settings.js';
+import { isToolset, TOOLSETS } from '../../settings/settings.js';
 import { sendRpcError } from './rpc-error.js';
+import { ScopeCheck } from './scope-check.js';
 import { Sessions } from './sessions.js';
 import { StatelessRequests } from './stateless-requests.js';
 
@@ -24,19 +26,20 @@ function usesSessions(request: Request): boolean {
 }
 
 @ApiExcludeController()
+@Authentication('client')
 @Controller('mcp')
 export class McpController {
   constructor(
-    private readonly settings: Settings,
+    private readonly scopes: ScopeCheck,
     private readonly sessions: Sessions,
     private readonly stateless: StatelessRequests,
   ) {}
 
   @All()
-  async serve(@Req() request: Request, @Res() response: Response): Promise<void> {
+  async serve(@CurrentCaller() caller: Caller, @Req() request: Request, @Res() response: Response): Promise<void> {
     if (!METHODS.includes(request.method))
       return sendRpcError(response.set('Allow', METHODS.join(', ')), 405, 'Method not allowed.');
-    const caller: Caller = { user: this.settings.defaultUser };
+    this.scopes.check(caller, request);
     const wanted = textsOf([request.query.toolsets].flat())
       .flatMap((list) => list.toLowerCase().split(/[\s,]+/))
       .filter(Boolean);

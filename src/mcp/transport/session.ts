@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { AuthInfo } from '@modelcontextprotocol/sdk/server/auth/types.js';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import {
@@ -25,6 +26,11 @@ const RESOURCE_NOT_FOUND = -32002;
 // Each server would otherwise build a validator of its own, which is most of a session's memory.
 const OPTIONS = { ...SERVER_OPTIONS, jsonSchemaValidator: new AjvJsonSchemaValidator() };
 
+/** Each request brings its own credentials, whose scopes may differ from those that opened the session. */
+function clientOf({ authInfo }: { authInfo?: AuthInfo }): McpClient {
+  return authInfo?.extra?.client as McpClient;
+}
+
 /** One client of the revisions up to 2025-11-25, bound to the service through `@modelcontextprotocol/sdk`. */
 export class Session {
   readonly id: string = randomUUID();
@@ -39,6 +45,10 @@ export class Session {
     private readonly service: McpService,
     private readonly client: McpClient,
   ) {}
+
+  get user(): string {
+    return this.client.caller.user;
+  }
 
   get isInitialized(): boolean {
     return this.transport.sessionId !== undefined;
@@ -60,7 +70,11 @@ export class Session {
     await this.server.connect(this.transport);
   }
 
-  async handle(request: Request, response: Response): Promise<void> {
+  async handle(
+    { caller, toolsets = this.client.toolsets }: McpClient,
+    request: Request,
+    response: Response,
+  ): Promise<void> {
     this.openRequests++;
     response.once('close', () => {
       this.openRequests--;
@@ -74,7 +88,8 @@ export class Session {
       this.stream = response;
       this.attach();
     }
-    await this.transport.handleRequest(request, response, request.body);
+    const auth: AuthInfo = { token: '', clientId: caller.client, scopes: [], extra: { client: { caller, toolsets } } };
+    await this.transport.handleRequest(Object.assign(request, { auth }), response, request.body);
   }
 
   close(): Promise<void> {
@@ -103,31 +118,37 @@ export class Session {
     if (this.stream) this.subscriptions?.attach(this.stream, (topic) => this.notify(topic));
   }
 
-  private async subscribe(uri: string): Promise<object> {
-    await this.ensureSubscriptions().add(this.client.caller, uri).catch(rpcFailure({ uri }, RESOURCE_NOT_FOUND));
+  private async subscribe({ caller }: McpClient, uri: string): Promise<object> {
+    await this.ensureSubscriptions().add(caller, uri).catch(rpcFailure({ uri }, RESOURCE_NOT_FOUND));
     return {};
   }
 
   private bind(): void {
-    const { server, service, client } = this;
-    const { caller } = client;
-    server.setRequestHandler(ListToolsRequestSchema, () => service.listTools(client).catch(rpcFailure({})));
-    server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal }) =>
-      service.callTool(client, params, signal),
+    const { server, service } = this;
+    const failed = rpcFailure({});
+    server.setRequestHandler(ListToolsRequestSchema, (_, extra) => service.listTools(clientOf(extra)).catch(failed));
+    server.setRequestHandler(CallToolRequestSchema, ({ params }, extra) =>
+      service.callTool(clientOf(extra), params, extra.signal),
     );
-    server.setRequestHandler(ListPromptsRequestSchema, () => service.listPrompts(client).catch(rpcFailure({})));
-    server.setRequestHandler(GetPromptRequestSchema, ({ params }) =>
-      service.getPrompt(client, params).catch(rpcFailure({})),
+    server.setRequestHandler(ListPromptsRequestSchema, (_, extra) =>
+      service.listPrompts(clientOf(extra)).catch(failed),
     );
-    server.setRequestHandler(CompleteRequestSchema, ({ params }) =>
-      service.complete(client, params).catch(rpcFailure({})),
+    server.setRequestHandler(GetPromptRequestSchema, ({ params }, extra) =>
+      service.getPrompt(clientOf(extra), params).catch(failed),
     );
-    server.setRequestHandler(ListResourcesRequestSchema, () => service.listResources(caller).catch(rpcFailure({})));
+    server.setRequestHandler(CompleteRequestSchema, ({ params }, extra) =>
+      service.complete(clientOf(extra), params).catch(failed),
+    );
+    server.setRequestHandler(ListResourcesRequestSchema, (_, extra) =>
+      service.listResources(clientOf(extra).caller).catch(failed),
+    );
     server.setRequestHandler(ListResourceTemplatesRequestSchema, () => service.listResourceTemplates());
-    server.setRequestHandler(ReadResourceRequestSchema, ({ params: { uri } }) =>
-      service.readResource(caller, uri).catch(rpcFailure({ uri }, RESOURCE_NOT_FOUND)),
+    server.setRequestHandler(ReadResourceRequestSchema, ({ params: { uri } }, extra) =>
+      service.readResource(clientOf(extra).caller, uri).catch(rpcFailure({ uri }, RESOURCE_NOT_FOUND)),
     );
-    server.setRequestHandler(SubscribeRequestSchema, ({ params }) => this.subscribe(params.uri));
+    server.setRequestHandler(SubscribeRequestSchema, ({ params }, extra) =>
+      this.subscribe(clientOf(extra), params.uri),
+    );
     server.setRequestHandler(UnsubscribeRequestSchema, ({ params }) => {
       this.subscriptions?.remove(params.uri);
       return {};

@@ -28,11 +28,11 @@ export class Sessions implements BeforeApplicationShutdown {
     const id = request.header('mcp-session-id');
     if (!id) return sendRpcError(response, 400, 'No Mcp-Session-Id header. Send initialize first.');
     const session = this.sessions.get(id);
-    if (!session)
+    if (session?.user !== client.caller.user)
       return sendRpcError(response, 404, 'The session is unknown or has expired. Send initialize again.', -32001);
     this.sessions.delete(id);
     this.sessions.set(id, session);
-    await session.handle(request, response);
+    await session.handle(client, request, response);
   }
 
   async beforeApplicationShutdown(): Promise<void> {
@@ -53,7 +53,7 @@ export class Sessions implements BeforeApplicationShutdown {
     const session = new Session(this.service, client);
     this.sessions.set(session.id, session);
     await session.open(() => this.sessions.delete(session.id));
-    await session.handle(request, response);
+    await session.handle(client, request, response);
     if (!session.isInitialized) await session.close();
   }
 

@@ -1,0 +1,114 @@
+import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/common';
+import { Reflector } from '@nestjs/core';
+import type { Request, RequestHandler, Response } from 'express';
+import { Access } from '../access/access.js';
+import { SCOPES } from '../access/caller.js';
+import { Pages } from '../pages/pages.js';
+import { Settings } from '../settings/settings.js';
+import { Authentication, callers, type Requirement } from './authentication.js';
+import type { Identity } from './identity.js';
+import { Logins } from './login/logins.js';
+import { OpenResponses } from './open-responses.js';
+import { Refusal } from './refusal.js';
+import { BasicStrategy, BearerStrategy, privatePassport, type Verdict } from './strategies.js';
+import { API_TOKEN_PREFIX } from './tokens/api-tokens.js';
+import { Urls } from './urls.js';
+import { Users } from './users.js';
+
+/** Stands before every route and turns what it declares, and what the request carries, into one Caller. */
+@Injectable()
+export class AuthGuard implements CanActivate {
+  private readonly passport = privatePassport();
+
+  constructor(
+    private readonly reflector: Reflector,
+    private readonly settings: Settings,
+    private readonly access: Access,
+    private readonly users: Users,
+    private readonly urls: Urls,
+    private readonly logins: Logins,
+    private readonly pages: Pages,
+    private readonly open: OpenResponses,
+    bearer: BearerStrategy,
+    basic: BasicStrategy,
+  ) {
+    this.passport.use('bearer', bearer).use('basic', basic);
+  }
+
+  async canActivate(context: ExecutionContext): Promise<boolean> {
+    const requirement = this.reflector.getAllAndOverride<Requirement | undefined>(Authentication, [
+      context.getHandler(),
+      context.getClass(),
+    ]);
+    if (requirement === undefined || requirement === 'none') return requirement === 'none';
+    const request = context.switchToHttp().getRequest<Request>();
+    const response = context.switchToHttp().getResponse<Response>();
+    const identity = await this.identify(requirement, request, response);
+    callers.set(request, identity.caller);
+    this.open.watch(response, identity);
+    return true;
+  }
+
+  private async identify(requirement: Requirement, request: Request, response: Response): Promise<Identity> {
+    if (requirement === 'login') return this.fromBrowser(request, response);
+    // With sign-in off, one of our tokens still names its client and keeps its limits. Other credentials are ignored.
+    const isOpen =
+      requirement === 'client' && !this.settings.auth && !request.headers.authorization?.includes(API_TOKEN_PREFIX);
+    if (isOpen) return this.anonymous();
+    const identity = await this.fromHeader(request, response);
+    const { caller } = identity;
+    if (
+      requirement === 'client' ||
+      (this.access.isAccountAdministrator(caller.user) && SCOPES.every((scope) => caller.scopes.includes(scope)))
+    )
+      return identity;
+    throw new Refusal(
+      403,
+      'forbidden',
+      "This needs an administrator's password, or a token of theirs with every scope.",
+    );
+  }
+
+  private async fromBrowser(request: Request, response: Response): Promise<Identity> {
+    const isPost = request.method !== 'GET' && request.method !== 'HEAD';
+    const binding = await this.logins.of(request);
+    if (!binding) {
+      const back = isPost ? (URL.parse(request.header('referer') ?? '')?.pathname ?? '') : this.pages.path(request.url);
+      throw new Refusal(303, 'login_required', 'Sign in first.', { Location: this.logins.loginPath(back) });
+    }
+    if (isPost) this.logins.checkForm(request, response);
+    return {
+      caller: { user: binding.user, scopes: SCOPES, client: 'browser' },
+      isStillValid: () => this.users.holds(binding),
+    };
+  }
+
+  private anonymous(): Identity {
+    const { defaultUser: user } = this.settings;
+    return {
+      caller: { user, scopes: SCOPES, client: 'no sign-in' },
+      isStillValid: async () => (await this.users.bind(user)) !== undefined,
+    };
+  }
+
+  private async fromHeader(request: Request, response: Response): Promise<Identity> {
+    const { authorization = '' } = request.headers;
+    const scheme = /^(bearer|basic) \S+$/i.exec(authorization)?.[1]?.toLowerCase();
+    if (!scheme) {
+      const problem = authorization ? 'The Authorization header is malformed.' : 'The Authorization header is missing.';
+      throw new Refusal(401, 'unauthorized', `${problem} Send "Bearer <token>".`, {
+        'WWW-Authenticate': this.urls.challenge(request),
+      });
+    }
+    // Strategies also look in the query and the body, where credentials end up in logs. They get the header alone.
+    const headerOnly = { headers: { authorization }, ip: request.ip } as Request;
+    const verdict = await new Promise<Verdict>((resolve, reject) => {
+      const done = (error: Error | null, result?: Verdict | false): void =>
+        error ? reject(error) : resolve(result || 'The credentials are malformed.');
+      (this.passport.authenticate(scheme, { session: false }, done) as RequestHandler)(headerOnly, response, reject);
+    });
+    if (typeof verdict !== 'string') return verdict;
+    const challenge = this.urls.challenge(request, { error: 'invalid_token', error_description: verdict });
+    throw new Refusal(401, 'invalid_token', verdict, { 'WWW-Authenticate': challenge });
+  }
+}

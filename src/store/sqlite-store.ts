@@ -1,0 +1,97 @@
+import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite';
+import { openDatabase } from './sqlite-file.js';
+import { type Collection, type KeyRange, Store, storeUnavailable, type Tally } from './store.js';
+
+const SWEEP_MS = 60_000;
+const COUNTERS_KEPT = 50_000;
+const LIVE = 'collection = ? AND (expires_at IS NULL OR expires_at > ?)';
+const AFTER_EVERY_KEY = '\u{10ffff}';
+
+interface Row {
+  key: string;
+  value: string;
+}
+
+export class SqliteStore extends Store {
+  private readonly database: DatabaseSync;
+  private readonly statements = new Map<string, StatementSync>();
+  private readonly counters = new Map<string, Tally>();
+  private readonly sweeper: NodeJS.Timeout;
+
+  constructor(path: string) {
+    super();
+    this.database = openDatabase(path);
+    this.sweeper = setInterval(() => void this.sweep().catch(() => {}), SWEEP_MS).unref();
+  }
+
+  async get<T>({ name }: Collection<T>, key: string): Promise<T | undefined> {
+    const [row] = this.query(`SELECT value FROM documents WHERE ${LIVE} AND key = ?`, name, Date.now(), key);
+    return row && (JSON.parse(row.value) as T);
+  }
+
+  async put<T>({ name }: Collection<T>, key: string, value: T, expiresAt?: number): Promise<void> {
+    const expiry = expiresAt === undefined ? null : Math.ceil(expiresAt);
+    this.query('INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?)', name, key, JSON.stringify(value), expiry);
+  }
+
+  async update<T>({ name }: Collection<T>, key: string, change: (present: T) => T | undefined): Promise<T | undefined> {
+    for (;;) {
+      const [row] = this.query(`SELECT value FROM documents WHERE ${LIVE} AND key = ?`, name, Date.now(), key);
+      const next = row && change(JSON.parse(row.value) as T);
+      if (!row || next === undefined) return undefined;
+      const swap = 'UPDATE documents SET value = ? WHERE collection = ? AND key = ? AND value = ? RETURNING key';
+      if (this.query(swap, JSON.stringify(next), name, key, row.value).length > 0) return next;
+    }
+  }
+
+  async take<T>({ name }: Collection<T>, key: string): Promise<T | undefined> {
+    const [row] = this.query(`DELETE FROM documents WHERE ${LIVE} AND key = ? RETURNING value`, name, Date.now(), key);
+    return row && (JSON.parse(row.value) as T);
+  }
+
+  async list<T>(
+    { name }: Collection<T>,
+    { prefix = '', before, descending, limit = -1 }: KeyRange = {},
+  ): Promise<[string, T][]> {
+    const end = before !== undefined && before < prefix + AFTER_EVERY_KEY ? before : prefix + AFTER_EVERY_KEY;
+    const select = `SELECT key, value FROM documents WHERE ${LIVE} AND key >= ? AND key < ? ORDER BY key ${descending ? 'DESC' : 'ASC'} LIMIT ?`;
+    return this.query(select, name, Date.now(), prefix, end, limit).map(({ key, value }) => [
+      key,
+      JSON.parse(value) as T,
+    ]);
+  }
+
+  async count(counter: string, by: number, windowMs: number): Promise<Tally> {
+    const present = this.counters.get(counter);
+    const running = present && present.resetsAt > Date.now() ? present : { count: 0, resetsAt: Date.now() + windowMs };
+    const tally = { ...running, count: Math.max(0, running.count + by) };
+    if (tally.count > 0) this.counters.set(counter, tally);
+    else this.counters.delete(counter);
+    if (this.counters.size > COUNTERS_KEPT) this.counters.delete(this.counters.keys().next().value!);
+    return tally;
+  }
+
+  async ping(): Promise<void> {
+    await this.put({ name: 'ping' }, 'ping', Date.now(), Date.now() + SWEEP_MS);
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.sweeper);
+    this.database.close();
+  }
+
+  private async sweep(): Promise<void> {
+    for (const [counter, { resetsAt }] of this.counters) if (resetsAt <= Date.now()) this.counters.delete(counter);
+    this.query('DELETE FROM documents WHERE expires_at <= ?', Date.now());
+  }
+
+  private query(sql: string, ...parameters: SQLInputValue[]): Row[] {
+    try {
+      const statement = this.statements.get(sql) ?? this.database.prepare(sql);
+      this.statements.set(sql, statement);
+      return statement.all(...parameters) as unknown as Row[];
+    } catch (error) {
+      throw storeUnavailable(error);
+    }
+  }
+}
