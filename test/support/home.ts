@@ -34,19 +34,27 @@ export class TestHome {
   /** Every value that this server wrote while `work` ran, by id. */
   async writesDuring(work: () => Promise<unknown>) {
     const writes: Record<string, unknown> = {};
-    const fence = Promise.withResolvers<void>();
+    await this.caughtUp();
     const off = this.db.onStateChange((id, state) => {
-      if (id === 'test.0.fence') fence.resolve();
       if (state?.from?.startsWith('system.adapter.mcp.') && !/^(system|mcp)\./.test(id)) writes[id] = state.val;
     });
     try {
       await work();
-      await this.db.setState('test.0.fence', { val: true });
-      await fence.promise;
+      await this.caughtUp();
     } finally {
       off();
     }
     return writes;
+  }
+
+  /** Changes arrive in order, so once a write of our own is back, every earlier one has been seen. */
+  private async caughtUp() {
+    const val = crypto.randomUUID();
+    const fence = Promise.withResolvers<void>();
+    const off = this.db.onStateChange((_, state) => state?.val === val && fence.resolve());
+    await this.db.setState('test.0.fence', { val });
+    await fence.promise;
+    off();
   }
 
   async stop() {
