@@ -86,7 +86,13 @@ describe('the interface of 1.1.7', () => {
     const lines = present.map(({ path, required, schema }) => {
       const range = legacy.get(path)?.includes('..') ? rangeOf(schema) : '';
       const fallback = 'default' in schema ? ` = ${schema.default}` : '';
-      return `${path}${required ? '' : '?'}: ${typeOf(schema)}${range}${fallback}`;
+      // An argument may have become optional, and may have gained choices.
+      const choices = legacy.get(path)?.split(/[ |]/).slice(1);
+      const type = typeOf(schema)
+        .split('|')
+        .filter((choice) => !schema.enum || choices?.includes(choice));
+      const mark = required || legacy.get(path)?.startsWith(`${path}:`) ? '' : '?';
+      return `${path}${mark}: ${type.join('|')}${range}${fallback}`;
     });
     expect(lines).toEqual(expect.arrayContaining(args));
     const isInOldPlace = (path: string) => !path.includes('.') || legacy.has(path.replace(/(\[])?\.[^.]+$/, ''));
@@ -123,7 +129,12 @@ describe('conformance', { timeout: 90_000 }, () => {
     '2026-07-28': [...BOTH, 'caching', 'http-header-validation', 'sep-2164-resource-not-found', 'server-stateless'],
   };
   // These call tools that only the suite's own example server has.
-  const NEED_FIXTURE_TOOLS = ['sep-2575-server-rejects-undeclared-capability', 'sep-2575-missing-capability-http-400'];
+  const NEED_FIXTURE_TOOLS = [
+    'sep-2575-server-rejects-undeclared-capability',
+    'sep-2575-missing-capability-http-400',
+    'sep-2575-server-sends-prompts-list-changed-on-subscription',
+    'sep-2575-server-sends-tools-list-changed-on-subscription',
+  ];
 
   it.each(Object.entries(SCENARIOS).flatMap(([revision, names]) => names.map((name) => [name, revision])))(
     '%s (%s)',

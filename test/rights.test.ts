@@ -80,6 +80,12 @@ describe('states', () => {
     expect((await home.ai.data('get_states', { ids: [`${R}.vault`] })).states[0].value).toBe(4711);
   });
 
+  it('have no history for a user who may not read them', async () => {
+    expect(await codeOf('history_query', { id: `${R}.vault` })).toBe('not_found');
+    expect(await codeOf('history_query', { id: `${R}.valueHidden` })).toBe('forbidden');
+    expect(await codeOf('history_query', { id: 'alias.0.r.toHidden' })).toBe('forbidden');
+  });
+
   it("are written in the user's name", async () => {
     for (const id of [`${R}.shared`, `${R}.ofGroup`]) {
       await guest.data('set_state', { id, value: 1 });

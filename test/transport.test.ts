@@ -241,7 +241,8 @@ describe.each(ERAS)('resources (%s)', (era) => {
 describe('streams', () => {
   it('share one ioBroker subscription, which ends with the last', async () => {
     // At its most talkative, an instance logs each change that the database sends it.
-    const to = await home.iobroker.addInstance('mcp', {}, { common: { loglevel: 'silly' } });
+    // The home toolset would listen all the time, to record recent changes.
+    const to = await home.iobroker.addInstance('mcp', { toolsets: ['states'] }, { common: { loglevel: 'silly' } });
     onTestFinished(() => to.stop());
     const deliveries = async () => {
       const val = crypto.randomUUID();

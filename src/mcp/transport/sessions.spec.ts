@@ -1,18 +1,20 @@
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import express, { json } from 'express';
+import { NEVER } from 'rxjs';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { newSession, open, post, rpc } from '../../../test/support/http.js';
 import { LIMITS } from '../../common/limits.js';
+import type { McpClient } from '../mcp-client.js';
 import type { McpService } from '../mcp-service.js';
 import { Sessions } from './sessions.js';
 
 it('ends a session that has been idle for too long, unless it holds a stream', async () => {
   vi.useFakeTimers({ toFake: ['Date', 'setInterval', 'clearInterval'] });
   // The SDK answers initialize and ping by itself.
-  const sessions = new Sessions({} as McpService);
+  const sessions = new Sessions({ listChanges: () => NEVER } as unknown as McpService);
   const server = express()
-    .use(json(), (request, response) => sessions.handle({ user: 'system.user.admin' }, request, response))
+    .use(json(), (request, response) => sessions.handle({} as McpClient, request, response))
     .listen(0, '127.0.0.1');
   onTestFinished(async () => {
     await sessions.beforeApplicationShutdown();
