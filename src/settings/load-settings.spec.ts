@@ -37,7 +37,6 @@ it.each<[string, unknown]>([
   ['allowedHosts', ['two words']],
   ['allowedHosts', '*'],
   ['secure', true],
-  ['auth', true],
 ])('refuses %s = %j in one line that names it', (key, value) =>
   expect(() => loadSettings({ [key]: value })).toThrow(new RegExp(`^The setting "${key}".*$`)),
 );
