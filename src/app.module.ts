@@ -26,6 +26,9 @@ export class AppModule {
         StoreModule,
         PagesModule,
         AuthModule,
+        ...(settings.ssoIssuer
+          ? [import('./auth/sso/sso.module.js').then(({ SsoModule }) => ({ module: SsoModule }))]
+          : []),
         McpModule,
         ToolsModule,
         ResourcesModule,

@@ -26,6 +26,7 @@ export const LIMITS = {
   // ioBroker Remote gives up on an answer after 60 s.
   toolCallMs: 55_000,
   loginMs: 8 * 60 * 60_000,
+  ssoStartsPerMinute: 120,
   apiTokens: 1000,
   wrongPasswordsPerAddress: 10,
   wrongPasswordsPerUser: 20,

@@ -44,17 +44,17 @@ function intervalOf(text: string): Span {
 /** The start of the bucket that holds `from`, and the way from one start to the next. */
 function stepsOf(span: Span, from: DateTime): [DateTime, (start: DateTime) => DateTime] {
   const { amount, unit } = span;
-  if (isCalendar(span)) return [from.startOf(unit), (start) => start.plus({ [unit]: amount }).startOf(unit)];
+  if (isCalendar(span)) return [from.startOf(unit), (start): DateTime => start.plus({ [unit]: amount }).startOf(unit)];
   const length = lengthOf(span);
   const hours = length / HOUR_MS;
   if (hours > 1 && Number.isInteger(hours) && 24 % hours === 0) {
     // These follow the wall clock, so that they still start at midnight after the clocks change.
     const startOf = (time: DateTime, ahead: number): DateTime =>
       time.startOf('day').set({ hour: time.hour - (time.hour % hours) + ahead });
-    return [startOf(from, 0), (start) => startOf(start, hours)];
+    return [startOf(from, 0), (start): DateTime => startOf(start, hours)];
   }
   const sinceMidnight = from.toMillis() - from.startOf('day').toMillis();
-  return [from.minus(sinceMidnight % length), (start) => start.plus(length)];
+  return [from.minus(sinceMidnight % length), (start): DateTime => start.plus(length)];
 }
 
 function bucketsOf(range: Range, span: Span, most: number): Bucket[] | undefined {

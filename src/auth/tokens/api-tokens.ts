@@ -83,7 +83,7 @@ export class ApiTokens implements TokenVerifier, OnModuleInit {
       expiresAt: expiryOf(expiresAt),
     };
     await this.store.put(TOKENS, hashOf(token), stored);
-    return { ...(await this.describe(stored)), token };
+    return Object.assign(await this.describe(stored), { token });
   }
 
   async change(id: string, { name, enabled, scopes, expiresAt }: TokenChange): Promise<TokenInfo> {

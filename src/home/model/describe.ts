@@ -81,7 +81,11 @@ export function describeDevice(fragment: Fragment, wholeUnit: Entry[] | undefine
     .flatMap(({ name }) => translationsOf(name));
   return {
     ...identity,
-    ...{ detected, main, slots, others, spokenNames },
+    detected,
+    main,
+    slots,
+    others,
+    spokenNames,
     type: typeOf(detected),
     nameText: barred([...ownNames.map((name) => `${name} ${identity.nameSuffix}`), ...spokenNames]),
     otherNameText: barred(partNames),

@@ -14,7 +14,7 @@ it('ends a session that has been idle for too long, unless it holds a stream', a
   // The SDK answers initialize and ping by itself.
   const sessions = new Sessions({ listChanges: () => NEVER } as unknown as McpService);
   const server = express()
-    .use(json(), (request, response) => sessions.handle({} as McpClient, request, response))
+    .use(json(), (request, response) => sessions.handle({ caller: { user: 'admin' } } as McpClient, request, response))
     .listen(0, '127.0.0.1');
   onTestFinished(async () => {
     await sessions.beforeApplicationShutdown();
