@@ -88,10 +88,24 @@ function aclOf(acl: unknown): Acl | undefined {
   return { owner: textOf(acl.owner), ownerGroup: textOf(acl.ownerGroup), object, state: numberOf(acl.state) ?? object };
 }
 
+/** The quoted texts in a script that look like ids. One that the script puts together at run time escapes this. */
+function idLiteralsIn(source: string): string[] {
+  const literals = source.matchAll(/(['"`])((?:[\w-]{1,50}\.\d{1,4}|system|enum|script)\.[^'"`\n]{1,500})\1/g);
+  // Copied, because a slice would keep the whole source alive.
+  return structuredClone([...new Set([...literals].map(([, , id]) => id!))]);
+}
+
 function extraOf(type: string, common: JsonRecord): JsonRecord {
   const keys = [...(EXTRA_KEYS.get(type) ?? DEFAULT_EXTRA_KEYS), 'dontDelete'].filter(
     (key) => common[key] !== undefined,
   );
+  if (type === 'script')
+    return {
+      enabled: common.enabled,
+      engine: common.engine,
+      engineType: common.engineType,
+      mentions: idLiteralsIn(textOf(common.source)),
+    };
   return keys.length > 0 ? Object.fromEntries(keys.map((key) => [key, common[key]])) : NO_EXTRA;
 }
 

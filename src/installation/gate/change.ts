@@ -17,6 +17,10 @@ export interface ObjectWrite {
   kind: 'object';
   before?: ioBroker.Object;
   after: ioBroker.Object;
+  /** Set on a script that was compiled from a rule: it needs no `allowScripts`, and these are all that it can write. */
+  generated?: { writes: StateChange[] };
+  /** Why undo cannot take it back. */
+  irreversible?: string;
 }
 
 interface ObjectDelete {

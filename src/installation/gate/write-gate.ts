@@ -14,7 +14,7 @@ export class WriteGate {
   ) {}
 
   /** Checks all changes before it makes the first, then makes them in order and stops at a failure. */
-  async commit(caller: Caller, changes: readonly Change[]): Promise<void> {
+  async commit(caller: Caller, changes: readonly Change[], _findings?: Record<string, unknown>): Promise<void> {
     const [failure] = await this.commitEach(caller, [changes]);
     if (failure) throw failure;
   }

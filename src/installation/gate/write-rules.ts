@@ -68,7 +68,7 @@ export class WriteRules {
     }
   }
 
-  private checkObjectWrite(caller: Caller, { before, after }: ObjectWrite): void {
+  private checkObjectWrite(caller: Caller, { before, after, generated }: ObjectWrite): void {
     const id = after._id;
     checkUnprotected(id);
     if (!before) this.access.require(caller, 'object.create', 'create objects');
@@ -77,7 +77,8 @@ export class WriteRules {
     if (before && !isDeepStrictEqual(before.acl, after.acl) && !this.access.isAdministrator(caller)) {
       throw forbidden(caller, `change the ACL of ${id}`);
     }
-    const code = this.settings.allowScripts ? undefined : codeIn(before, after);
+    for (const { entry } of generated?.writes ?? []) this.checkState(caller, entry);
+    const code = this.settings.allowScripts || generated ? undefined : codeIn(before, after);
     if (code) {
       throw new Failure(
         'forbidden',
