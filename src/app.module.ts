@@ -1,10 +1,12 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { APP_FILTER } from '@nestjs/core';
 import { AuthModule } from './auth/auth.module.js';
+import { ConsoleModule } from './console/console.module.js';
 import { HealthModule } from './health/health.module.js';
 import { ErrorFilter } from './http/error.filter.js';
 import type { IoBrokerHost } from './iobroker/host.js';
 import { IoBrokerModule } from './iobroker/iobroker.module.js';
+import { JournalModule } from './journal/journal.module.js';
 import { McpModule } from './mcp/mcp.module.js';
 import { PagesModule } from './pages/pages.module.js';
 import { PromptsModule } from './prompts/prompts.module.js';
@@ -24,6 +26,7 @@ export class AppModule {
         SettingsModule.of(settings),
         IoBrokerModule.of(host),
         StoreModule,
+        JournalModule,
         PagesModule,
         AuthModule,
         ...(settings.ssoIssuer
@@ -34,6 +37,7 @@ export class AppModule {
         ResourcesModule,
         PromptsModule,
         HealthModule,
+        ConsoleModule,
       ],
     };
   }

@@ -6,6 +6,7 @@ import { Failure } from '../common/failure.js';
 import { isRecord, type JsonRecord, textOf } from '../common/json.js';
 import { Settings } from '../settings/settings.js';
 import type { Caller } from './caller.js';
+import { Policy } from './policy.js';
 import { type Ownership, type Permission, READ, UserRights, WRITE } from './user-rights.js';
 
 const ACCOUNT = /^system\.(?:user|group)\./;
@@ -32,6 +33,7 @@ export class Access {
 
   constructor(
     private readonly catalog: Catalog,
+    private readonly policy: Policy,
     private readonly settings: Settings,
   ) {
     catalog.changes.subscribe(({ id }) => {
@@ -50,7 +52,7 @@ export class Access {
 
   /** Lets a long list skip the check of each entry. */
   seesEverything(caller: Caller): boolean {
-    return this.isAdministrator(caller);
+    return !this.policy.hidesAnything && this.isAdministrator(caller);
   }
 
   has(caller: Caller, permission: Permission): boolean {
@@ -62,6 +64,7 @@ export class Access {
   }
 
   canSee(caller: Caller, entry: Entry): boolean {
+    if (this.policy.isHidden(entry.id)) return false;
     return this.allows(
       caller,
       ACCOUNT.test(entry.id) ? 'users.read' : 'object.read',
@@ -110,6 +113,7 @@ export class Access {
     targetId: string | undefined,
     bit: number,
   ): boolean {
+    if (this.policy.isHidden(entry.id)) return false;
     const target = targetId ? this.catalog.get(targetId) : undefined;
     return (
       this.allows(caller, permission, entry.acl, entry.acl?.state, bit) &&

@@ -1,3 +1,5 @@
+import type { Action } from './action.js';
+
 export const SCOPES = ['read', 'control', 'configure'] as const;
 export type Scope = (typeof SCOPES)[number];
 
@@ -10,4 +12,6 @@ export interface Caller {
   readonly client: string;
   /** Names the token or grant, so that a timer can ask later whether it still holds. */
   readonly credential?: string;
+  /** Present during a changing call. */
+  readonly action?: Action;
 }

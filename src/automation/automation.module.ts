@@ -5,8 +5,15 @@ import { SceneCapture } from './scene-capture.js';
 import { SceneRunner } from './scene-runner.js';
 import { SceneWriter } from './scene-writer.js';
 import { Scenes } from './scenes.js';
+import { Commands } from './timers/commands.js';
+import { TimerBook } from './timers/timer-book.js';
+import { TimerClock } from './timers/timer-clock.js';
 
-const SERVICES = [SceneRunner, Scenes, SceneWriter];
+const SERVICES = [Commands, SceneRunner, Scenes, SceneWriter, TimerBook];
 
-@Module({ imports: [InstallationModule, HomeModule], providers: [...SERVICES, SceneCapture], exports: SERVICES })
+@Module({
+  imports: [InstallationModule, HomeModule],
+  providers: [...SERVICES, SceneCapture, TimerClock],
+  exports: SERVICES,
+})
 export class AutomationModule {}

@@ -1,6 +1,7 @@
 import type { Entry } from '../catalog/entry.js';
 import { canonicalUnit } from '../common/typed-input.js';
 import { labelOf } from '../installation/states/present-state.js';
+import { isVariable } from '../installation/undo/step.js';
 import { presentColor } from './color.js';
 import { type Device, type Slot, slotEntries } from './model/device.js';
 import { countsMired, isOn, isOpen, swapKelvinAndMired, toPercent } from './scale.js';
@@ -130,8 +131,9 @@ export class DeviceStatus {
   doubts(): { unreliable?: true; unconfirmed?: true } {
     const states = slotEntries(this.device.slots).flatMap(([slot, entry]) => {
       const state = this.stateOf(slot);
-      const isVariable = /^(?:0_userdata|javascript)\./.test(entry.alias?.readId ?? entry.id);
-      return state && entry.readable ? [{ state, isCommand: !state.ack && !isVariable }] : [];
+      return state && entry.readable
+        ? [{ state, isCommand: !state.ack && !isVariable(entry.alias?.readId ?? entry.id) }]
+        : [];
     });
     return {
       unreliable: states.some(({ state }) => state.q) || undefined,

@@ -8,6 +8,7 @@ import { DeviceController } from './control/device-controller.js';
 import { DevicePlanner } from './control/device-planner.js';
 import { DeviceFinder } from './device-finder.js';
 import { DeviceLister } from './device-lister.js';
+import { GuardedDevices } from './guarded-devices.js';
 import { Home } from './home.js';
 import { HomeModel } from './model/home-model.js';
 import { Organizer } from './organizer.js';
@@ -29,7 +30,7 @@ const SERVICES = [
 
 @Module({
   imports: [InstallationModule],
-  providers: [...SERVICES, Acknowledgements, ChangeRecorder, HomeModel],
+  providers: [...SERVICES, Acknowledgements, ChangeRecorder, GuardedDevices, HomeModel],
   exports: SERVICES,
 })
 export class HomeModule {}

@@ -3,9 +3,11 @@ import { AccessModule } from '../access/access.module.js';
 import { FileReader } from './files/file-reader.js';
 import { FileWriter } from './files/file-writer.js';
 import { ChangeApplier } from './gate/change-applier.js';
+import { Guard } from './gate/guard.js';
 import { Reach } from './gate/reach.js';
 import { WriteGate } from './gate/write-gate.js';
 import { WriteRules } from './gate/write-rules.js';
+import { LogWriter } from './logs/log-writer.js';
 import { Logs } from './logs/logs.js';
 import { EnumLister } from './objects/enum-lister.js';
 import { ObjectPlanner } from './objects/object-planner.js';
@@ -19,12 +21,20 @@ import { StateWriter } from './states/state-writer.js';
 import { Suggestions } from './suggestions.js';
 import { Inventory } from './system/inventory.js';
 import { Repository } from './system/repository.js';
+import { ActionLog } from './undo/action-log.js';
+import { FileImages } from './undo/file-images.js';
+import { Reversal } from './undo/reversal.js';
+import { StepCapture } from './undo/step-capture.js';
+import { Undoer } from './undo/undoer.js';
 
 const SERVICES = [
+  ActionLog,
   EnumLister,
   FileReader,
   FileWriter,
+  Guard,
   Inventory,
+  LogWriter,
   Logs,
   ObjectPlanner,
   ObjectReader,
@@ -37,12 +47,13 @@ const SERVICES = [
   StateValues,
   StateWriter,
   Suggestions,
+  Undoer,
   WriteGate,
 ];
 
 @Module({
   imports: [AccessModule],
-  providers: [...SERVICES, ChangeApplier, WriteRules],
+  providers: [...SERVICES, ChangeApplier, FileImages, Reversal, StepCapture, WriteRules],
   exports: [...SERVICES, AccessModule],
 })
 export class InstallationModule {}

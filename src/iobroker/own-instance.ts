@@ -5,7 +5,7 @@ import { reading } from './database-call.js';
 import { IoBrokerHost } from './host.js';
 import { StatesDb } from './states-db.js';
 
-const DEFAULTS = { enabled: true };
+const DEFAULTS = { enabled: true, readOnly: false };
 export type SwitchName = keyof typeof DEFAULTS;
 
 /** This instance's identity, and the switches below `mcp.0.control` that act without a restart. */

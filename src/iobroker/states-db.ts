@@ -25,6 +25,10 @@ export class StatesDb {
     await writing(this.host.adapter.setForeignStateAsync(id, state, { user }));
   }
 
+  async delete(id: string): Promise<void> {
+    await writing(this.host.adapter.delForeignStateAsync(id));
+  }
+
   async ping(ms: number): Promise<void> {
     const { adapter, namespace } = this.host;
     const probes = [

@@ -5,4 +5,6 @@ import type { Toolset } from '../settings/settings.js';
 export interface McpClient {
   caller: Caller;
   toolsets?: Toolset[];
+  /** Where this client's person finds our pages. */
+  pagesUrl: string;
 }

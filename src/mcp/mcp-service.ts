@@ -11,7 +11,7 @@ import { type ListedPrompt, PromptRegistry, type PromptResult } from './prompts/
 import { type ListedTemplate, type ResourceContents, ResourceRegistry } from './resources/resource-registry.js';
 import type { ListedResource } from './resources/resource.js';
 import { Subscriptions } from './resources/subscriptions.js';
-import { type ToolCall, ToolPipeline, type ToolResult } from './tools/tool-pipeline.js';
+import { type CallContext, type ToolCall, ToolPipeline, type ToolResult } from './tools/tool-pipeline.js';
 import { type ListedTool, ToolRegistry } from './tools/tool-registry.js';
 
 export const SERVER_INFO = { name: PACKAGE.name, title: 'ioBroker', version: PACKAGE.version };
@@ -51,8 +51,8 @@ export class McpService {
     return this.guard.run('tools/list', () => ({ tools: this.tools.list(client) }));
   }
 
-  callTool(client: McpClient, call: ToolCall, signal: AbortSignal): Promise<ToolResult> {
-    return this.pipeline.call(client, call, signal);
+  callTool(client: McpClient, call: ToolCall, context: CallContext): Promise<ToolResult> {
+    return this.pipeline.call(client, call, context);
   }
 
   listResources(caller: Caller): Promise<{ resources: ListedResource[] }> {

@@ -6,6 +6,7 @@ import { ListWatcher } from './list-watcher.js';
 import { McpService } from './mcp-service.js';
 import { PromptRegistry } from './prompts/prompt-registry.js';
 import { ResourceRegistry } from './resources/resource-registry.js';
+import { ActionRunner } from './tools/action-runner.js';
 import { ToolPipeline } from './tools/tool-pipeline.js';
 import { ToolRegistry } from './tools/tool-registry.js';
 import { EndpointSwitch } from './transport/endpoint-switch.js';
@@ -19,6 +20,7 @@ import { StatelessRequests } from './transport/stateless-requests.js';
   imports: [DiscoveryModule, AccessModule],
   controllers: [McpController],
   providers: [
+    ActionRunner,
     CallGuard,
     ListWatcher,
     McpService,

@@ -52,6 +52,14 @@ function Must(message: string, holds: (text: string) => boolean): PropertyDecora
   return ValidateBy({ name: 'must', validator: { validate } }, { each: true, message: `must ${message}` });
 }
 
+/** A room's bare name would match nothing, and so protect nothing. */
+function IdList(): PropertyDecorator {
+  return applyDecorators(
+    List((text) => text.normalize().replace(/\.$/, '')),
+    Must('list ids or patterns, such as hue.0.* or enum.rooms.bedroom', (text) => /[.*]/.test(text)),
+  );
+}
+
 function hostnameIn(text: string): string {
   return URL.parse(text.includes('://') ? text : `http://${text}`)?.hostname.replace(/\.$/, '') ?? text;
 }
@@ -183,6 +191,27 @@ export class Settings {
 
   @Switch()
   readonly allowScripts: boolean = false;
+
+  @IdList()
+  readonly hidden: string[] = [];
+
+  @IdList()
+  readonly readOnly: string[] = [];
+
+  @Switch()
+  readonly guarding: boolean = true;
+
+  @IdList()
+  readonly guarded: string[] = [];
+
+  @Whole(1, 1_000_000)
+  readonly maxWritesPerMinute: number = 300;
+
+  @Whole(1, 3650)
+  readonly journalDays: number = 90;
+
+  @Whole(1, 10_000)
+  readonly journalMegabytes: number = 50;
 
   /** Empty for all. */
   @List((text) => text.toLowerCase())

@@ -4,7 +4,7 @@ import {
 } from '@modelcontextprotocol/client';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { ResourceUpdatedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
+import { ElicitRequestSchema, ResourceUpdatedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 import { randomUUID } from 'node:crypto';
 import { expect } from 'vitest';
 
@@ -14,6 +14,8 @@ export type Era = (typeof ERAS)[number];
 export interface ConnectOptions {
   era?: Era;
   headers?: Record<string, string>;
+  /** Makes it a client that can ask its person. */
+  elicit?: (question: { message: string }) => any;
 }
 
 /** An official client of either era behind one face. */
@@ -23,11 +25,13 @@ export class Assistant {
 
   private constructor(readonly client: Client | StatelessClient) {}
 
-  static async connect(url: string, { era = 'sessions', headers }: ConnectOptions = {}) {
+  static async connect(url: string, { era = 'sessions', headers, elicit }: ConnectOptions = {}) {
     const info = { name: `test-${randomUUID()}`, version: '1' };
     const options = { requestInit: { headers } };
+    const capabilities = elicit ? { elicitation: {} } : {};
     if (era === 'stateless') {
-      const client = new StatelessClient(info, { versionNegotiation: { mode: 'auto' } });
+      const client = new StatelessClient(info, { capabilities, versionNegotiation: { mode: 'auto' } });
+      if (elicit) client.setRequestHandler('elicitation/create', ({ params }) => elicit(params));
       const assistant = new Assistant(client);
       client.setNotificationHandler(
         'notifications/resources/updated',
@@ -36,7 +40,8 @@ export class Assistant {
       await client.connect(new StatelessTransport(new URL(url), options));
       return assistant;
     }
-    const client = new Client(info);
+    const client = new Client(info, { capabilities });
+    if (elicit) client.setRequestHandler(ElicitRequestSchema, ({ params }) => elicit(params));
     const assistant = new Assistant(client);
     client.setNotificationHandler(
       ResourceUpdatedNotificationSchema,

@@ -72,7 +72,7 @@ export function useHome(options: HomeOptions = {}, native: Record<string, unknow
   const home = new TestHome();
   beforeAll(async () => {
     home.demo = await startDemoHome({ drift: false, adapters: [], ...options });
-    home.mcp = await home.iobroker.addInstance('mcp', native);
+    home.mcp = await home.iobroker.addInstance('mcp', { maxWritesPerMinute: 100_000, ...native });
     home.ai = await home.connect();
   });
   afterAll(() => home.stop());

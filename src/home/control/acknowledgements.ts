@@ -5,7 +5,7 @@ import type { Entry } from '../../catalog/entry.js';
 import { withDeadline } from '../../common/deadline.js';
 import { attempt, Failure } from '../../common/failure.js';
 import { LIMITS } from '../../common/limits.js';
-import { hasClosedChoices } from '../../installation/states/coerce-value.js';
+import { agrees } from '../../installation/states/agreement.js';
 import { StateValues } from '../../installation/states/state-values.js';
 import { StateFeed } from '../../iobroker/state-feed.js';
 
@@ -23,20 +23,9 @@ export interface Answer {
   reported?: ioBroker.StateValue;
 }
 
-/** Devices round: 50 % of 254 comes back as 127, and 21.3 °C as 21.5. */
-function toleranceOf(entry: Entry): number {
-  if (hasClosedChoices(entry)) return 0;
-  if (entry.role.includes('temperature') && !entry.role.includes('color')) return 0.25;
-  return entry.role.startsWith('level') && entry.max !== undefined ? Math.abs(entry.max - (entry.min ?? 0)) / 100 : 0;
-}
-
-function agrees({ entry, value }: Expectation, reported: ioBroker.StateValue): boolean {
+function isMet({ entry, value }: Expectation, reported: ioBroker.StateValue): boolean {
   // A button springs back, so any report says that it was pressed.
-  if (entry.role.startsWith('button') || entry.role.startsWith('action')) return true;
-  if (typeof value === 'number' && typeof reported === 'number') {
-    return (value === 0) === (reported === 0) && Math.abs(value - reported) <= toleranceOf(entry) + 1e-9;
-  }
-  return String(value).toLowerCase() === String(reported).toLowerCase();
+  return /^(?:button|action)\b/.test(entry.role) || agrees(entry, value, reported);
 }
 
 @Injectable()
@@ -70,7 +59,7 @@ export class Acknowledgements {
         for (const witness of expectation.status ? [expectation.entry, expectation.status] : [expectation.entry]) {
           const hear = (reported: ioBroker.StateValue): void => {
             if (answers.get(expectation)?.confirmed) return;
-            const confirmed = agrees(expectation, reported);
+            const confirmed = isMet(expectation, reported);
             answers.set(expectation, confirmed ? { confirmed } : { confirmed, reported });
             if (confirmed) settle(expectation);
           };

@@ -61,13 +61,15 @@ export class DeviceController {
     private readonly acknowledgements: Acknowledgements,
   ) {}
 
-  async control(caller: Caller, request: DeviceRequest, dryRun: boolean): Promise<ControlResult> {
+  async control(caller: Caller, request: DeviceRequest): Promise<ControlResult> {
     const plans = await this.planner.plan(caller, request);
     let failures = plans.map(({ writes }) => (writes instanceof Failure ? writes : undefined));
-    if (dryRun) return resultOf(plans.map((plan, index) => reportOn(plan, failures[index])));
+    const preview = caller.action?.dryRun
+      ? { ...resultOf(plans.map((plan, index) => reportOn(plan, failures[index]))) }
+      : undefined;
 
     const answers = await this.acknowledgements.collect(caller, plans.flatMap(writesOf), async () => {
-      const sent = await this.gate.commitEach(caller, plans.map(writesOf));
+      const { failures: sent } = await this.gate.commitEach(caller, plans.map(writesOf), preview);
       failures = failures.map((failure, index) => failure ?? sent[index]);
       return plans.flatMap((plan, index) => (failures[index] ? writesOf(plan) : []));
     });

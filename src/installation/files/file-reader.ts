@@ -1,7 +1,7 @@
-import { posix } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import { Access, forbidden } from '../../access/access.js';
 import type { Caller } from '../../access/caller.js';
+import { Policy } from '../../access/policy.js';
 import { ReadGate } from '../../access/read-gate.js';
 import { Catalog } from '../../catalog/catalog.js';
 import { Failure } from '../../common/failure.js';
@@ -9,6 +9,7 @@ import { type PageInfo, pageOf } from '../../common/paging.js';
 import { quote } from '../../common/text.js';
 import { type FilePath, FilesDb } from '../../iobroker/files-db.js';
 import { type ExistingFile, formatPath } from '../gate/change.js';
+import { FileImages } from '../undo/file-images.js';
 import { chunkOf, type ChunkRequest, type FileChunk } from './file-chunk.js';
 import { parseFilePath, parsePath } from './file-path.js';
 
@@ -36,7 +37,9 @@ export class FileReader {
     private readonly catalog: Catalog,
     private readonly access: Access,
     private readonly gate: ReadGate,
+    private readonly policy: Policy,
     private readonly db: FilesDb,
+    private readonly images: FileImages,
   ) {}
 
   async read(caller: Caller, typed: string, request: ChunkRequest): Promise<FileContent> {
@@ -46,6 +49,8 @@ export class FileReader {
     if (file.isDir) throw new Failure('invalid_argument', `${path} is a folder.`, 'Use list_files.');
     if (!this.access.canUseFile(caller, 'file.read', file.acl)) throw forbidden(caller, `read ${path}`);
     const { content, mimeType, mayBeDamaged } = await this.db.read(file.path);
+    if (this.policy.hidesAnything && this.policy.mentionsHidden(content.toString()))
+      throw forbidden(caller, `read ${path}`);
     const note = mayBeDamaged
       ? 'ioBroker replaced bytes that are not UTF-8. Writing this back would lose them.'
       : undefined;
@@ -72,9 +77,7 @@ export class FileReader {
 
   async find(caller: Caller, path: FilePath): Promise<ExistingFile | undefined> {
     this.checkStorage(caller, path);
-    const { dir, base } = posix.parse(path.name);
-    const found = (await this.db.list({ storage: path.storage, name: dir })).find(({ file }) => file === base);
-    return found && { path, isDir: found.isDir, acl: found.isDir ? undefined : found.acl };
+    return this.images.find(path);
   }
 
   async existing(caller: Caller, path: FilePath): Promise<ExistingFile> {

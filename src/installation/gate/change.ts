@@ -1,7 +1,10 @@
 import type { FileAcl } from '../../access/access.js';
 import type { Entry } from '../../catalog/entry.js';
 import type { FilePath } from '../../iobroker/files-db.js';
+import type { LogLevel } from '../../iobroker/log.js';
 import type { StateWrite } from '../../iobroker/states-db.js';
+import type { Wording } from '../../journal/approvals.js';
+import type { TimerRecord } from '../../journal/timer-record.js';
 
 export interface StateChange {
   kind: 'state';
@@ -19,6 +22,8 @@ export interface ObjectWrite {
   after: ioBroker.Object;
   /** Set on a script that was compiled from a rule: it needs no `allowScripts`, and these are all that it can write. */
   generated?: { writes: StateChange[] };
+  /** It puts back what stood there before, which needs no more permission to be code than it did then. */
+  restores?: true;
   /** Why undo cannot take it back. */
   irreversible?: string;
 }
@@ -26,6 +31,27 @@ export interface ObjectWrite {
 interface ObjectDelete {
   kind: 'object-delete';
   entry: Entry;
+}
+
+interface StateDelete {
+  kind: 'state-delete';
+  entry: Entry;
+}
+
+interface TimerChange {
+  kind: 'timer';
+  id: string;
+  before?: TimerRecord;
+  after?: TimerRecord;
+  /** What it is going to write, and when. */
+  writes: StateChange[];
+  when?: Wording;
+}
+
+interface LogEntry {
+  kind: 'log';
+  level: LogLevel;
+  message: string;
 }
 
 export interface ExistingFile {
@@ -41,13 +67,15 @@ export type FileChange =
   | { kind: 'folder'; path: FilePath };
 
 /** One step that alters the installation. */
-export type Change = StateChange | ObjectWrite | ObjectDelete | FileChange;
+export type Change = StateChange | StateDelete | ObjectWrite | ObjectDelete | FileChange | TimerChange | LogEntry;
 
 export function formatPath({ storage, name }: FilePath): string {
   return name ? `${storage}/${name}` : storage;
 }
 
 export function subjectOf(change: Change): string {
+  if (change.kind === 'timer') return change.id;
+  if (change.kind === 'log') return 'log';
   if ('entry' in change) return change.entry.id;
   if ('after' in change) return change.after._id;
   return formatPath('file' in change ? change.file.path : change.path);

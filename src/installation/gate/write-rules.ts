@@ -2,9 +2,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { Access, forbidden } from '../../access/access.js';
 import type { Caller } from '../../access/caller.js';
+import { Policy } from '../../access/policy.js';
 import { ReadGate } from '../../access/read-gate.js';
 import { holdsSecret } from '../../access/secrets.js';
-import { type Entry, toEntry } from '../../catalog/entry.js';
+import { type Entry, membersOf, toEntry } from '../../catalog/entry.js';
+import { Enums } from '../../catalog/enums.js';
 import { Failure } from '../../common/failure.js';
 import { textOf } from '../../common/json.js';
 import type { FilePath } from '../../iobroker/files-db.js';
@@ -32,12 +34,31 @@ export class WriteRules {
   constructor(
     private readonly access: Access,
     private readonly gate: ReadGate,
+    private readonly policy: Policy,
+    private readonly enums: Enums,
     private readonly reach: Reach,
     private readonly settings: Settings,
   ) {}
 
-  check(caller: Caller, change: Change): void {
+  /** The tool was let through for its effect, but undo can have any, so the changes themselves are judged too. */
+  checkAll(caller: Caller, changes: readonly Change[]): void {
+    const configures = changes.some(({ kind }) => !['state', 'state-delete', 'timer', 'log'].includes(kind));
+    const [scope, setting] = configures
+      ? (['configure', 'allowObjectChange'] as const)
+      : (['control', 'allowSetState'] as const);
+    if (!caller.scopes.includes(scope)) throw forbidden(caller, `do this without the scope ${scope}`);
+    if (!this.settings[setting] && changes.some(({ kind }) => kind !== 'log'))
+      throw refuse(`The setting ${setting} is off.`);
+    for (const change of changes) this.check(caller, change);
+  }
+
+  private check(caller: Caller, change: Change): void {
     switch (change.kind) {
+      case 'log':
+        return this.access.require(caller, 'state.write', 'write to the log');
+      case 'timer':
+        return change.writes.forEach(({ entry }) => this.checkState(caller, entry));
+      case 'state-delete':
       case 'state':
         return this.checkState(caller, change.entry);
       case 'object':
@@ -53,6 +74,7 @@ export class WriteRules {
         return this.checkFile(caller, change.to);
       case 'file-delete':
         checkUnprotected(change.file.path.storage);
+        this.checkListed(change.file.path.storage);
         if (this.access.canUseFile(caller, 'file.delete', change.file.acl)) return;
         throw forbidden(caller, `delete ${formatPath(change.file.path)}`);
     }
@@ -63,14 +85,17 @@ export class WriteRules {
     // The scenes adapter writes with full rights, so running a scene needs the right to write each member.
     for (const reached of this.reach.of(entry)) {
       checkUnprotected(reached.id);
-      if (this.access.canWriteState(caller, reached)) continue;
-      throw forbidden(caller, reached === entry ? `write ${entry.id}` : `write everything that ${entry.id} sets`);
+      if (!this.access.canWriteState(caller, reached))
+        throw forbidden(caller, reached === entry ? `write ${entry.id}` : `write everything that ${entry.id} sets`);
+      this.checkListed(reached.id);
     }
   }
 
-  private checkObjectWrite(caller: Caller, { before, after, generated }: ObjectWrite): void {
+  private checkObjectWrite(caller: Caller, { before, after, generated, restores }: ObjectWrite): void {
     const id = after._id;
     checkUnprotected(id);
+    this.checkListed(id);
+    if (before?.type === 'enum') this.checkMembership(before, after);
     if (!before) this.access.require(caller, 'object.create', 'create objects');
     else if (!this.access.canChangeObject(caller, toEntry(id, before), 'object.write'))
       throw forbidden(caller, `change ${id}`);
@@ -78,7 +103,7 @@ export class WriteRules {
       throw forbidden(caller, `change the ACL of ${id}`);
     }
     for (const { entry } of generated?.writes ?? []) this.checkState(caller, entry);
-    const code = this.settings.allowScripts || generated ? undefined : codeIn(before, after);
+    const code = this.settings.allowScripts || generated || restores ? undefined : codeIn(before, after);
     if (code) {
       throw new Failure(
         'forbidden',
@@ -86,7 +111,19 @@ export class WriteRules {
         'Only the owner can switch it on; it amounts to shell access. Do not retry.',
       );
     }
-    this.checkReach(caller, before, after);
+    if (!restores) this.checkReach(caller, before, after);
+  }
+
+  private checkListed(id: string): void {
+    if (this.policy.lists('readOnly', id))
+      throw new Failure('read_only', `The owner has made ${id} read-only for assistants.`, 'Do not retry.');
+    if (this.policy.isHidden(id)) throw refuse('That cannot be changed through MCP.');
+  }
+
+  private checkMembership(before: ioBroker.Object, after: ioBroker.Object): void {
+    const [was = [], is = []] = [before, after].map((group) => membersOf(toEntry(group._id, group)));
+    if (this.policy.dependsOn(before._id) && was.some((id) => !is.includes(id)))
+      throw refuse(`The owner protects devices through ${before._id}, so none can be taken out of it.`);
   }
 
   /** Other adapters follow aliases and run scenes with full rights, so neither may reach further than its author. */
@@ -113,6 +150,11 @@ export class WriteRules {
 
   private checkObjectDelete(caller: Caller, entry: Entry): void {
     checkUnprotected(entry.id);
+    this.checkListed(entry.id);
+    if (this.policy.dependsOn(entry.id)) throw refuse(`The owner protects devices through ${entry.id}.`);
+    // Deleting an object also takes it out of its rooms, and with them whatever below it was hidden or read-only.
+    if (this.enums.assignedTo(entry.id).some(({ id }) => this.policy.dependsOn(id)))
+      throw refuse(`The owner protects ${entry.id} through its room or function.`);
     if (NEVER_DELETABLE.has(entry.type))
       throw refuse(`${entry.id} is of type ${entry.type}, which can never be deleted through MCP.`);
     if (entry.extra.dontDelete) throw refuse(`ioBroker marks ${entry.id} as undeletable.`);
@@ -121,6 +163,7 @@ export class WriteRules {
 
   private checkFile(caller: Caller, path: FilePath, existing?: ExistingFile): void {
     checkUnprotected(path.storage);
+    this.checkListed(path.storage);
     if (!existing) this.access.require(caller, 'file.create', 'create files');
     const mayWrite = existing
       ? this.access.canUseFile(caller, 'file.write', existing.acl)

@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { Access } from '../../access/access.js';
 import type { Caller } from '../../access/caller.js';
+import { Policy } from '../../access/policy.js';
 import { maskText } from '../../access/secrets.js';
 import { Catalog } from '../../catalog/catalog.js';
 import { asFailure, Failure } from '../../common/failure.js';
 import { LIMITS } from '../../common/limits.js';
 import { badCursor, type PageInfo, takeFitting } from '../../common/paging.js';
-import { abbreviate, oneLine } from '../../common/text.js';
-import { Log, type LogLevel } from '../../iobroker/log.js';
+import { abbreviate } from '../../common/text.js';
 import { Messenger } from '../../iobroker/messenger.js';
 import { StatesDb } from '../../iobroker/states-db.js';
 import { isFromSource, type LogLine, parseLogLines } from './log-lines.js';
@@ -56,7 +56,7 @@ export class Logs {
     private readonly access: Access,
     private readonly messenger: Messenger,
     private readonly states: StatesDb,
-    private readonly log: Log,
+    private readonly policy: Policy,
   ) {}
 
   /** Log lines can tell of anything in the installation; ioBroker admin asks for the same right. */
@@ -100,18 +100,10 @@ export class Logs {
     return { lines, silentHosts: silentHosts.length > 0 ? silentHosts : undefined };
   }
 
-  write(caller: Caller, message: string, level: LogLevel): { message: string; level: string; note?: string } {
-    this.access.require(caller, 'state.write', 'write to the log');
-    this.log.write(level, message);
-    const note = this.log.keeps(level)
-      ? undefined
-      : `This instance's log level drops ${level} lines, so it will not show.`;
-    return { message: oneLine(message), level, note };
-  }
-
   private async linesOf(host: string): Promise<LogLine[]> {
     const answer = await this.messenger.askHost(`system.host.${host}`, 'getLogs', LIMITS.logLinesSearched);
     // The last item is the file's size.
-    return parseLogLines(Array.isArray(answer) ? answer.slice(0, -1) : [], host);
+    const lines = parseLogLines(Array.isArray(answer) ? answer.slice(0, -1) : [], host);
+    return lines.filter(({ source, message }) => !this.policy.isHidden(source) && !this.policy.mentionsHidden(message));
   }
 }

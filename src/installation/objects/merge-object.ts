@@ -8,7 +8,7 @@ import { checkNewType, checkShape, malformed } from './object-shape.js';
 const SET_BY_IOBROKER = new Set(['from', 'ts', 'user', 'enums']);
 const EDITABLE = new Set(['type', 'common', 'native', 'acl']);
 // The controller keeps these keys of `common` unless they are written as null.
-const STICKY = new Set(['custom', 'smartName', 'material', 'habpanel', 'mobile']);
+export const STICKY_KEYS = new Set(['custom', 'smartName', 'material', 'habpanel', 'mobile']);
 
 function partOf(object: JsonRecord, key: string): JsonRecord {
   const part = object[key] ?? {};
@@ -50,13 +50,18 @@ function checkEncrypted(stored: JsonRecord, native: JsonRecord): void {
 }
 
 /** Each given key of `common` and `native` replaces the stored one, null removes it, and masks keep their secrets. */
-export function mergeObject(id: string, before: ioBroker.Object | undefined, typed: JsonRecord): ioBroker.Object {
+export function mergeObject(
+  id: string,
+  before: ioBroker.Object | undefined,
+  typed: JsonRecord,
+  scrub: (masked: JsonRecord) => JsonRecord = (masked): JsonRecord => masked,
+): ioBroker.Object {
   const stored: JsonRecord = { ...before, _id: id };
-  const edit = restoreSecrets(typed, stored, maskObject(stored), 'obj') as JsonRecord;
+  const edit = restoreSecrets(typed, stored, scrub(maskObject(stored)), 'obj') as JsonRecord;
   checkTopLevel(stored, edit);
   const editedCommon = partOf(edit, 'common');
   const storedCommon = isRecord(stored.common) ? stored.common : {};
-  const common = mergePart(storedCommon, editedCommon, STICKY);
+  const common = mergePart(storedCommon, editedCommon, STICKY_KEYS);
   // The controller merges `custom` by instance, and the index must hold what is stored.
   if (isRecord(storedCommon.custom))
     common.custom = isRecord(common.custom)

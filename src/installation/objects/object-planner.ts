@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Access, forbidden } from '../../access/access.js';
 import type { Caller } from '../../access/caller.js';
+import { Policy } from '../../access/policy.js';
 import { ReadGate } from '../../access/read-gate.js';
 import { Catalog } from '../../catalog/catalog.js';
 import { membersOf, toEntry } from '../../catalog/entry.js';
@@ -24,6 +25,7 @@ export class ObjectPlanner {
     private readonly catalog: Catalog,
     private readonly access: Access,
     private readonly gate: ReadGate,
+    private readonly policy: Policy,
     private readonly db: ObjectsDb,
   ) {}
 
@@ -33,11 +35,14 @@ export class ObjectPlanner {
     edit: JsonRecord | ((before?: ioBroker.Object) => JsonRecord),
   ): Promise<ObjectWrite> {
     const id = this.gate.find(caller, typedId)?.id ?? typedId.trim().normalize();
+    if (this.policy.isHidden(id)) throw forbidden(caller, `change ${id}`);
     if (!this.catalog.get(id)) checkNewId(id);
     const before = await this.db.get(id);
     if (before && !this.access.canSee(caller, toEntry(id, before))) throw forbidden(caller, `change ${id}`);
-    const after = mergeObject(id, before, typeof edit === 'function' ? edit(before) : edit);
-    if (before?.type === 'enum' && !this.access.isAdministrator(caller)) this.keepUnseenMembers(caller, before, after);
+    const after = mergeObject(id, before, typeof edit === 'function' ? edit(before) : edit, (masked) =>
+      before?.type === 'enum' ? masked : this.policy.scrub(masked),
+    );
+    if (before?.type === 'enum' && !this.access.seesEverything(caller)) this.keepUnseenMembers(caller, before, after);
     if (!before)
       after.acl = { ...this.aclForNew(caller, after.type), ...(this.access.isAdministrator(caller) && after.acl) };
     return { kind: 'object', before, after };

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Access } from '../../access/access.js';
 import type { Caller } from '../../access/caller.js';
+import { Policy } from '../../access/policy.js';
 import { ReadGate } from '../../access/read-gate.js';
 import { maskObject } from '../../access/secrets.js';
 import { Failure } from '../../common/failure.js';
@@ -40,6 +41,7 @@ export class ObjectReader {
   constructor(
     private readonly gate: ReadGate,
     private readonly access: Access,
+    private readonly policy: Policy,
     private readonly db: ObjectsDb,
   ) {}
 
@@ -52,13 +54,13 @@ export class ObjectReader {
       stored.type === 'enum' &&
       isRecord(object.common) &&
       Array.isArray(object.common.members) &&
-      !this.access.isAdministrator(caller)
+      !this.access.seesEverything(caller)
     ) {
       object.common.members = object.common.members.filter(
         (member) => typeof member === 'string' && this.gate.find(caller, member),
       );
     }
-    return object;
+    return this.policy.scrub(object);
   }
 
   async page(caller: Caller, typedId: string, cursor?: string): Promise<ObjectPage> {

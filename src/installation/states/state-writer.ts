@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../../access/caller.js';
 import { maskValue } from '../../access/secrets.js';
-import { asFailure } from '../../common/failure.js';
+import { attempt } from '../../common/failure.js';
 import { abbreviate } from '../../common/text.js';
 import type { StateChange } from '../gate/change.js';
 import { WriteGate } from '../gate/write-gate.js';
+import { isVariable } from '../undo/step.js';
 import { labelOf } from './present-state.js';
 import { StateValues } from './state-values.js';
 
@@ -24,8 +25,7 @@ function echo(value: ioBroker.StateValue): ioBroker.StateValue {
 }
 
 function noteOn({ target, write }: StateChange): string | undefined {
-  const isVariable = /^(?:0_userdata|javascript)\./.test(target.id);
-  return write.ack && !isVariable
+  return write.ack && !isVariable(target.id)
     ? 'With ack true the value is only recorded: no command went to the device.'
     : undefined;
 }
@@ -38,15 +38,13 @@ export class StateWriter {
   ) {}
 
   async write(caller: Caller, changes: StateChange[]): Promise<WrittenState[]> {
-    const entries = changes.map(({ entry }) => entry);
-    const before = await this.values.read(caller, entries).catch((error: unknown) => {
-      const failure = asFailure(error);
-      throw failure.with({}, `${failure.message} Nothing was written.`);
-    });
-    await this.gate.commit(caller, changes);
+    const { replaced } = await this.gate.commit(caller, changes);
     return changes.map((change) => {
       const { entry, value } = change;
-      const reading = before.get(entry.id);
+      const reading = attempt(() => {
+        const source = this.values.sourceOf(caller, entry);
+        return this.values.seenThrough(entry, source, replaced.get(source.id));
+      });
       const previous = reading instanceof Error ? undefined : echo(reading?.val ?? null);
       return {
         id: entry.id,

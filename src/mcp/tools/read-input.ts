@@ -4,6 +4,7 @@ import { Failure } from '../../common/failure.js';
 import { type JsonRecord, nestsDeeperThan } from '../../common/json.js';
 import { LIMITS } from '../../common/limits.js';
 import { abbreviate } from '../../common/text.js';
+import { parseBoolean } from '../../common/typed-input.js';
 import type { RegisteredTool } from './tool-registry.js';
 
 const PROBLEMS_SHOWN = 5;
@@ -36,12 +37,16 @@ export function readInput({ definition, listed }: RegisteredTool, args: JsonReco
   }
   const { properties } = listed.inputSchema;
   const ignored = Object.keys(args).filter((key) => !Object.hasOwn(properties, key));
-  const known = Object.fromEntries(Object.entries(args).filter(([key]) => Object.hasOwn(properties, key)));
+  const known = Object.fromEntries(
+    Object.entries(args).filter(([key]) => Object.hasOwn(properties, key) && key !== 'dry_run'),
+  );
   const input = plainToInstance(definition.input, known);
   const errors = validateSync(input, { whitelist: true, forbidNonWhitelisted: true, forbidUnknownValues: false });
   const shownIgnored = ignored.slice(0, PROBLEMS_SHOWN).map((key) => abbreviate(key, 100));
   const unknown = definition.effect === 'read' && errors.length === 0 ? [] : shownIgnored;
   const problems = [...problemsIn(errors), ...unknown.map((key) => `${key} is not an argument`)];
+  if ('dry_run' in properties && parseBoolean(args.dry_run ?? false) === undefined)
+    problems.push('dry_run must be true or false');
   if (problems.length === 0) return { input, ignored: shownIgnored };
   const hint = `${definition.name} takes ${Object.keys(properties).join(', ') || 'no arguments'}.`;
   throw new Failure('invalid_argument', `${problems.slice(0, PROBLEMS_SHOWN).join('; ')}.`, hint);

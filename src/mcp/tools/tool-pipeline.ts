@@ -1,9 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import { asFailure } from '../../common/failure.js';
+import type { Caller } from '../../access/caller.js';
+import { Catalog } from '../../catalog/catalog.js';
+import { asFailure, Failure } from '../../common/failure.js';
 import type { JsonRecord } from '../../common/json.js';
+import { parseBoolean } from '../../common/typed-input.js';
+import { ApprovalNeeded, Approvals } from '../../journal/approvals.js';
 import { boundJson } from '../bound-json.js';
 import { CallGuard } from '../call-guard.js';
 import type { McpClient } from '../mcp-client.js';
+import { ActionRunner } from './action-runner.js';
+import { type Person, questionOf } from './approval-question.js';
 import { readInput } from './read-input.js';
 import { ToolRegistry } from './tool-registry.js';
 
@@ -12,36 +18,64 @@ export interface ToolCall {
   arguments?: JsonRecord;
 }
 
+export interface CallContext {
+  signal: AbortSignal;
+  person: Person;
+}
+
 export interface ToolResult {
   [field: string]: unknown;
   content: { type: 'text'; text: string }[];
   isError?: true;
 }
 
-/** The one way in which a tool runs, in both protocol eras: authorize, validate, run, bound, present. */
+/** The one way in which a tool runs, in both protocol eras: authorize, validate, run, ask, bound, present. */
 @Injectable()
 export class ToolPipeline {
   constructor(
+    private readonly catalog: Catalog,
     private readonly registry: ToolRegistry,
     private readonly guard: CallGuard,
+    private readonly actions: ActionRunner,
+    private readonly approvals: Approvals,
   ) {}
 
-  async call(client: McpClient, { name, arguments: args = {} }: ToolCall, signal: AbortSignal): Promise<ToolResult> {
-    try {
-      const tool = await this.guard.run(name, () => this.registry.get(client, name));
-      const { effect, boundsOwnResult } = tool.definition;
-      const work = async (): Promise<JsonRecord> => {
-        const { input, ignored } = readInput(tool, args);
-        const data = await tool.handler.run(client.caller, input, signal);
-        return { ok: true, data, ignoredArguments: ignored.length > 0 ? ignored : undefined };
-      };
-      const envelope = await this.guard.run(name, work, effect !== 'read');
-      return { content: [{ type: 'text', text: boundsOwnResult ? JSON.stringify(envelope) : boundJson(envelope) }] };
-    } catch (error) {
-      return {
-        content: [{ type: 'text', text: boundJson({ ok: false, ...asFailure(error).fields() }) }],
-        isError: true,
-      };
+  async call(client: McpClient, call: ToolCall, { signal, person }: CallContext): Promise<ToolResult> {
+    let outcome = await this.attempt(client, call, signal).catch(asFailure);
+    if (outcome instanceof ApprovalNeeded) {
+      const answer = await person.ask(questionOf(outcome.approval, this.catalog.language));
+      // The person may have taken minutes, so the call is planned afresh.
+      if (answer !== undefined) {
+        await this.approvals.answer(outcome.approval.id, answer, client.caller.user).catch(asFailure);
+        outcome = await this.attempt(client, call, signal).catch(asFailure);
+      }
     }
+    if (!(outcome instanceof Failure)) return { content: [{ type: 'text', text: outcome }] };
+    const link = outcome instanceof ApprovalNeeded && {
+      approvalUrl: `${client.pagesUrl}/approvals/${outcome.approval.id}`,
+    };
+    return { content: [{ type: 'text', text: boundJson({ ok: false, ...outcome.fields(), ...link }) }], isError: true };
+  }
+
+  private async attempt(
+    client: McpClient,
+    { name, arguments: args = {} }: ToolCall,
+    signal: AbortSignal,
+  ): Promise<string> {
+    const { effect, boundsOwnResult } = this.registry.definitionOf(name);
+    let ignored: string[] = [];
+    const run = async (caller: Caller): Promise<object> => {
+      const tool = this.registry.get(client, name);
+      const read = readInput(tool, args);
+      ignored = read.ignored;
+      return tool.handler.run(caller, read.input, signal);
+    };
+    const work = async (): Promise<JsonRecord> =>
+      effect === 'read'
+        ? { data: await run(client.caller) }
+        : this.actions.run(client.caller, name, args, parseBoolean(args.dry_run) ?? false, run);
+    const result = await this.guard.run(name, work, effect !== 'read');
+    const envelope = { ok: true, ...result, ignoredArguments: ignored.length > 0 ? ignored : undefined };
+    return boundsOwnResult ? JSON.stringify(envelope) : boundJson(envelope);
   }
 }

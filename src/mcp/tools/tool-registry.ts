@@ -9,18 +9,10 @@ import { Settings } from '../../settings/settings.js';
 import { discover } from '../discover.js';
 import type { McpClient } from '../mcp-client.js';
 import { type ObjectSchema, schemaOf } from './input-schema.js';
-import {
-  annotationsOf,
-  type Effect,
-  scopeFor,
-  settingFor,
-  type ToolDefinition,
-  type ToolHandler,
-  ToolMetadata,
-} from './tool.js';
+import { annotationsOf, GRANTS, type ToolDefinition, type ToolHandler, ToolMetadata } from './tool.js';
 
-/** A user with none of these group rights could never use a tool of that effect. */
-const PERMISSIONS: Partial<Record<Effect, Permission[]>> = {
+/** A user with none of these group rights could never use a tool of that scope. */
+const PERMISSIONS: Partial<Record<Scope, Permission[]>> = {
   control: ['state.write'],
   configure: ['object.write', 'object.create', 'object.delete', 'file.write', 'file.delete'],
 };
@@ -39,6 +31,14 @@ export interface RegisteredTool {
   listed: ListedTool;
 }
 
+/** Every changing tool takes `dry_run`. The write gate honours it, so no tool has to. */
+function inputSchemaOf({ input, effect }: ToolDefinition): ObjectSchema {
+  const schema = schemaOf(input);
+  return effect === 'read'
+    ? schema
+    : { ...schema, properties: { ...schema.properties, dry_run: { type: 'boolean', description: 'Only preview' } } };
+}
+
 /** The tools, with their schemas built once for all clients. */
 @Injectable()
 export class ToolRegistry implements OnModuleInit {
@@ -52,12 +52,12 @@ export class ToolRegistry implements OnModuleInit {
 
   onModuleInit(): void {
     for (const { definition, handler } of discover<ToolDefinition, ToolHandler<object>>(this.discovery, ToolMetadata)) {
-      const { name, title, description, input } = definition;
+      const { name, title, description } = definition;
       const listed = {
         name,
         title,
         description,
-        inputSchema: schemaOf(input),
+        inputSchema: inputSchemaOf(definition),
         annotations: annotationsOf(definition, this.settings),
       };
       this.tools.set(name, { definition, handler, listed });
@@ -68,9 +68,12 @@ export class ToolRegistry implements OnModuleInit {
     return [...this.tools.values()].filter((tool) => !this.obstacleTo(client, tool)).map(({ listed }) => listed);
   }
 
+  definitionOf(name: string): ToolDefinition {
+    return this.named(name).definition;
+  }
+
   get(client: McpClient, name: string): RegisteredTool {
-    const tool = this.tools.get(name);
-    if (!tool) throw new Failure('not_found', `There is no tool ${quote(name)}.`, 'Use one from tools/list.');
+    const tool = this.named(name);
     const obstacle = this.obstacleTo(client, tool);
     if (obstacle)
       throw new Failure(
@@ -81,21 +84,32 @@ export class ToolRegistry implements OnModuleInit {
     return tool;
   }
 
-  /** Undefined for a tool that no scope would unlock. */
-  scopeOf(name: string): Scope | undefined {
-    const definition = this.tools.get(name)?.definition;
-    const setting = definition && settingFor(definition);
-    return definition && (!setting || this.settings[setting]) ? scopeFor(definition) : undefined;
+  /** Any one of these unlocks the tool. Empty for a tool that no scope would. */
+  scopesFor(name: string): Scope[] {
+    const effect = this.tools.get(name)?.definition.effect;
+    return (effect ? GRANTS[effect] : [])
+      .filter(([, setting]) => !setting || this.settings[setting])
+      .map(([scope]) => scope);
   }
 
-  private obstacleTo({ caller, toolsets }: McpClient, { definition }: RegisteredTool): string | undefined {
-    const setting = settingFor(definition);
-    const { toolset, effect } = definition;
-    if (setting && !this.settings[setting]) return `the setting ${setting} is off`;
+  private named(name: string): RegisteredTool {
+    const tool = this.tools.get(name);
+    if (!tool) throw new Failure('not_found', `There is no tool ${quote(name)}.`, 'Use one from tools/list.');
+    return tool;
+  }
+
+  private obstacleTo(
+    { caller, toolsets }: McpClient,
+    { definition: { name, toolset, effect } }: RegisteredTool,
+  ): string | undefined {
+    const scopes = this.scopesFor(name);
+    if (scopes.length === 0) return `the setting ${GRANTS[effect][0]?.[1]} is off`;
     if (!this.settings.offers(toolset)) return `the setting toolsets leaves out "${toolset}"`;
     if (toolsets && !toolsets.includes(toolset)) return `the URL's toolsets leave out "${toolset}"`;
-    if (!caller.scopes.includes(scopeFor(definition))) return `it needs the scope ${scopeFor(definition)}`;
-    const mayEver = PERMISSIONS[effect]?.some((permission) => this.access.has(caller, permission)) ?? true;
+    if (!scopes.some((scope) => caller.scopes.includes(scope))) return `it needs the scope ${scopes[0]}`;
+    const mayEver = scopes.some(
+      (scope) => PERMISSIONS[scope]?.some((permission) => this.access.has(caller, permission)) ?? true,
+    );
     return mayEver ? undefined : `the groups of ${caller.user} have no right to make such changes`;
   }
 }

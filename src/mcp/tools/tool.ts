@@ -3,8 +3,8 @@ import { DiscoveryService } from '@nestjs/core';
 import type { Caller, Scope } from '../../access/caller.js';
 import type { Settings, Toolset } from '../../settings/settings.js';
 
-/** What a tool can do to the installation. It decides which setting must be on, and how a timeout is worded. */
-export type Effect = 'read' | 'log' | 'control' | 'configure';
+/** What a tool can do to the installation. `either` controls or configures, depending on the call. */
+export type Effect = 'read' | 'log' | 'control' | 'configure' | 'either';
 
 export interface ToolDefinition {
   name: string;
@@ -31,21 +31,24 @@ export function Tool(definition: ToolDefinition): ClassDecorator {
   return applyDecorators(Injectable(), ToolMetadata(definition));
 }
 
-const ENABLING_SETTING = { control: 'allowSetState', configure: 'allowObjectChange' } as const;
-
-export function settingFor({ effect }: ToolDefinition): 'allowSetState' | 'allowObjectChange' | undefined {
-  return effect === 'control' || effect === 'configure' ? ENABLING_SETTING[effect] : undefined;
-}
-
-export function scopeFor({ effect }: ToolDefinition): Scope {
-  return effect === 'log' ? 'control' : effect;
-}
+/** A tool is offered if one of its effect's pairs holds: the caller has the scope, and the setting is on. */
+export const GRANTS: Record<Effect, [Scope, setting?: 'allowSetState' | 'allowObjectChange'][]> = {
+  read: [['read']],
+  log: [['control']],
+  control: [['control', 'allowSetState']],
+  configure: [['configure', 'allowObjectChange']],
+  either: [
+    ['control', 'allowSetState'],
+    ['configure', 'allowObjectChange'],
+  ],
+};
 
 export function annotationsOf({ effect, hints }: ToolDefinition, settings: Settings): Record<string, boolean> {
   return {
     readOnlyHint: effect === 'read',
     destructiveHint:
-      hints?.destructive ?? (effect === 'control' ? settings.setStateDestructive : effect === 'configure'),
+      hints?.destructive ??
+      (effect === 'control' ? settings.setStateDestructive : effect === 'configure' || effect === 'either'),
     idempotentHint: hints?.idempotent ?? true,
     openWorldHint: hints?.openWorld ?? false,
   };

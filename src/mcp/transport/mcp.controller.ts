@@ -4,8 +4,10 @@ import { ApiExcludeController } from '@nestjs/swagger';
 import type { Request, Response } from 'express';
 import type { Caller } from '../../access/caller.js';
 import { Authentication, CurrentCaller } from '../../auth/authentication.js';
+import { Urls } from '../../auth/urls.js';
 import { textsOf } from '../../common/json.js';
 import { quote } from '../../common/text.js';
+import { Pages } from '../../pages/pages.js';
 import { isToolset, TOOLSETS } from '../../settings/settings.js';
 import { sendRpcError } from './rpc-error.js';
 import { ScopeCheck } from './scope-check.js';
@@ -31,6 +33,8 @@ function usesSessions(request: Request): boolean {
 export class McpController {
   constructor(
     private readonly scopes: ScopeCheck,
+    private readonly urls: Urls,
+    private readonly pages: Pages,
     private readonly sessions: Sessions,
     private readonly stateless: StatelessRequests,
   ) {}
@@ -39,7 +43,7 @@ export class McpController {
   async serve(@CurrentCaller() caller: Caller, @Req() request: Request, @Res() response: Response): Promise<void> {
     if (!METHODS.includes(request.method))
       return sendRpcError(response.set('Allow', METHODS.join(', ')), 405, 'Method not allowed.');
-    this.scopes.check(caller, request);
+    await this.scopes.check(caller, request);
     const wanted = textsOf([request.query.toolsets].flat())
       .flatMap((list) => list.toLowerCase().split(/[\s,]+/))
       .filter(Boolean);
@@ -48,6 +52,7 @@ export class McpController {
       return sendRpcError(response, 400, `There is no toolset ${quote(unknown)}. Choose from ${TOOLSETS.join(', ')}.`);
     const client = {
       caller,
+      pagesUrl: this.urls.origin(request) + this.pages.path(''),
       toolsets: wanted.length > 0 ? TOOLSETS.filter((name) => wanted.includes(name)) : undefined,
     };
     await (usesSessions(request) ? this.sessions : this.stateless).handle(client, request, response);

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as pause } from 'node:timers/promises';
 import type { AuthInfo } from '@modelcontextprotocol/sdk/server/auth/types.js';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
@@ -11,18 +12,22 @@ import {
   ListResourceTemplatesRequestSchema,
   ListToolsRequestSchema,
   ReadResourceRequestSchema,
+  type RequestId,
   SubscribeRequestSchema,
   UnsubscribeRequestSchema,
 } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import type { Request, Response } from 'express';
+import { LIMITS } from '../../common/limits.js';
 import type { ListName } from '../list-watcher.js';
 import type { McpClient } from '../mcp-client.js';
 import { type McpService, SERVER_INFO, SERVER_OPTIONS } from '../mcp-service.js';
 import type { Subscriptions } from '../resources/subscriptions.js';
+import { answerIn, type Question } from '../tools/approval-question.js';
 import { rpcFailure } from './rpc-error.js';
 
 const RESOURCE_NOT_FOUND = -32002;
+const STREAM_GRACE_MS = 500;
 // Each server would otherwise build a validator of its own, which is most of a session's memory.
 const OPTIONS = { ...SERVER_OPTIONS, jsonSchemaValidator: new AjvJsonSchemaValidator() };
 
@@ -38,6 +43,7 @@ export class Session {
   private readonly transport = new StreamableHTTPServerTransport({ sessionIdGenerator: (): string => this.id });
   private subscriptions?: Subscriptions;
   private stream?: Response;
+  private readonly hasStreamed = Promise.withResolvers<boolean>();
   private openRequests = 0;
   private lastActive = Date.now();
 
@@ -70,11 +76,7 @@ export class Session {
     await this.server.connect(this.transport);
   }
 
-  async handle(
-    { caller, toolsets = this.client.toolsets }: McpClient,
-    request: Request,
-    response: Response,
-  ): Promise<void> {
+  async handle(client: McpClient, request: Request, response: Response): Promise<void> {
     this.openRequests++;
     response.once('close', () => {
       this.openRequests--;
@@ -86,14 +88,31 @@ export class Session {
       this.transport.closeStandaloneSSEStream();
       this.stream?.destroy();
       this.stream = response;
+      this.hasStreamed.resolve(true);
       this.attach();
     }
-    const auth: AuthInfo = { token: '', clientId: caller.client, scopes: [], extra: { client: { caller, toolsets } } };
+    const auth: AuthInfo = {
+      token: '',
+      clientId: client.caller.client,
+      scopes: [],
+      extra: { client: { ...client, toolsets: client.toolsets ?? this.client.toolsets } },
+    };
     await this.transport.handleRequest(Object.assign(request, { auth }), response, request.body);
   }
 
   close(): Promise<void> {
     return this.server.close();
+  }
+
+  private async ask(
+    { message, requestedSchema }: Question,
+    { requestId, signal }: { requestId: RequestId; signal: AbortSignal },
+  ): Promise<boolean | undefined> {
+    if (!this.server.getClientCapabilities()?.elicitation) return undefined;
+    // ioBroker Remote holds a response back until it is complete, so a question would never arrive. It has no stream either.
+    if (!(await Promise.race([this.hasStreamed.promise, pause(STREAM_GRACE_MS, false)]))) return undefined;
+    const options = { relatedRequestId: requestId, signal, timeout: LIMITS.approvalMs };
+    return this.server.elicitInput({ message, requestedSchema }, options).then(answerIn, () => undefined);
   }
 
   /** Kept until there is a stream to say it on. */
@@ -128,7 +147,10 @@ export class Session {
     const failed = rpcFailure({});
     server.setRequestHandler(ListToolsRequestSchema, (_, extra) => service.listTools(clientOf(extra)).catch(failed));
     server.setRequestHandler(CallToolRequestSchema, ({ params }, extra) =>
-      service.callTool(clientOf(extra), params, extra.signal),
+      service.callTool(clientOf(extra), params, {
+        signal: extra.signal,
+        person: { ask: (question) => this.ask(question, extra) },
+      }),
     );
     server.setRequestHandler(ListPromptsRequestSchema, (_, extra) =>
       service.listPrompts(clientOf(extra)).catch(failed),

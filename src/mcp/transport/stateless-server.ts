@@ -1,14 +1,53 @@
-import { Server } from '@modelcontextprotocol/server';
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  inputRequired,
+  type InputRequiredResult,
+  Server,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
+import { isRecord, type JsonRecord } from '../../common/json.js';
 import type { McpClient } from '../mcp-client.js';
 import { type McpService, SERVER_INFO, SERVER_OPTIONS } from '../mcp-service.js';
+import { answerIn, type Person, type Question } from '../tools/approval-question.js';
 import { rpcFailure } from './rpc-error.js';
+
+class Asking extends Error {
+  constructor(readonly question: Question) {
+    super('The person must be asked');
+  }
+}
+
+/** Here a question ends the call, and the client repeats the call with the answer. */
+function personBehind({ envelope, inputResponses, requestState }: ServerContext['mcpReq']): Person {
+  const capabilities: unknown = (envelope as JsonRecord | undefined)?.[CLIENT_CAPABILITIES_META_KEY];
+  const elicitation = isRecord(capabilities) ? capabilities.elicitation : undefined;
+  const hasForms = isRecord(elicitation) && ('form' in elicitation || !('url' in elicitation));
+  return {
+    async ask(question: Question): Promise<boolean | undefined> {
+      if (!hasForms) return undefined;
+      if (requestState() === question.ticket) return answerIn(inputResponses?.approval);
+      throw new Asking(question);
+    },
+  };
+}
+
+function asQuestion(error: unknown): InputRequiredResult {
+  if (!(error instanceof Asking)) throw error;
+  const { message, requestedSchema, ticket } = error.question;
+  return inputRequired({
+    inputRequests: { approval: inputRequired.elicit({ message, requestedSchema }) },
+    requestState: ticket,
+  });
+}
 
 /** One request of revision 2026-07-28, bound to the service through `@modelcontextprotocol/server`. */
 export function statelessServer(service: McpService, client: McpClient): Server {
   const { caller } = client;
   const server = new Server(SERVER_INFO, SERVER_OPTIONS);
   server.setRequestHandler('tools/list', () => service.listTools(client).catch(rpcFailure({})) as never);
-  server.setRequestHandler('tools/call', ({ params }, { mcpReq }) => service.callTool(client, params, mcpReq.signal));
+  server.setRequestHandler('tools/call', ({ params }, { mcpReq }) =>
+    service.callTool(client, params, { signal: mcpReq.signal, person: personBehind(mcpReq) }).catch(asQuestion),
+  );
   server.setRequestHandler('prompts/list', () => service.listPrompts(client).catch(rpcFailure({})));
   server.setRequestHandler('prompts/get', ({ params }) => service.getPrompt(client, params).catch(rpcFailure({})));
   server.setRequestHandler('completion/complete', ({ params }) =>

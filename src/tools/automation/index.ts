@@ -1,3 +1,4 @@
 import { CreateSceneTool } from './create-scene.tool.js';
+import { ListActionsTool } from './list-actions.tool.js';
 
-export const AUTOMATION_TOOLS = [CreateSceneTool];
+export const AUTOMATION_TOOLS = [CreateSceneTool, ListActionsTool];

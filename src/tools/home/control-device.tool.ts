@@ -1,6 +1,6 @@
 import type { Caller } from '../../access/caller.js';
-import { type ControlResult, DeviceController } from '../../home/control/device-controller.js';
-import { Flag, Nested, Scalar, Text } from '../../mcp/tools/fields.js';
+import { Commands } from '../../automation/timers/commands.js';
+import { Integer, Nested, Scalar, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 
 type Typed = string | number | boolean;
@@ -53,8 +53,11 @@ class ControlDeviceInput {
   @Nested('', DeviceSettings)
   set!: DeviceSettings;
 
-  @Flag('Only show what would be written')
-  dry_run?: boolean;
+  @Integer('Do it later', { optional: true, min: 0 })
+  delay_seconds?: number;
+
+  @Text('Do it at a time, such as 22:30', { optional: true })
+  at?: string;
 }
 
 @Tool({
@@ -68,9 +71,9 @@ class ControlDeviceInput {
   hints: { idempotent: false },
 })
 export class ControlDeviceTool implements ToolHandler<ControlDeviceInput> {
-  constructor(private readonly controller: DeviceController) {}
+  constructor(private readonly commands: Commands) {}
 
-  run(caller: Caller, input: ControlDeviceInput): Promise<ControlResult> {
-    return this.controller.control(caller, input, input.dry_run ?? false);
+  run(caller: Caller, input: ControlDeviceInput): Promise<object> {
+    return this.commands.controlDevice(caller, input);
   }
 }

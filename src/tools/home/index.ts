@@ -4,6 +4,7 @@ import { GetChangesTool } from './get-changes.tool.js';
 import { HomeOverviewTool } from './home-overview.tool.js';
 import { ListScenesTool } from './list-scenes.tool.js';
 import { RunSceneTool } from './run-scene.tool.js';
+import { UndoTool } from './undo.tool.js';
 
 export const HOME_TOOLS = [
   ControlDeviceTool,
@@ -12,4 +13,5 @@ export const HOME_TOOLS = [
   HomeOverviewTool,
   ListScenesTool,
   RunSceneTool,
+  UndoTool,
 ];

@@ -1,11 +1,17 @@
 import type { Caller } from '../../access/caller.js';
-import { type SceneRun, SceneRunner } from '../../automation/scene-runner.js';
-import { Text } from '../../mcp/tools/fields.js';
+import { Commands } from '../../automation/timers/commands.js';
+import { Integer, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 
 class RunSceneInput {
   @Text('Name or id')
   scene!: string;
+
+  @Integer('Do it later', { optional: true, min: 0 })
+  delay_seconds?: number;
+
+  @Text('Do it at a time, such as 22:30', { optional: true })
+  at?: string;
 }
 
 @Tool({
@@ -17,9 +23,9 @@ class RunSceneInput {
   effect: 'control',
 })
 export class RunSceneTool implements ToolHandler<RunSceneInput> {
-  constructor(private readonly runner: SceneRunner) {}
+  constructor(private readonly commands: Commands) {}
 
-  run(caller: Caller, input: RunSceneInput): Promise<SceneRun> {
-    return this.runner.run(caller, input.scene);
+  run(caller: Caller, input: RunSceneInput): Promise<object> {
+    return this.commands.runScene(caller, input);
   }
 }

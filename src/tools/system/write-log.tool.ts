@@ -1,6 +1,6 @@
 import type { Caller } from '../../access/caller.js';
 import { LIMITS } from '../../common/limits.js';
-import { Logs } from '../../installation/logs/logs.js';
+import { LogWriter } from '../../installation/logs/log-writer.js';
 import { LOG_LEVELS, type LogLevel } from '../../iobroker/log.js';
 import { Choice, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
@@ -23,9 +23,9 @@ class WriteLogInput {
   hints: { idempotent: false },
 })
 export class WriteLogTool implements ToolHandler<WriteLogInput> {
-  constructor(private readonly logs: Logs) {}
+  constructor(private readonly logs: LogWriter) {}
 
-  run(caller: Caller, input: WriteLogInput): { message: string; level: string } {
+  run(caller: Caller, input: WriteLogInput): Promise<{ message: string; level: string }> {
     return this.logs.write(caller, input.message, input.level);
   }
 }

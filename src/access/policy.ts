@@ -1,0 +1,125 @@
+import { Injectable } from '@nestjs/common';
+import { Catalog } from '../catalog/catalog.js';
+import type { Entry } from '../catalog/entry.js';
+import { Enums } from '../catalog/enums.js';
+import { idsIn } from '../catalog/mentions.js';
+import { isWithin, lineage, patternMatcher } from '../common/ids.js';
+import { isRecord, mapValues, textsOf } from '../common/json.js';
+import { Settings } from '../settings/settings.js';
+import { MASK } from './secrets.js';
+
+type ListName = 'hidden' | 'readOnly' | 'guarded';
+type Matcher = (id: string) => boolean;
+
+/** The owner's lists of what is hidden, read-only and guarded. They hold for every caller. */
+@Injectable()
+export class Policy {
+  readonly hidesAnything: boolean;
+  private readonly matchers: Record<ListName, Matcher[]>;
+  private readonly hiddenIds = new Map<string, boolean>();
+  private aliasesByTarget?: Map<string, Entry[]>;
+
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly enums: Enums,
+    private readonly settings: Settings,
+  ) {
+    const matchersFor = (list: ListName): Matcher[] => settings[list].map((item) => this.matcherFor(item));
+    this.matchers = {
+      hidden: matchersFor('hidden'),
+      readOnly: matchersFor('readOnly'),
+      guarded: matchersFor('guarded'),
+    };
+    this.hidesAnything = settings.hidden.length > 0;
+    catalog.changes.subscribe(({ id, after }) => {
+      if (id.startsWith('alias.')) this.aliasesByTarget = undefined;
+      if (!after || /^(?:alias|enum|scene|script)\./.test(id)) this.hiddenIds.clear();
+    });
+  }
+
+  /** An alias, a scene or a script that names a hidden state would give it away, so it is hidden too. */
+  isHidden(id: string): boolean {
+    if (!this.hidesAnything) return false;
+    const entry = this.catalog.get(id);
+    if (!entry) return this.lists('hidden', id);
+    let hidden = this.hiddenIds.get(id);
+    if (hidden === undefined) {
+      // Set first, so that scenes which contain each other come to an end.
+      this.hiddenIds.set(id, false);
+      hidden = this.lists('hidden', id) || this.namedBy(entry).some((other) => this.isHidden(other));
+      this.hiddenIds.set(id, hidden);
+    }
+    return hidden;
+  }
+
+  /** Whether the list names the id, or an alias that stands for it. */
+  lists(list: ListName, id: string): boolean {
+    const matchers = this.matchers[list];
+    return (
+      matchers.length > 0 &&
+      [id, ...this.aliasesOf(id).map((alias) => alias.id)].some((name) => matchers.some((matches) => matches(name)))
+    );
+  }
+
+  /** Changing the members of such an enum would change what the lists mean. */
+  dependsOn(id: string): boolean {
+    const { hidden, readOnly, guarded } = this.settings;
+    return (
+      id.startsWith('enum.') &&
+      [...hidden, ...readOnly, ...guarded].some((item) => isWithin(id.toLowerCase(), item.toLowerCase()))
+    );
+  }
+
+  aliasesOf(id: string): Entry[] {
+    if (!this.aliasesByTarget) {
+      const links = this.catalog
+        .below('alias')
+        .flatMap((entry) =>
+          [...new Set([entry.alias?.readId, entry.alias?.writeId])].map((target) => ({ target: target ?? '', entry })),
+        );
+      this.aliasesByTarget = new Map(
+        [...Map.groupBy(links, ({ target }) => target)].map(([target, group]) => [
+          target,
+          group.map(({ entry }) => entry),
+        ]),
+      );
+    }
+    return (id && this.aliasesByTarget.get(id)) || [];
+  }
+
+  mentionsHidden(text: string): boolean {
+    if (this.hidesAnything) for (const id of idsIn(this.catalog, text)) if (this.isHidden(id)) return true;
+    return false;
+  }
+
+  /** Masks each text in an object that names something hidden, as a secret is masked. */
+  scrub<T>(value: T): T {
+    if (!this.hidesAnything) return value;
+    if (typeof value === 'string') return this.mentionsHidden(value) ? (MASK as T) : value;
+    if (Array.isArray(value)) return value.map((item: unknown) => this.scrub(item)) as T;
+    if (!isRecord(value)) return value;
+    return Object.keys(value).some((key) => this.mentionsHidden(key))
+      ? (MASK as T)
+      : (mapValues(value, (child) => this.scrub(child)) as T);
+  }
+
+  private namedBy({ alias, extra }: Entry): string[] {
+    if (alias) return [alias.readId, alias.writeId].filter(Boolean);
+    const inScene = Array.isArray(extra.sceneMembers)
+      ? [...idsIn(this.catalog, JSON.stringify(extra.sceneMembers))]
+      : [];
+    return [...inScene, ...textsOf(extra.mentions).filter((id) => !id.startsWith('enum.'))];
+  }
+
+  /** Letter case is forgiven: a list that silently matched nothing would protect nothing. */
+  private matcherFor(item: string): Matcher {
+    const matches = patternMatcher(item.toLowerCase());
+    const isNamed: Matcher = (id) => lineage(id.toLowerCase()).some(matches);
+    if (item.toLowerCase().startsWith('enum.')) {
+      return (id) =>
+        isNamed(id) || lineage(id).some((holder) => this.enums.assignedTo(holder).some((group) => isNamed(group.id)));
+    }
+    // "hue.0.Lamp.*" means the lamp, whose own object would otherwise still give its name away.
+    return item.endsWith('.*') ? (id): boolean => isNamed(id) || matches(`${id.toLowerCase()}.`) : isNamed;
+  }
+}

@@ -1,0 +1,179 @@
+import { createHash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import { Injectable } from '@nestjs/common';
+import { Policy } from '../../access/policy.js';
+import { Catalog } from '../../catalog/catalog.js';
+import { type Entry, membersOf, toEntry } from '../../catalog/entry.js';
+import { lineage } from '../../common/ids.js';
+import { textsOf } from '../../common/json.js';
+import { abbreviate, oneLine, quote, translate } from '../../common/text.js';
+import type { GuardedChange, Wording } from '../../journal/approvals.js';
+import { Settings } from '../../settings/settings.js';
+import type { Change, ObjectWrite, StateChange } from './change.js';
+import { Reach } from './reach.js';
+
+const GUARDED_ROLE = /^(?:switch|level|button|action)\.(?:[\w.]+\.)?(?:lock|gate|door|garage|alarm|security)\b/;
+const GUARDED_ADAPTER = /^(?:alarm|ajax[\w-]*|lupusec|verisure|egardia|secvest|nuki[\w-]*|tedee|loqed|myq)\.\d+\./;
+// In folded names and ids.
+const GUARDED_NAME =
+  /alarmanlag|alarm ?(?:system|panel)|security ?(?:system|zone)|\b(?:un)?scharf|\b(?:dis)?arm(?:ed|away|home|state)\b|turoffner|door ?opener/;
+const SCRIPT_SWITCH = /^javascript\.\d+\.scriptEnabled\./;
+
+/** What the home model knows of a state that belongs to a lock or a gate. */
+export interface GuardedDevice {
+  name: unknown;
+  meaningOf(state: Entry, value: unknown): Wording | undefined;
+}
+
+export type GuardedDevices = () => Promise<ReadonlyMap<string, GuardedDevice>>;
+type Devices = ReadonlyMap<string, GuardedDevice>;
+
+const both = (word: (language: 'en' | 'de') => string): Wording => ({ en: word('en'), de: word('de') });
+const digest = (value: unknown): string => createHash('sha256').update(JSON.stringify(value)).digest('base64url');
+
+/** Finds the changes that need a person's approval: those that move a lock, a gate or an alarm system, or could. */
+@Injectable()
+export class Guard {
+  private devices: GuardedDevices = () => Promise.resolve(new Map());
+
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly policy: Policy,
+    private readonly reach: Reach,
+    private readonly settings: Settings,
+  ) {}
+
+  /** The home model lies above this layer, and adds what only it can know. */
+  learnFrom(devices: GuardedDevices): void {
+    this.devices = devices;
+  }
+
+  async guards(entry: Entry): Promise<boolean> {
+    return this.settings.guarding && this.isGuarded(entry, await this.devices());
+  }
+
+  async changesIn(changes: readonly Change[]): Promise<GuardedChange[]> {
+    if (!this.settings.guarding) return [];
+    const devices = await this.devices();
+    const found = changes.flatMap((change) => this.inChange(change, devices));
+    return [...new Map(found.map((guarded) => [guarded.key, guarded])).values()];
+  }
+
+  private inChange(change: Change, devices: Devices): GuardedChange[] {
+    switch (change.kind) {
+      case 'state':
+        return this.inStateChange(change, devices);
+      case 'object':
+        return this.inObjectWrite(change, devices);
+      case 'object-delete':
+        return this.affectedBy(change.entry, undefined, devices).length > 0
+          ? [this.about(change.entry.id, 'delete', { en: 'delete', de: 'löschen' })]
+          : [];
+      case 'timer':
+        return change.writes
+          .flatMap((write) => this.inStateChange(write, devices))
+          .map(({ key, wording }) => ({
+            key: `${key} ${change.when?.en}`,
+            wording: both((language) => `${change.when?.[language]}: ${wording[language]}`),
+          }));
+      default:
+        return [];
+    }
+  }
+
+  private inStateChange({ entry, target, value, write }: StateChange, devices: Devices): GuardedChange[] {
+    const script =
+      SCRIPT_SWITCH.test(target.id) && value
+        ? this.catalog.get(target.id.replace(SCRIPT_SWITCH, 'script.js.'))
+        : undefined;
+    const reached = [...this.reach.of(entry), ...(script ? this.mentionedBy(script) : [])];
+    const guarded = reached.filter((state) => this.isGuarded(state, devices));
+    if (guarded.length === 0) return [];
+    const isDirect = guarded.includes(entry) || guarded.includes(target);
+    // A scene may be edited between the question and the answer, so its members are part of what is approved.
+    const key = `${target.id} ${digest([write, reached.map(({ extra }) => extra.sceneMembers)])}`;
+    const device = devices.get(entry.id) ?? devices.get(target.id);
+    const meaning = isDirect
+      ? device?.meaningOf(devices.has(entry.id) ? entry : target, devices.has(entry.id) ? value : write.val)
+      : undefined;
+    const wording = both((language) => {
+      const subject = `${this.nameOf(entry, devices, language)} (${entry.id})`;
+      if (isDirect) return `${subject} → ${meaning?.[language] ?? quote(value)}`;
+      return `${subject}, ${{ en: 'which switches', de: 'schaltet' }[language]} ${this.namesOf(guarded, devices, language)}`;
+    });
+    return [{ key, wording }];
+  }
+
+  private inObjectWrite({ before, after, generated }: ObjectWrite, devices: Devices): GuardedChange[] {
+    const [was, is] = [before && toEntry(after._id, before), toEntry(after._id, after)];
+    const writes = (generated?.writes ?? []).flatMap((write) => this.inStateChange(write, devices));
+    const affected = generated
+      ? []
+      : this.affectedBy(is, was, devices, !isDeepStrictEqual(before?.native, after.native));
+    if (writes.length + affected.length === 0) return [];
+    const what = both((language) => {
+      const lead = { en: 'save, which concerns', de: 'speichern, betrifft' }[language];
+      return `${lead} ${writes.length > 0 ? writes.map(({ wording }) => wording[language]).join('; ') : this.namesOf(affected, devices, language)}`;
+    });
+    return [this.about(after._id, digest([after.type, after.common, after.native]), what)];
+  }
+
+  /** An edit can hand a guarded state to something that runs unasked, or make it look like a harmless one. */
+  private affectedBy(is: Entry, was: Entry | undefined, devices: Devices, isNativeChanged: boolean = false): Entry[] {
+    const guardedIn = (ids: string[]): Entry[] =>
+      ids
+        .flatMap((id) => [this.catalog.get(id) ?? [], this.catalog.below(id)].flat())
+        .filter((entry) => this.isGuarded(entry, devices));
+    const exists = this.catalog.get(is.id) !== undefined;
+    if (is.type === 'script')
+      return (was || !exists) && is.extra.enabled
+        ? this.mentionedBy(is).filter((entry) => this.isGuarded(entry, devices))
+        : [];
+    if (is.id.startsWith('enum.functions.')) {
+      const [old, now] = [new Set(membersOf(was ?? is)), new Set(was?.nameText === is.nameText ? membersOf(is) : [])];
+      return exists ? guardedIn([...old, ...now].filter((id) => old.has(id) !== now.has(id))) : [];
+    }
+    const isRewired = !isDeepStrictEqual(was?.alias, is.alias) || (isNativeChanged && is.id.startsWith('scene.'));
+    const handedOver =
+      isRewired && (was || !exists)
+        ? this.reach
+            .of(is)
+            .slice(1)
+            .filter((entry) => this.isGuarded(entry, devices))
+        : [];
+    return [...handedOver, ...(is.type === 'enum' || is.id.startsWith('system.') ? [] : guardedIn([is.id]))];
+  }
+
+  private mentionedBy({ extra }: Entry): Entry[] {
+    const named = textsOf(extra.mentions).flatMap((id) =>
+      id.includes('*') ? this.catalog.matching(id) : (this.catalog.get(id) ?? []),
+    );
+    return named.flatMap((entry) => this.reach.of(entry));
+  }
+
+  private isGuarded(entry: Entry, devices: Devices): boolean {
+    if (entry.type !== 'state') return false;
+    const isByNature = (state: Entry): boolean =>
+      state.writable &&
+      (devices.has(state.id) ||
+        GUARDED_ROLE.test(state.role) ||
+        GUARDED_ADAPTER.test(state.id) ||
+        GUARDED_NAME.test(state.idText) ||
+        lineage(state.id).some((id) => GUARDED_NAME.test(this.catalog.get(id)?.nameText ?? '')));
+    return this.policy.lists('guarded', entry.id) || [entry, ...this.policy.aliasesOf(entry.id)].some(isByNature);
+  }
+
+  private about(id: string, key: string, what: Wording): GuardedChange {
+    return { key: `${id} ${key}`, wording: both((language) => `${id}: ${what[language]}`) };
+  }
+
+  private nameOf(entry: Entry, devices: Devices, language: string): string {
+    return oneLine(abbreviate(translate(devices.get(entry.id)?.name ?? entry.name, language), 80));
+  }
+
+  private namesOf(entries: Entry[], devices: Devices, language: string): string {
+    return [...new Set(entries.map((entry) => this.nameOf(entry, devices, language) || entry.id))]
+      .slice(0, 10)
+      .join(', ');
+  }
+}

@@ -1,0 +1,25 @@
+import { Injectable } from '@nestjs/common';
+import type { Caller } from '../../access/caller.js';
+import { oneLine } from '../../common/text.js';
+import { Log, type LogLevel } from '../../iobroker/log.js';
+import { WriteGate } from '../gate/write-gate.js';
+
+@Injectable()
+export class LogWriter {
+  constructor(
+    private readonly gate: WriteGate,
+    private readonly log: Log,
+  ) {}
+
+  async write(
+    caller: Caller,
+    message: string,
+    level: LogLevel,
+  ): Promise<{ message: string; level: string; note?: string }> {
+    await this.gate.commit(caller, [{ kind: 'log', level, message }]);
+    const note = this.log.keeps(level)
+      ? undefined
+      : `This instance's log level drops ${level} lines, so it will not show.`;
+    return { message: oneLine(message), level, note };
+  }
+}

@@ -1,0 +1,158 @@
+import { Injectable } from '@nestjs/common';
+import { Catalog } from '../../catalog/catalog.js';
+import { type Entry, toEntry } from '../../catalog/entry.js';
+import { Enums } from '../../catalog/enums.js';
+import { FilesDb } from '../../iobroker/files-db.js';
+import { ObjectsDb } from '../../iobroker/objects-db.js';
+import { StatesDb } from '../../iobroker/states-db.js';
+import { TIMERS } from '../../journal/timer-record.js';
+import { Store } from '../../store/store.js';
+import type { Change } from '../gate/change.js';
+import { agrees } from '../states/agreement.js';
+import { FileImages } from './file-images.js';
+import { isSameObject, replacing, withMembersBack } from './object-reversal.js';
+import {
+  type FileImage,
+  type FileStep,
+  isVariable,
+  type MembershipStep,
+  type ObjectStep,
+  type StateStep,
+  type Step,
+  type StoredValue,
+  type TimerStep,
+} from './step.js';
+
+export interface ReversalPlan {
+  changes: Change[];
+  /** What has changed since, and would be overwritten. */
+  conflicts: string[];
+  notUndone: { target: string; reason: string }[];
+}
+
+interface Work extends ReversalPlan {
+  steps: Step[];
+  stored: ReadonlyMap<string, ioBroker.State>;
+}
+
+const isSameFile = (a: FileImage | null, b: FileImage | null): boolean =>
+  a && b && a !== 'folder' && b !== 'folder' ? a.hash === b.hash : a === b;
+
+/** Works out the changes that take an action back, from its steps and from how things are now. It writes nothing. */
+@Injectable()
+export class Reversal {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly enums: Enums,
+    private readonly states: StatesDb,
+    private readonly objects: ObjectsDb,
+    private readonly files: FilesDb,
+    private readonly images: FileImages,
+    private readonly store: Store,
+  ) {}
+
+  async plan(steps: Step[]): Promise<ReversalPlan> {
+    const stored = await this.states.getMany(
+      steps
+        .filter(({ kind, id }) => (kind === 'state' || kind === 'object') && !id.startsWith('alias.'))
+        .map(({ id }) => id),
+    );
+    const work: Work = { changes: [], conflicts: [], notUndone: [], steps, stored };
+    const objectSteps = new Map(steps.flatMap((step) => (step.kind === 'object' ? [[step.id, step] as const] : [])));
+    for (const step of steps.toReversed()) {
+      if (step.irreversible) work.notUndone.push({ target: step.id, reason: step.irreversible });
+      else if (step.kind === 'state') this.reverseState(step, objectSteps.get(step.id), work);
+      else if (step.kind === 'object') await this.reverseObject(step, work);
+      else if (step.kind === 'file') await this.reverseFile(step, work);
+      else if (step.kind === 'timer') await this.reverseTimer(step, work);
+    }
+    await this.reverseMemberships(
+      steps.filter((step) => step.kind === 'membership'),
+      work,
+    );
+    return work;
+  }
+
+  private reverseState({ id, before, after }: StateStep, object: ObjectStep | undefined, work: Work): void {
+    const entry = object?.before ? toEntry(id, object.before) : this.catalog.get(id);
+    if (!entry) return void (object || work.notUndone.push({ target: id, reason: 'The state no longer exists.' }));
+    const now = work.stored.get(id);
+    const holds = (value: StoredValue | null): boolean =>
+      value && now ? (isVariable(id) ? value.val === now.val : agrees(entry, value.val, now.val)) : !value && !now;
+    if (!holds(after)) {
+      if (holds(before)) return;
+      work.conflicts.push(id);
+    }
+    if (!before) return void (object || work.changes.push({ kind: 'state-delete', entry }));
+    // Only a command is taken back by a command. Restoring a device's deleted or reported value must not move it.
+    const ack = isVariable(id) ? before.ack : (after?.ack ?? true);
+    work.changes.push({ kind: 'state', entry, target: entry, value: before.val, write: { val: before.val, ack } });
+  }
+
+  private async reverseObject({ id, before, after }: ObjectStep, work: Work): Promise<void> {
+    const present = await this.objects.get(id);
+    if (isSameObject(present ?? null, before)) return;
+    const entry = this.catalog.get(id);
+    if (!isSameObject(present ?? null, after) || (!before && entry && this.hasGrown(entry, work)))
+      work.conflicts.push(id);
+    if (before)
+      work.changes.push({ kind: 'object', before: present, after: replacing(present, before), restores: true });
+    else if (entry) work.changes.push({ kind: 'object-delete', entry });
+  }
+
+  /** Deleting what the action created would also delete a value or an assignment that came later. */
+  private hasGrown({ id, extra }: Entry, { steps, stored }: Work): boolean {
+    const isOurs = (other: string, kind: string): boolean =>
+      steps.some((step) => step.id === other && step.kind === kind);
+    const hasOwnValue = stored.has(id) && !stored.get(id)?.q && !isOurs(id, 'state') && !extra.sceneMembers;
+    return hasOwnValue || this.enums.assignedTo(id).some((group) => !isOurs(group.id, 'object'));
+  }
+
+  private async reverseMemberships(steps: MembershipStep[], work: Work): Promise<void> {
+    for (const [id, lost] of Map.groupBy(steps, (step) => step.id)) {
+      const group = await this.objects.get(id);
+      if (group)
+        work.changes.push({ kind: 'object', before: group, after: withMembersBack(group, lost), restores: true });
+      else if (!work.steps.some((step) => step.kind === 'object' && step.id === id))
+        work.notUndone.push({ target: id, reason: 'It no longer exists.' });
+    }
+  }
+
+  private async reverseFile({ id, path, before, after }: FileStep, work: Work): Promise<void> {
+    const file = await this.images.find(path);
+    const present = await this.images.present(file);
+    if (isSameFile(present, before)) return;
+    if (!isSameFile(present, after)) work.conflicts.push(id);
+    if (file?.isDir) {
+      const isOurs = (name: string): boolean =>
+        work.changes.some(
+          (change) => change.kind === 'file-delete' && change.file.path.name === `${path.name}/${name}`,
+        );
+      const isEmptied = (await this.files.list(path)).every((child) => isOurs(child.file));
+      if (!isEmptied) return void work.notUndone.push({ target: id, reason: 'The folder holds other files by now.' });
+    }
+    if (file && (!before || before === 'folder' || file.isDir)) work.changes.push({ kind: 'file-delete', file });
+    if (before === 'folder') work.changes.push({ kind: 'folder', path });
+    else if (before)
+      work.changes.push({
+        kind: 'file',
+        path,
+        content: Buffer.from(before.content ?? '', 'base64'),
+        replaces: file?.isDir ? undefined : file,
+      });
+  }
+
+  private async reverseTimer({ id, before }: TimerStep, work: Work): Promise<void> {
+    const present = await this.store.get(TIMERS, id);
+    if (!before && present) work.changes.push({ kind: 'timer', id, before: present, writes: [] });
+    else if (!before)
+      work.notUndone.push({
+        target: id,
+        reason: 'It has fired or was deleted. What it switched is an action of its own.',
+      });
+    else if (before.at <= Date.now()) work.notUndone.push({ target: id, reason: 'Its time has passed.' });
+    else if (before.approved.length > 0)
+      work.notUndone.push({ target: id, reason: 'It switches something guarded. Set it again.' });
+    else if (!present) work.changes.push({ kind: 'timer', id, after: before, writes: [] });
+  }
+}

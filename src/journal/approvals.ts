@@ -1,0 +1,98 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import type { Caller } from '../access/caller.js';
+import { Failure } from '../common/failure.js';
+import { LIMITS } from '../common/limits.js';
+import { type Collection, Store } from '../store/store.js';
+
+export interface Wording {
+  en: string;
+  de: string;
+}
+
+/** One change that needs a person's approval. */
+export interface GuardedChange {
+  /** Says exactly what would be changed, and to what. */
+  key: string;
+  wording: Wording;
+}
+
+export interface Approval {
+  id: string;
+  /** New each time that the question is put, so that an answer cannot be replayed. The model never sees it. */
+  ticket: string;
+  user: string;
+  client: string;
+  tool: string;
+  changes: Wording[];
+  expiresAt: number;
+  answer?: { approved: boolean; by: string };
+}
+
+const APPROVALS: Collection<Approval> = { name: 'approvals' };
+
+export class ApprovalNeeded extends Failure {
+  constructor(readonly approval: Approval) {
+    super(
+      'approval_required',
+      `A person must approve this first: ${approval.changes
+        .slice(0, 10)
+        .map(({ en }) => en)
+        .join('; ')}. Nothing was changed.`,
+      'Give the person approvalUrl, which you cannot use yourself. When they have approved, repeat this call unchanged.',
+    );
+  }
+}
+
+/** An approval belongs to one caller and one exact set of changes, and is used once. */
+@Injectable()
+export class Approvals {
+  constructor(private readonly store: Store) {}
+
+  /** Uses up the answer to these changes and says who approved; without one, asks for it. */
+  async redeem({ user, client }: Caller, tool: string, changes: GuardedChange[]): Promise<string> {
+    const id = createHash('sha256')
+      .update(JSON.stringify([user, client, tool, changes.map(({ key }) => key)]))
+      .digest('base64url');
+    const present = await this.get(id);
+    const answer = present?.answer && (await this.store.take(APPROVALS, id))?.answer;
+    if (answer?.approved) return answer.by;
+    if (answer)
+      throw new Failure(
+        'declined',
+        'The person declined it. Nothing was changed.',
+        'Do not try again unless they ask for it.',
+      );
+    if (present && !present.answer) throw new ApprovalNeeded(present);
+    const approval = {
+      id,
+      ticket: randomUUID(),
+      user,
+      client,
+      tool,
+      changes: changes.map(({ wording }) => wording),
+      expiresAt: Date.now() + LIMITS.approvalMs,
+    };
+    await this.store.put(APPROVALS, id, approval, approval.expiresAt);
+    throw new ApprovalNeeded(approval);
+  }
+
+  get(id: string): Promise<Approval | undefined> {
+    return this.store.get(APPROVALS, id);
+  }
+
+  /** Only the first answer counts. False if there is nothing left to answer. */
+  async answer(id: string, approved: boolean, by: string): Promise<boolean> {
+    const answered = await this.store.update(APPROVALS, id, (approval) =>
+      approval.answer ? undefined : { ...approval, answer: { approved, by } },
+    );
+    return answered !== undefined;
+  }
+
+  async pending(): Promise<Approval[]> {
+    return (await this.store.list(APPROVALS))
+      .map(([, approval]) => approval)
+      .filter(({ answer }) => !answer)
+      .sort((a, b) => a.expiresAt - b.expiresAt);
+  }
+}

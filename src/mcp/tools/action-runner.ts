@@ -1,0 +1,88 @@
+import { Injectable } from '@nestjs/common';
+import { acting, type Action } from '../../access/action.js';
+import type { Caller } from '../../access/caller.js';
+import { holdsSecret } from '../../access/secrets.js';
+import { Catalog } from '../../catalog/catalog.js';
+import { Failure } from '../../common/failure.js';
+import { isRecord, type JsonRecord, textOf } from '../../common/json.js';
+import { DryRun } from '../../installation/gate/write-gate.js';
+import { Log } from '../../iobroker/log.js';
+import { Journal } from '../../journal/journal.js';
+import { Settings } from '../../settings/settings.js';
+import { Store } from '../../store/store.js';
+
+const TARGET_ARGUMENTS = ['id', 'path', 'target', 'scene', 'name', 'room', 'function', 'type', 'action_id'];
+const MINUTE_MS = 60_000;
+
+function targetsIn(args: JsonRecord): string[] {
+  const items = [args.states, args.members, args.targets].flatMap((list) =>
+    Array.isArray(list) ? (list as unknown[]).slice(0, 500) : [],
+  );
+  return [...TARGET_ARGUMENTS.map((key) => args[key]), ...items.map((item) => (isRecord(item) ? item.id : item))]
+    .map(textOf)
+    .filter(Boolean);
+}
+
+/** Runs a changing call as one action: counted, and in the journal even where it never reaches the write gate. */
+@Injectable()
+export class ActionRunner {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly journal: Journal,
+    private readonly store: Store,
+    private readonly settings: Settings,
+    private readonly log: Log,
+  ) {}
+
+  async run(
+    caller: Caller,
+    tool: string,
+    args: JsonRecord,
+    dryRun: boolean,
+    work: (caller: Caller) => Promise<object>,
+  ): Promise<JsonRecord> {
+    const actor = acting(caller, { tool, dryRun });
+    const { action } = actor;
+    if (!dryRun) await this.count(actor, args);
+    try {
+      const data = await work(actor);
+      if (action.isRecorded)
+        this.log.write('debug', `[${action.id}] ${tool} by ${caller.user} through ${caller.client}`);
+      return {
+        data: dryRun ? { dry_run: true, changes: [], ...data } : data,
+        action_id: action.isRecorded ? action.id : undefined,
+      };
+    } catch (error) {
+      if (error instanceof DryRun) return { data: error.preview };
+      if (!(error instanceof Failure))
+        throw Object.assign(error as Error, { message: `[${action.id}] ${(error as Error).message}` });
+      if (!dryRun && !action.isRecorded) await this.refuse(actor, args, error);
+      throw error;
+    }
+  }
+
+  private async refuse(caller: Caller & { action: Action }, args: JsonRecord, failure: Failure): Promise<void> {
+    const targets = targetsIn(args);
+    // A message quotes the value that was wrong, which may be a mistyped secret.
+    const mayQuoteSecret = targets.some(
+      (id) => id.startsWith('system.adapter.') || (this.catalog.get(id) && holdsSecret(this.catalog.get(id)!)),
+    );
+    const reason = mayQuoteSecret && failure.code.startsWith('invalid') ? 'The value was refused.' : failure.message;
+    await this.journal.refuse(caller, caller.action, targets[0] ?? '', `${failure.code}: ${reason}`);
+  }
+
+  private async count(caller: Caller & { action: Action }, args: JsonRecord): Promise<void> {
+    const limit = this.settings.maxWritesPerMinute;
+    const { count, resetsAt } = await this.store.count(`writes ${caller.user} ${caller.client}`, 1, MINUTE_MS);
+    if (count <= limit) return;
+    const seconds = Math.ceil((resetsAt - Date.now()) / 1000);
+    const failure = new Failure(
+      'rate_limited',
+      `More than ${limit} changing calls in a minute. Nothing was changed.`,
+      `If you are in a loop, stop and tell the person. Otherwise wait ${seconds} s.`,
+    );
+    // Once for each minute, or the loop would push everything else out of the journal.
+    if (count === limit + 1) await this.refuse(caller, args, failure);
+    throw failure;
+  }
+}
