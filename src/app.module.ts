@@ -1,6 +1,7 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { APP_FILTER } from '@nestjs/core';
 import { AuthModule } from './auth/auth.module.js';
+import { WebAuthModule } from './auth/web/web-auth.module.js';
 import { HealthModule } from './health/health.module.js';
 import { ErrorFilter } from './http/error.filter.js';
 import type { IoBrokerHost } from './iobroker/host.js';
@@ -29,6 +30,7 @@ export class AppModule {
         ...(settings.ssoIssuer
           ? [import('./auth/sso/sso.module.js').then(({ SsoModule }) => ({ module: SsoModule }))]
           : []),
+        WebAuthModule.of(settings),
         McpModule,
         ToolsModule,
         ResourcesModule,

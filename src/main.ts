@@ -1,5 +1,5 @@
 import 'reflect-metadata';
-import { Adapter, type AdapterOptions, getAbsoluteInstanceDataDir } from '@iobroker/adapter-core';
+import { Adapter, type AdapterOptions, EXIT_CODES, getAbsoluteInstanceDataDir } from '@iobroker/adapter-core';
 import { IoBrokerHost } from './iobroker/host.js';
 import { Log } from './iobroker/log.js';
 import { loadSettings, SettingsError } from './settings/load-settings.js';
@@ -12,13 +12,21 @@ export default function startAdapter(options: Partial<AdapterOptions> = {}): ioB
   const adapter = new Adapter({ ...options, name: 'mcp', strictObjectChecks: false });
   const setConnected = (val: boolean): Promise<unknown> => adapter.setState('info.connection', { val, ack: true });
 
+  /** The controller does not restart an extension's process. web loads `extension.js` in its place. */
+  function leaveToWeb(webInstance: string): void {
+    adapter.log.info(`Served by ${webInstance === '*' ? 'every web instance' : webInstance}, so this process ends.`);
+    adapter.terminate('It runs as an extension of web', EXIT_CODES.ADAPTER_REQUESTED_TERMINATION);
+  }
+
   async function start(): Promise<(() => Promise<void>) | undefined> {
     const host = new IoBrokerHost(adapter, adapter.namespace, getAbsoluteInstanceDataDir(adapter));
     adapter.on('stateChange', (id, state) => host.stateChanges.next({ id, state: state ?? null }));
     adapter.on('objectChange', (id, object) => host.objectChanges.next({ id, object: object ?? null }));
     try {
       await setConnected(false);
-      const stop = await startStandalone(host, loadSettings(adapter.config));
+      const settings = loadSettings(adapter.config);
+      if (settings.webInstance) return void leaveToWeb(settings.webInstance);
+      const stop = await startStandalone(host, settings);
       await setConnected(true);
       return stop;
     } catch (error) {

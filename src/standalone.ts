@@ -1,5 +1,6 @@
 import { createApplication } from './application.js';
 import { loadCertificates } from './http/certificates.js';
+import { exposureWarning } from './http/network-check.js';
 import { listen, ownUrl } from './http/web-server.js';
 import type { IoBrokerHost } from './iobroker/host.js';
 import { Log } from './iobroker/log.js';
@@ -13,6 +14,8 @@ export async function startStandalone(host: IoBrokerHost, settings: Settings): P
     const certificates = settings.secure ? await loadCertificates(settings, nest.get(ObjectsDb)) : undefined;
     const server = await listen(handler, settings, certificates);
     nest.get(Log).write('info', `Serving MCP at ${ownUrl(settings)}/mcp`);
+    const warning = exposureWarning(settings);
+    if (warning) nest.get(Log).write('warn', warning);
     return async () => {
       server.close();
       await nest.close();

@@ -102,11 +102,13 @@ export class AuthGuard implements CanActivate {
     }
     // Strategies also look in the query and the body, where credentials end up in logs. They get the header alone.
     const headerOnly = { headers: { authorization }, ip: request.ip } as Request;
-    const verdict = await new Promise<Verdict>((resolve, reject) => {
+    let verdict = await new Promise<Verdict>((resolve, reject) => {
       const done = (error: Error | null, result?: Verdict | false): void =>
         error ? reject(error) : resolve(result || 'The credentials are malformed.');
       (this.passport.authenticate(scheme, { session: false }, done) as RequestHandler)(headerOnly, response, reject);
     });
+    if (typeof verdict !== 'string' && verdict.audience && !this.urls.isEndpoint(request, verdict.audience))
+      verdict = 'The token was issued for another resource.';
     if (typeof verdict !== 'string') return verdict;
     const challenge = this.urls.challenge(request, { error: 'invalid_token', error_description: verdict });
     throw new Refusal(401, 'invalid_token', verdict, { 'WWW-Authenticate': challenge });

@@ -3,6 +3,8 @@ import type { Caller } from '../access/caller.js';
 /** What a valid credential proves. */
 export interface Identity {
   caller: Caller;
+  /** The resource that a token was issued for, where its verifier cannot compare that itself. */
+  audience?: string;
   /** Asked every second while a response is open, so that a revoked credential loses its streams. */
   isStillValid: () => Promise<boolean>;
 }

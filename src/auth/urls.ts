@@ -15,6 +15,11 @@ export class Urls {
     return `${this.origin(request)}/mcp`;
   }
 
+  isEndpoint(request: Request, url: string): boolean {
+    const { origin, pathname = '' } = URL.parse(url) ?? {};
+    return origin === URL.parse(this.origin(request))?.origin && /^\/mcp\/?$/.test(pathname);
+  }
+
   challenge(request: Request, parameters: Record<string, string> = {}): string {
     const metadata = this.settings.oauth && {
       resource_metadata: `${this.origin(request)}/.well-known/oauth-protected-resource/mcp`,

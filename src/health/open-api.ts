@@ -1,6 +1,7 @@
 import type { INestApplication } from '@nestjs/common';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
 import { PACKAGE } from '../common/package-info.js';
+import { Pages } from '../pages/pages.js';
 
 const MCP_PATH: OpenAPIObject['paths'][string] = {
   post: {
@@ -41,7 +42,13 @@ export function serveOpenApi(app: INestApplication): void {
       .addBearerAuth({ type: 'http', bearerFormat: 'opaque' })
       .build();
     const document = SwaggerModule.createDocument(app, base, { operationIdFactory: (_controller, method) => method });
-    return { ...document, paths: { '/mcp': MCP_PATH, ...document.paths } };
+    const pages = app.get(Pages);
+    const routes = Object.entries(document.paths).map(([path, item]) => [pages.path(path), item] as const);
+    // Inside web, our root is the endpoint.
+    return {
+      ...document,
+      paths: { '/mcp': MCP_PATH, ...Object.fromEntries(routes.filter(([path]) => path !== '/mcp/')) },
+    };
   };
   SwaggerModule.setup('api/docs', app, build, {
     jsonDocumentUrl: 'api/openapi.json',

@@ -26,3 +26,8 @@ export function networkCheck({ lanOnly, auth }: Settings): RequestHandler {
     response.status(511).json({ error: 'network_authentication_required', error_description });
   };
 }
+
+export function exposureWarning({ auth, bind, port, defaultUser }: Settings): string | undefined {
+  if (auth || ipaddr.process(bind).range() === 'loopback') return undefined;
+  return `Sign-in is off and the server listens on ${bind}, port ${port}: every device in the local network can act as ${defaultUser}. Turn on "auth", or set "bind" to 127.0.0.1.`;
+}

@@ -24,4 +24,14 @@ export class IoBrokerHost {
     /** The instance's own folder, which ioBroker's backups include. */
     readonly dataFolder: string,
   ) {}
+
+  /** The adapter object, and so every subscription on it, is shared with web. */
+  get isBorrowed(): boolean {
+    return this.adapter.namespace !== this.namespace;
+  }
+
+  /** Matches every id. web drops `*` when the last browser that asked for it leaves, so there ours is spelt otherwise. */
+  get everything(): string {
+    return this.isBorrowed ? '**' : '*';
+  }
 }

@@ -9,8 +9,9 @@ import { ObjectsDb } from './objects-db.js';
 import { OwnInstance } from './own-instance.js';
 import { StateFeed } from './state-feed.js';
 import { StatesDb } from './states-db.js';
+import { WebSessions } from './web-sessions.js';
 
-const SERVICES = [Accounts, FilesDb, Log, LogFeed, Messenger, ObjectsDb, OwnInstance, StateFeed, StatesDb];
+const SERVICES = [Accounts, FilesDb, Log, LogFeed, Messenger, ObjectsDb, OwnInstance, StateFeed, StatesDb, WebSessions];
 
 /** The only code that touches the adapter object. */
 @Module({})

@@ -11,7 +11,8 @@ export class Log {
   constructor(private readonly host: IoBrokerHost) {}
 
   write(level: LogLevel, message: string): void {
-    this.host.adapter.log[level](oneLine(message));
+    const { adapter, isBorrowed, namespace } = this.host;
+    adapter.log[level](oneLine(isBorrowed ? `[${namespace}] ${message}` : message));
   }
 
   keeps(level: LogLevel): boolean {

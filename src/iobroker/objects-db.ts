@@ -26,7 +26,7 @@ export class ObjectsDb implements OnModuleDestroy {
   /** Starts the change feed, then lists everything, so that no change falls between the two. */
   async followAll(): Promise<ioBroker.Object[]> {
     const { adapter } = this.host;
-    await reading(adapter.subscribeForeignObjectsAsync('*'));
+    await reading(adapter.subscribeForeignObjectsAsync(this.host.everything));
     const { rows } = await reading(adapter.getObjectListAsync({ startkey: '', endkey: '\uffff' }), FULL_LIST_MS);
     return rows.map((row) => row.value);
   }
@@ -42,6 +42,6 @@ export class ObjectsDb implements OnModuleDestroy {
   }
 
   onModuleDestroy(): void {
-    this.host.adapter.unsubscribeForeignObjects('*', () => {});
+    if (!this.host.isBorrowed) this.host.adapter.unsubscribeForeignObjects('*', () => {});
   }
 }

@@ -24,7 +24,7 @@ export class OwnInstance implements OnModuleInit, OnModuleDestroy {
   ) {
     this.namespace = host.namespace;
     this.dataFolder = host.dataFolder;
-    this.hostedBy = host.adapter.namespace === host.namespace ? undefined : host.adapter.namespace;
+    this.hostedBy = host.isBorrowed ? host.adapter.namespace : undefined;
   }
 
   async onModuleInit(): Promise<void> {
@@ -50,6 +50,6 @@ export class OwnInstance implements OnModuleInit, OnModuleDestroy {
 
   onModuleDestroy(): void {
     this.following?.unsubscribe();
-    this.host.adapter.unsubscribeForeignStates(`${this.namespace}.control.*`, () => {});
+    if (!this.host.isBorrowed) this.host.adapter.unsubscribeForeignStates(`${this.namespace}.control.*`, () => {});
   }
 }

@@ -13,17 +13,17 @@ export class StateFeed {
   private subscribed: Promise<unknown> = Promise.resolve();
 
   readonly all: Observable<StateChange> = new Observable<StateChange>((subscriber) => {
-    const { adapter, stateChanges } = this.host;
+    const { adapter, stateChanges, everything, isBorrowed } = this.host;
     const warn = (error: unknown): void => this.log.write('warn', `State subscription: ${messageOf(error)}`);
     // As a string, '*' makes the controller load every object first, which blocks for seconds.
-    this.subscribed = adapter.subscribeForeignStatesAsync(['*']).catch(warn);
+    this.subscribed = adapter.subscribeForeignStatesAsync([everything]).catch(warn);
     const feed = stateChanges.subscribe((change) => {
       subscriber.next(change);
       this.byId.next(change.id, change);
     });
     return (): void => {
       feed.unsubscribe();
-      adapter.unsubscribeForeignStatesAsync('*').catch(warn);
+      if (!isBorrowed) adapter.unsubscribeForeignStatesAsync('*').catch(warn);
     };
   }).pipe(share());
 

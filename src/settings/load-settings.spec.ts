@@ -37,6 +37,7 @@ it.each<[string, unknown]>([
   ['allowedHosts', ['two words']],
   ['allowedHosts', '*'],
   ['secure', true],
+  ['webInstance', 'web'],
 ])('refuses %s = %j in one line that names it', (key, value) =>
   expect(() => loadSettings({ [key]: value })).toThrow(new RegExp(`^The setting "${key}".*$`)),
 );

@@ -26,9 +26,8 @@ function conflictsIn(settings: Settings): string[] {
     conflicts.push(
       `The setting "publicUrl" has the path ${pathname}, but OAuth discovery works only at a host's root.`,
     );
-  if (settings.webInstance) conflicts.push('The setting "webInstance" is set, but this version cannot extend web.');
   if (settings.ssoIssuer && !settings.ssoClientId) conflicts.push('The setting "ssoIssuer" needs "ssoClientId".');
-  if (settings.secure && !(settings.certPublic && settings.certPrivate)) {
+  if (settings.secure && !settings.webInstance && !(settings.certPublic && settings.certPrivate)) {
     conflicts.push('The setting "secure" needs "certPublic" and "certPrivate".');
   }
   return conflicts;
@@ -44,4 +43,21 @@ export function loadSettings(native: object): Settings {
   const problems = invalid.length > 0 ? invalid : conflictsIn(settings);
   if (problems.length > 0) throw new SettingsError(problems.join(' '));
   return settings;
+}
+
+/** Inside web, its port, TLS and sign-in apply, whatever our instance still holds from a life of its own. */
+export function loadHostedSettings(native: object, webNative: object): Settings {
+  const own = native as JsonRecord;
+  const { port, bind, secure, auth, oauth, publicUrl, defaultUser } = webNative as JsonRecord;
+  return loadSettings({
+    ...own,
+    port,
+    bind: isBlank(bind) ? '0.0.0.0' : bind,
+    secure: Boolean(secure),
+    auth: Boolean(auth),
+    oauth: Boolean(auth && oauth),
+    ssoIssuer: '',
+    publicUrl: isBlank(publicUrl) ? own.publicUrl : publicUrl,
+    defaultUser: isBlank(own.defaultUser) ? defaultUser : own.defaultUser,
+  });
 }

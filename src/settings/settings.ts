@@ -103,6 +103,7 @@ export class Settings {
   readonly certChained: string = '';
 
   @Text()
+  @Must('be a web instance such as web.0, or *', (text) => /^(?:web\.\d+|\*|)$/.test(text))
   readonly webInstance: string = '';
 
   @Text((text) => text.replace(/((?<!\/)\/mcp)?\/*$/i, ''))

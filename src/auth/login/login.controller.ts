@@ -35,7 +35,8 @@ export class LoginController {
   ) {}
 
   @Get('login')
-  show(@Req() request: Request, @Res() response: Response, @Query('next') next: unknown): void {
+  async show(@Req() request: Request, @Res() response: Response, @Query('next') next: unknown): Promise<void> {
+    if (await this.logins.ofHost?.(request)) return response.redirect(303, this.destination(next));
     this.render(request, response, { next: this.destination(next) });
   }
 

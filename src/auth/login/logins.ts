@@ -18,6 +18,8 @@ const LOGINS: Collection<UserBinding> = { name: 'logins' };
 /** People who are signed in through a browser, and the protection of the forms that they post. */
 @Injectable()
 export class Logins {
+  /** Inside web: the person who is signed in there. */
+  ofHost?: (request: Request) => Promise<UserBinding | undefined>;
   private readonly issued = new WeakMap<Request, string>();
 
   constructor(
@@ -30,7 +32,7 @@ export class Logins {
   async of(request: Request): Promise<UserBinding | undefined> {
     const secret = this.cookieOf(request);
     const binding = secret ? await this.store.get(LOGINS, hashOf(secret)) : undefined;
-    return binding && (await this.users.holds(binding)) ? binding : undefined;
+    return binding && (await this.users.holds(binding)) ? binding : this.ofHost?.(request);
   }
 
   /** A new cookie, so that one planted before the sign-in is worth nothing. */

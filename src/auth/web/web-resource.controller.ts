@@ -1,0 +1,26 @@
+import { Controller, Get, Header, Req } from '@nestjs/common';
+import { ApiExcludeController } from '@nestjs/swagger';
+import type { Request } from 'express';
+import { SCOPES } from '../../access/caller.js';
+import { Authentication } from '../authentication.js';
+import { Urls } from '../urls.js';
+
+/** Tells clients that web, at the same origin, is the endpoint's authorization server (RFC 9728). */
+@ApiExcludeController()
+@Authentication('none')
+@Controller('.well-known/oauth-protected-resource/mcp')
+export class WebResourceController {
+  constructor(private readonly urls: Urls) {}
+
+  @Get()
+  @Header('Access-Control-Allow-Origin', '*')
+  describe(@Req() request: Request): object {
+    return {
+      resource: this.urls.endpoint(request),
+      resource_name: 'ioBroker MCP',
+      authorization_servers: [this.urls.origin(request)],
+      scopes_supported: SCOPES,
+      bearer_methods_supported: ['header'],
+    };
+  }
+}
