@@ -14,9 +14,9 @@ import { CONTROLLER_FOLDER, controllerEnvironment } from '../src/demo/scratch/co
 import type { Instance } from '../src/demo/scratch/instance.js';
 import { freePort } from '../src/demo/scratch/ports.js';
 import { ERAS } from './support/clients.js';
-import { TestHome } from './support/home.js';
+import { stateObject, TestHome } from './support/home.js';
 import { EventStream, INITIALIZE, JSON_HEADERS, open, post, rpc, send, statelessRequest } from './support/http.js';
-import { consentingUser, postForm } from './support/web.js';
+import { consentingUser, postForm, webSocket } from './support/web.js';
 
 const COUNTER = '0_userdata.0.Haus.Zaehler';
 const PASSWORD = 'correct: horse';
@@ -100,6 +100,24 @@ describe('in web without sign-in', () => {
     const own = await send(`${plain.url}/iobroker_check.html`);
     expect([own.body, own.headers['content-security-policy']]).toEqual(['ioBroker.web', undefined]);
     expect((await send(`${plain.url}/`)).body).toContain('mcp/console');
+  });
+
+  it("shares no subscription with web's browsers", async () => {
+    const [ai, browser] = await Promise.all([home.connect({ to: plain }), webSocket(plain.url)]);
+    onTestFinished(browser.close);
+    await ai.subscribe(`iobstate://${COUNTER}`);
+    for (const command of ['subscribe', 'subscribeObjects', 'unsubscribe', 'unsubscribeObjects'])
+      await browser.ask(command, '*');
+    await browser.ask('subscribe', COUNTER);
+    await home.db.setObject('0_userdata.0.late', stateObject('0_userdata.0.late'));
+    await expect
+      .poll(() => ai.text('search_objects', { query: '0_userdata.0.late' }))
+      .toContain('"id":"0_userdata.0.late"');
+    await home.db.setState(COUNTER, { val: 55, ack: true });
+    await expect.poll(() => ai.updates).toEqual([`iobstate://${COUNTER}`]);
+    await ai.unsubscribe(`iobstate://${COUNTER}`);
+    await home.db.setState(COUNTER, { val: 56, ack: true });
+    await expect.poll(() => browser.heard.join()).toContain('"val":56');
   });
 
   it('serves both eras and their streams over HTTP/2', async () => {

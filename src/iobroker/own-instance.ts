@@ -39,7 +39,7 @@ export class OwnInstance implements OnModuleInit, OnModuleDestroy {
       if (state && !state.ack) this.set(name, on).catch(() => {});
     };
     this.following = this.host.stateChanges.subscribe(({ id, state }) => adopt(id, state));
-    await reading(this.host.adapter.subscribeForeignStatesAsync(`${this.namespace}.control.*`));
+    await reading(this.host.adapter.subscribeForeignStatesAsync(`${this.namespace}.control.${this.host.everything}`));
     for (const [id, state] of await this.states.getMany(names.keys())) adopt(id, state);
   }
 

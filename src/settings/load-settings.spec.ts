@@ -34,6 +34,8 @@ it.each<[string, unknown]>([
   ['allowObjectChange', 'maybe'],
   ['defaultUser', 7],
   ['publicUrl', 'home.example'],
+  ['publicUrl', 'https://home.example?toolsets=home'],
+  ['publicUrl', 'https://anna:secret@home.example'],
   ['allowedHosts', ['two words']],
   ['allowedHosts', '*'],
   ['secure', true],

@@ -26,6 +26,8 @@ function conflictsIn(settings: Settings): string[] {
     conflicts.push(
       `The setting "publicUrl" has the path ${pathname}, but OAuth discovery works only at a host's root.`,
     );
+  if (/[?#@]/.test(settings.publicUrl))
+    conflicts.push('The setting "publicUrl" must not hold a user name, a query or a fragment.');
   if (settings.ssoIssuer && !settings.ssoClientId) conflicts.push('The setting "ssoIssuer" needs "ssoClientId".');
   if (settings.secure && !settings.webInstance && !(settings.certPublic && settings.certPrivate)) {
     conflicts.push('The setting "secure" needs "certPublic" and "certPrivate".');

@@ -106,7 +106,7 @@ export class Settings {
   @Must('be a web instance such as web.0, or *', (text) => /^(?:web\.\d+|\*|)$/.test(text))
   readonly webInstance: string = '';
 
-  @Text((text) => text.replace(/((?<!\/)\/mcp)?\/*$/i, ''))
+  @Text((text) => (URL.parse(text)?.href ?? text).replace(/((?<!\/)\/mcp)?\/*$/i, ''))
   @Must(
     'be an address such as https://home.example',
     (text) => !text || /^https?:$/.test(URL.parse(text)?.protocol ?? ''),

@@ -1,6 +1,7 @@
+import { expect } from 'vitest';
 import type { OAuthClientProvider } from '@modelcontextprotocol/sdk/client/auth.js';
 
-// What a person and their MCP client do on the web adapter's own OAuth pages.
+// What people, their browsers and their MCP clients do with the web adapter itself.
 
 const REDIRECT = 'http://127.0.0.1/callback';
 
@@ -30,4 +31,18 @@ export function consentingUser(username: string, password: string) {
     },
   };
   return { provider, kept };
+}
+
+/** The connection that a visualisation keeps to web. A message is `[type, id, name, arguments]`. */
+export async function webSocket(origin: string) {
+  const socket = new WebSocket(`${origin.replace('http', 'ws')}/?sid=${Date.now()}`);
+  const heard: string[] = [];
+  socket.addEventListener('message', ({ data }) => heard.push(data));
+  await expect.poll(() => heard.join()).toContain('___ready___');
+  let id = 0;
+  async function ask(command: string, argument: string) {
+    socket.send(JSON.stringify([3, ++id, command, [argument]]));
+    await expect.poll(() => heard.some((message) => message.startsWith(`[3,${id},`))).toBe(true);
+  }
+  return { heard, ask, close: () => socket.close() };
 }
