@@ -25,7 +25,10 @@ export default function startAdapter(options: Partial<AdapterOptions> = {}): ioB
     try {
       await setConnected(false);
       const settings = loadSettings(adapter.config);
-      if (settings.webInstance) return void leaveToWeb(settings.webInstance);
+      if (settings.webInstance) {
+        leaveToWeb(settings.webInstance);
+        return undefined;
+      }
       const stop = await startStandalone(host, settings);
       await setConnected(true);
       return stop;

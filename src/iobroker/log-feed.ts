@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { catchError, defer, EMPTY, exhaustMap, mergeAll, mergeMap, Observable, share, timer } from 'rxjs';
-import { parseLogLines } from '../installation/logs/log-lines.js';
+import { parseLogLines } from './log-lines.js';
 import { reading } from './database-call.js';
 import { IoBrokerHost } from './host.js';
 import { Messenger } from './messenger.js';

@@ -20,7 +20,7 @@ export class WebSessions {
 
   /** Undefined for an unknown, revoked or expired token. */
   async token(secret: string): Promise<WebToken | undefined> {
-    const stored = await reading(new Promise((resolve) => this.host.adapter.getSession(`a:${secret}`, resolve)));
+    const stored = await reading(new Promise((resolve) => void this.host.adapter.getSession(`a:${secret}`, resolve)));
     const isLive = isRecord(stored) && typeof stored.user === 'string' && Number(stored.aExp) > Date.now();
     return isLive ? (stored as unknown as WebToken) : undefined;
   }

@@ -2,7 +2,7 @@ import { auditTime, filter } from 'rxjs';
 import type { Caller } from '../access/caller.js';
 import { attempt, Failure } from '../common/failure.js';
 import { percentDecode } from '../common/text.js';
-import { isFromSource, type LogLine } from '../installation/logs/log-lines.js';
+import { isFromSource, type LogLine } from '../iobroker/log-lines.js';
 import { Logs } from '../installation/logs/logs.js';
 import { Suggestions } from '../installation/suggestions.js';
 import { LogFeed } from '../iobroker/log-feed.js';

@@ -10,7 +10,7 @@ import { abbreviate, oneLine } from '../../common/text.js';
 import { Log, type LogLevel } from '../../iobroker/log.js';
 import { Messenger } from '../../iobroker/messenger.js';
 import { StatesDb } from '../../iobroker/states-db.js';
-import { isFromSource, type LogLine, parseLogLines } from './log-lines.js';
+import { isFromSource, type LogLine, parseLogLines } from '../../iobroker/log-lines.js';
 
 export interface LogRequest {
   level?: string[];
