@@ -24,7 +24,7 @@ export class OwnInstance implements OnModuleInit, OnModuleDestroy {
   ) {
     this.namespace = host.namespace;
     this.dataFolder = host.dataFolder;
-    this.hostedBy = host.adapter.namespace === host.namespace ? undefined : host.adapter.namespace;
+    this.hostedBy = host.isBorrowed ? host.adapter.namespace : undefined;
   }
 
   async onModuleInit(): Promise<void> {
@@ -39,7 +39,7 @@ export class OwnInstance implements OnModuleInit, OnModuleDestroy {
       if (state && !state.ack) this.set(name, on).catch(() => {});
     };
     this.following = this.host.stateChanges.subscribe(({ id, state }) => adopt(id, state));
-    await reading(this.host.adapter.subscribeForeignStatesAsync(`${this.namespace}.control.*`));
+    await reading(this.host.adapter.subscribeForeignStatesAsync(`${this.namespace}.control.${this.host.everything}`));
     for (const [id, state] of await this.states.getMany(names.keys())) adopt(id, state);
   }
 
@@ -50,6 +50,6 @@ export class OwnInstance implements OnModuleInit, OnModuleDestroy {
 
   onModuleDestroy(): void {
     this.following?.unsubscribe();
-    this.host.adapter.unsubscribeForeignStates(`${this.namespace}.control.*`, () => {});
+    if (!this.host.isBorrowed) this.host.adapter.unsubscribeForeignStates(`${this.namespace}.control.*`, () => {});
   }
 }

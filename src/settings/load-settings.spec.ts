@@ -34,9 +34,12 @@ it.each<[string, unknown]>([
   ['allowObjectChange', 'maybe'],
   ['defaultUser', 7],
   ['publicUrl', 'home.example'],
+  ['publicUrl', 'https://home.example?toolsets=home'],
+  ['publicUrl', 'https://anna:secret@home.example'],
   ['allowedHosts', ['two words']],
   ['allowedHosts', '*'],
   ['secure', true],
+  ['webInstance', 'web'],
 ])('refuses %s = %j in one line that names it', (key, value) =>
   expect(() => loadSettings({ [key]: value })).toThrow(new RegExp(`^The setting "${key}".*$`)),
 );

@@ -10,7 +10,7 @@ import { badCursor, type PageInfo, takeFitting } from '../../common/paging.js';
 import { abbreviate } from '../../common/text.js';
 import { Messenger } from '../../iobroker/messenger.js';
 import { StatesDb } from '../../iobroker/states-db.js';
-import { isFromSource, type LogLine, parseLogLines } from './log-lines.js';
+import { isFromSource, type LogLine, parseLogLines } from '../../iobroker/log-lines.js';
 
 export interface LogRequest {
   level?: string[];
