@@ -3,37 +3,33 @@ import { Catalog } from '../catalog/catalog.js';
 import type { Entry } from '../catalog/entry.js';
 import { Enums } from '../catalog/enums.js';
 import { idsIn } from '../catalog/mentions.js';
-import { isWithin, lineage, patternMatcher } from '../common/ids.js';
+import { isWithin } from '../common/ids.js';
 import { isRecord, mapValues, textsOf } from '../common/json.js';
 import { Settings } from '../settings/settings.js';
+import { IdList } from './id-list.js';
 import { MASK } from './secrets.js';
 
 type ListName = 'hidden' | 'readOnly' | 'guarded';
-type Matcher = (id: string) => boolean;
 
 /** The owner's lists of what is hidden, read-only and guarded. They hold for every caller. */
 @Injectable()
 export class Policy {
   readonly hidesAnything: boolean;
-  private readonly matchers: Record<ListName, Matcher[]>;
+  private readonly idLists: Record<ListName, IdList>;
   private readonly hiddenIds = new Map<string, boolean>();
   private aliasesByTarget?: Map<string, Entry[]>;
 
   constructor(
     private readonly catalog: Catalog,
-    private readonly enums: Enums,
+    enums: Enums,
     private readonly settings: Settings,
   ) {
-    const matchersFor = (list: ListName): Matcher[] => settings[list].map((item) => this.matcherFor(item));
-    this.matchers = {
-      hidden: matchersFor('hidden'),
-      readOnly: matchersFor('readOnly'),
-      guarded: matchersFor('guarded'),
-    };
+    const listOf = (name: ListName): IdList => new IdList(settings[name], catalog, enums);
+    this.idLists = { hidden: listOf('hidden'), readOnly: listOf('readOnly'), guarded: listOf('guarded') };
     this.hidesAnything = settings.hidden.length > 0;
     catalog.changes.subscribe(({ id, after }) => {
       if (id.startsWith('alias.')) this.aliasesByTarget = undefined;
-      if (!after || /^(?:alias|enum|scene|script)\./.test(id)) this.hiddenIds.clear();
+      if (after?.type !== 'state' || /^(?:alias|enum|scene|script)\./.test(id)) this.hiddenIds.clear();
     });
   }
 
@@ -54,11 +50,8 @@ export class Policy {
 
   /** Whether the list names the id, or an alias that stands for it. */
   lists(list: ListName, id: string): boolean {
-    const matchers = this.matchers[list];
-    return (
-      matchers.length > 0 &&
-      [id, ...this.aliasesOf(id).map((alias) => alias.id)].some((name) => matchers.some((matches) => matches(name)))
-    );
+    const idList = this.idLists[list];
+    return !idList.isEmpty && (idList.holds(id) || this.aliasesOf(id).some((alias) => idList.holds(alias.id)));
   }
 
   /** Changing the members of such an enum would change what the lists mean. */
@@ -109,17 +102,5 @@ export class Policy {
       ? [...idsIn(this.catalog, JSON.stringify(extra.sceneMembers))]
       : [];
     return [...inScene, ...textsOf(extra.mentions).filter((id) => !id.startsWith('enum.'))];
-  }
-
-  /** Letter case is forgiven: a list that silently matched nothing would protect nothing. */
-  private matcherFor(item: string): Matcher {
-    const matches = patternMatcher(item.toLowerCase());
-    const isNamed: Matcher = (id) => lineage(id.toLowerCase()).some(matches);
-    if (item.toLowerCase().startsWith('enum.')) {
-      return (id) =>
-        isNamed(id) || lineage(id).some((holder) => this.enums.assignedTo(holder).some((group) => isNamed(group.id)));
-    }
-    // "hue.0.Lamp.*" means the lamp, whose own object would otherwise still give its name away.
-    return item.endsWith('.*') ? (id): boolean => isNamed(id) || matches(`${id.toLowerCase()}.`) : isNamed;
   }
 }

@@ -79,6 +79,7 @@ export class WriteGate {
     const { action } = caller;
     if (!action || action.isRecorded) throw new Error('A change needs an action, and an action commits once.');
     const changes = batches.flat();
+    if (changes.length === 0) return { failures: [], replaced: new Map() };
     this.checkSwitch();
     this.rules.checkAll(caller, changes);
     const guarded = (await this.guard.changesIn(changes)).filter(({ key }) => !action.approved?.includes(key));

@@ -1,0 +1,56 @@
+import type { Catalog } from '../catalog/catalog.js';
+import { membersOf } from '../catalog/entry.js';
+import type { Enums } from '../catalog/enums.js';
+import { isWithin, lineage, patternMatcher } from '../common/ids.js';
+
+/** A setting's list of ids, patterns and enums. Each covers everything below it. */
+export class IdList {
+  readonly isEmpty: boolean;
+  private readonly matchers: ((id: string) => boolean)[];
+  private readonly enumMatchers: ((id: string) => boolean)[];
+  private assigned?: Set<string>;
+
+  constructor(
+    items: string[],
+    private readonly catalog: Catalog,
+    private readonly enums: Enums,
+  ) {
+    // Case is forgiven, because a list that matched nothing would protect nothing. "hue.0.Lamp.*" means the lamp too.
+    const patterns = items.flatMap((item) => [item.toLowerCase(), item.toLowerCase().replace(/\.\*$/, '')]);
+    this.matchers = [...new Set(patterns)].map(patternMatcher);
+    this.enumMatchers = patterns.filter((pattern) => pattern.startsWith('enum.')).map(patternMatcher);
+    this.isEmpty = items.length === 0;
+    catalog.changes.subscribe(({ after }) => {
+      if (after?.type !== 'state') this.assigned = undefined;
+    });
+  }
+
+  holds(id: string): boolean {
+    const assigned = (this.assigned ??= this.findAssigned());
+    return lineage(id).some(
+      (holder) => assigned.has(holder) || this.matchers.some((matches) => matches(holder.toLowerCase())),
+    );
+  }
+
+  private isListedEnum(id: string): boolean {
+    return lineage(id.toLowerCase()).some((holder) => this.enumMatchers.some((matches) => matches(holder)));
+  }
+
+  private findAssigned(): Set<string> {
+    const groups = this.catalog.below('enum').filter(({ id }) => this.isListedEnum(id));
+    return new Set(groups.flatMap((group) => membersOf(group).map((member) => this.widened(member, group.id))));
+  }
+
+  /** People assign one channel and mean the device. That holds unless another of its parts is assigned elsewhere. */
+  private widened(member: string, enumId: string): string {
+    const holders = lineage(member).flatMap((id) => this.catalog.get(id) ?? []);
+    const whole = holders.find(({ type }) => type === 'device') ?? holders.find(({ type }) => type === 'channel');
+    if (!whole || whole.id === member) return member;
+    const kind = enumId.split('.', 2).join('.');
+    const isElsewhere = (id: string): boolean => {
+      const groups = this.enums.assignedTo(id).filter((group) => isWithin(group.id, kind));
+      return groups.length > 0 && !groups.some((group) => this.isListedEnum(group.id));
+    };
+    return [whole, ...this.catalog.below(whole.id)].some(({ id }) => isElsewhere(id)) ? member : whole.id;
+  }
+}
