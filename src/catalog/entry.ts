@@ -112,7 +112,17 @@ function extraOf(type: string, common: JsonRecord): JsonRecord {
 /** Homematic says only in `native` what a channel is, and a scene keeps its members there. */
 function withNativeHints(id: string, extra: JsonRecord, native: unknown): JsonRecord {
   if (!isRecord(native)) return extra;
-  if (id.startsWith('scene.')) return { ...extra, sceneMembers: native.members, virtualGroup: native.virtualGroup };
+  if (id.startsWith('scene.')) {
+    const sceneTriggers = [native.onTrue, native.onFalse].map(
+      (side) => isRecord(side) && isRecord(side.trigger) && side.trigger.id,
+    );
+    return {
+      ...extra,
+      sceneMembers: native.members,
+      sceneTriggers: textsOf(sceneTriggers),
+      virtualGroup: native.virtualGroup,
+    };
+  }
   return typeof native.TYPE === 'string' && 'PARENT' in native ? { ...extra, channelType: native.TYPE } : extra;
 }
 

@@ -1,6 +1,24 @@
 import { Module } from '@nestjs/common';
+import { HomeModule } from '../home/home.module.js';
 import { InstallationModule } from '../installation/installation.module.js';
+import { LinkCheck } from './checks/link-check.js';
+import { RuntimeCheck } from './checks/runtime-check.js';
+import { SystemCheck } from './checks/system-check.js';
+import { InstanceController } from './instance-controller.js';
+import { LogReader } from './log-reader.js';
 import { Pinger } from './pinger.js';
+import { SceneRuns } from './scene-runs.js';
+import { StateExplainer } from './state-explainer.js';
+import { StateWriters } from './state-writers.js';
+import { References } from './usages/references.js';
+import { UsageFinder } from './usages/usage-finder.js';
+import { VisProjects } from './usages/vis-projects.js';
 
-@Module({ imports: [InstallationModule], providers: [Pinger], exports: [Pinger] })
+const SERVICES = [InstanceController, Pinger, StateExplainer, SystemCheck, UsageFinder];
+
+@Module({
+  imports: [InstallationModule, HomeModule],
+  providers: [...SERVICES, LinkCheck, LogReader, References, RuntimeCheck, SceneRuns, StateWriters, VisProjects],
+  exports: SERVICES,
+})
 export class DiagnosticsModule {}

@@ -21,6 +21,8 @@ const PAGE_SIZE = 100;
 
 export interface ChangesRequest {
   since?: string;
+  /** In place of `since`: the first and the last millisecond. */
+  between?: [number, number];
   ids?: string[];
   room?: string;
   wait_seconds?: number;
@@ -75,7 +77,10 @@ export class RecentChanges {
     const view = await this.home.viewFor(caller);
     const interest = this.interestOf(caller, view, request);
     const matches = (change: RecordedChange): boolean =>
-      change.seq > afterSeq && change.ts >= fromTs && interest(change.id) !== undefined;
+      change.seq > afterSeq &&
+      change.ts >= fromTs &&
+      change.ts <= (request.between?.[1] ?? Infinity) &&
+      interest(change.id) !== undefined;
     const collect = (): RecordedChange[] => {
       const measured = [...measurements.all()].filter(
         (change) => request.ids?.length || measurements.latest(change.id) === change,
@@ -111,7 +116,8 @@ export class RecentChanges {
     };
   }
 
-  private periodOf({ since, wait_seconds: wait }: ChangesRequest): [afterSeq: number, from: number] {
+  private periodOf({ since, between, wait_seconds: wait }: ChangesRequest): [afterSeq: number, from: number] {
+    if (between) return [0, between[0]];
     if (!since) return [wait ? this.recorder.seq : 0, 0];
     const [, startedAt, seq] = /^@(\d+)\.(\d+)$/.exec(since.trim()) ?? [];
     // A mark from before a restart means everything since.

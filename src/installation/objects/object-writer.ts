@@ -62,11 +62,12 @@ export class ObjectWriter {
     return this.inTurn(caller, state.id, () => this.create(caller, state));
   }
 
-  async delete(caller: Caller, typedId: string, recursive: boolean): Promise<DeletedObject> {
+  async delete(caller: Caller, typedId: string, recursive: boolean, findings?: JsonRecord): Promise<DeletedObject> {
     const [id, doomed] = this.doomedBy(caller, typedId, recursive);
     await this.gate.commit(
       caller,
       doomed.map((entry) => ({ kind: 'object-delete', entry })),
+      findings,
     );
     return { id, deleted: true, count: doomed.length, remaining: this.readGate.below(caller, id).length || undefined };
   }

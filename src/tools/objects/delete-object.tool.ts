@@ -1,4 +1,5 @@
 import type { Caller } from '../../access/caller.js';
+import { UsageFinder, type Usages } from '../../diagnostics/usages/usage-finder.js';
 import { type DeletedObject, ObjectWriter } from '../../installation/objects/object-writer.js';
 import { Flag, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
@@ -14,15 +15,19 @@ class DeleteObjectInput {
 @Tool({
   name: 'delete_object',
   title: 'Delete an object',
-  description: 'Deletes an object with its value and its room and function assignments.',
+  description: 'Deletes an object with its value and its room and function assignments, and reports what used it.',
   input: DeleteObjectInput,
   toolset: 'objects',
   effect: 'configure',
 })
 export class DeleteObjectTool implements ToolHandler<DeleteObjectInput> {
-  constructor(private readonly objects: ObjectWriter) {}
+  constructor(
+    private readonly objects: ObjectWriter,
+    private readonly usages: UsageFinder,
+  ) {}
 
-  run(caller: Caller, input: DeleteObjectInput): Promise<DeletedObject> {
-    return this.objects.delete(caller, input.id, input.recursive ?? false);
+  async run(caller: Caller, { id, recursive = false }: DeleteObjectInput): Promise<DeletedObject & { usages: Usages }> {
+    const usages = await this.usages.of(caller, id, recursive);
+    return { ...(await this.objects.delete(caller, id, recursive, { usages })), usages };
   }
 }

@@ -1,0 +1,62 @@
+import { Injectable } from '@nestjs/common';
+import { Access } from '../../access/access.js';
+import type { Caller } from '../../access/caller.js';
+import { ReadGate } from '../../access/read-gate.js';
+import { Catalog } from '../../catalog/catalog.js';
+import { LIMITS } from '../../common/limits.js';
+import { References, type Usage } from '../usages/references.js';
+import type { Finding } from './finding.js';
+
+function missingIn({ ids }: Usage): string {
+  const more = ids.length - LIMITS.detailsPerUsage;
+  return `It names what does not exist: ${ids.slice(0, LIMITS.detailsPerUsage).join(', ')}${more > 0 ? ` and ${more} more` : ''}.`;
+}
+
+/** Aliases, scenes and enums that point at nothing. What the caller merely cannot see is not missing. */
+@Injectable()
+export class LinkCheck {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly access: Access,
+    private readonly gate: ReadGate,
+    private readonly references: References,
+  ) {}
+
+  run(caller: Caller): Finding[] {
+    this.access.require(caller, 'object.list', 'list objects');
+    const isGone = (id: string): boolean => !this.catalog.get(id);
+    const scenes = this.references.scenes(caller, isGone).map((scene): Finding => ({
+      severity: 'warning',
+      kind: 'dangling_scene_member',
+      subject: scene.id,
+      message: missingIn(scene),
+      nextStep: 'Replace or remove them in the scene.',
+    }));
+    const enums = this.references.enums(caller, isGone).map((group): Finding => ({
+      severity: 'info',
+      kind: 'dangling_enum_member',
+      subject: group.id,
+      message: missingIn(group),
+      nextStep: 'Take them out of common.members with set_object.',
+    }));
+    return [...this.aliases(caller), ...scenes, ...enums];
+  }
+
+  private aliases(caller: Caller): Finding[] {
+    return this.gate.below(caller, 'alias', 'state').flatMap(({ id, alias, writable }): Finding[] => {
+      const targets = alias ? [alias.readId, ...(writable ? [alias.writeId] : [])] : [];
+      const message = targets.map((target) => this.faultOf(caller, target)).find(Boolean);
+      const nextStep = 'Point common.alias.id at a state with set_object, or delete the alias after find_usages.';
+      return message ? [{ severity: 'warning', kind: 'broken_alias', subject: id, message, nextStep }] : [];
+    });
+  }
+
+  private faultOf(caller: Caller, targetId: string): string | undefined {
+    if (!targetId) return 'It has no target.';
+    if (!this.catalog.get(targetId)) return `Its target ${targetId} does not exist.`;
+    const target = this.gate.find(caller, targetId);
+    return target && (target.type !== 'state' || target.alias)
+      ? `Its target ${targetId} is not a plain state.`
+      : undefined;
+  }
+}

@@ -1,0 +1,120 @@
+import { Injectable } from '@nestjs/common';
+import type { Caller } from '../../access/caller.js';
+import { ReadGate } from '../../access/read-gate.js';
+import { textOf } from '../../common/json.js';
+import { StateValues } from '../../installation/states/state-values.js';
+import { type InstanceView, Inventory } from '../../installation/system/inventory.js';
+import { Repository } from '../../installation/system/repository.js';
+import { ObjectsDb } from '../../iobroker/objects-db.js';
+import type { Gaps } from '../gaps.js';
+import { kindOf } from '../instance-kind.js';
+import type { Finding } from './finding.js';
+
+const DISK_PERCENT = { warning: 10, error: 5 };
+const MEMORY_MB = { warning: 200, error: 100 };
+
+function severityOf(amount: number, below: { warning: number; error: number }): Finding['severity'] | undefined {
+  return (['error', 'warning'] as const).find((severity) => amount < below[severity]);
+}
+
+function isNewer(offered: string, installed: string): boolean {
+  const [[offer = '', offerTag], [own = '', ownTag]] = [offered.split('-'), installed.split('-')];
+  const order = offer.localeCompare(own, 'en', { numeric: true });
+  return own !== '' && (order > 0 || (order === 0 && ownTag !== undefined && offerTag === undefined));
+}
+
+/** Hosts, instances and their versions. */
+@Injectable()
+export class RuntimeCheck {
+  constructor(
+    private readonly gate: ReadGate,
+    private readonly inventory: Inventory,
+    private readonly repository: Repository,
+    private readonly values: StateValues,
+    private readonly objects: ObjectsDb,
+  ) {}
+
+  async instances(caller: Caller, gaps: Gaps): Promise<Finding[]> {
+    const instances = await this.inventory.instances(caller);
+    if (instances.some(({ alive }) => alive === null))
+      gaps.add('Instances', 'You may not see whether all of them run.');
+    return (await Promise.all(instances.map((instance) => this.instance(caller, instance)))).flat();
+  }
+
+  async hosts(caller: Caller, gaps: Gaps): Promise<Finding[]> {
+    const findings: Finding[] = [];
+    for (const { id: subject } of await this.inventory.hosts(caller)) {
+      const ids = ['alive', 'diskFree', 'diskSize', 'memAvailable', 'freemem'].map(
+        (key) => `system.host.${subject}.${key}`,
+      );
+      const states = await this.values.readIds(caller, ids);
+      const [alive, diskFree, diskSize, available, free] = ids.map((id) => states.get(id)?.val ?? undefined);
+      const add = (
+        severity: Finding['severity'] | undefined,
+        kind: string,
+        message: string,
+        nextStep: string,
+      ): void => {
+        if (severity) findings.push({ severity, kind, subject, message, nextStep });
+      };
+      if (alive !== true) {
+        if (states.size === 0) gaps.add('Hosts', `No state of ${subject} could be read.`);
+        else add('error', 'host_down', 'It is not running.', 'Check the machine, and run "iobroker status" on it.');
+        continue;
+      }
+      const [disk, memory] = [(100 * Number(diskFree)) / Number(diskSize), Number(available ?? free)];
+      if (Number.isNaN(disk + memory)) gaps.add('Hosts', `Free disk space or memory of ${subject} is not known.`);
+      add(
+        severityOf(disk, DISK_PERCENT),
+        'low_disk',
+        `${diskFree} of ${diskSize} MB are free.`,
+        'Delete old backups, logs or history data.',
+      );
+      add(
+        severityOf(memory, MEMORY_MB),
+        'low_memory',
+        `${memory} MB of memory are available.`,
+        'Stop instances that are not needed.',
+      );
+    }
+    return findings;
+  }
+
+  async updates(caller: Caller): Promise<Finding[]> {
+    const offers = await this.repository.offers(caller);
+    const hosts = await this.inventory.hosts(caller);
+    const installed = [
+      ...hosts.map(({ id, js_controller: version }) => ({
+        name: 'js-controller',
+        subject: `js-controller on ${id}`,
+        version,
+      })),
+      ...this.inventory.adapters(caller).map(({ name, version }) => ({ name, subject: name, version })),
+    ];
+    return installed.flatMap(({ name, subject, version }): Finding[] => {
+      const offered = textOf(offers.get(name)?.version);
+      const message = `${offered} is available; ${version} is installed.`;
+      const nextStep = 'The owner can read the changelog and update in ioBroker admin.';
+      return isNewer(offered, version) ? [{ severity: 'info', kind: 'update', subject, message, nextStep }] : [];
+    });
+  }
+
+  private async instance(caller: Caller, { id, enabled, alive, connected, mode }: InstanceView): Promise<Finding[]> {
+    const finding = (severity: Finding['severity'], kind: string, message: string, nextStep: string): Finding[] => [
+      { severity, kind: `instance_${kind}`, subject: id, message, nextStep },
+    ];
+    if (mode === 'none') return [];
+    if (!enabled)
+      return finding('info', 'disabled', 'It is switched off.', 'If it is needed, start it with control_instance.');
+    if (alive === false) {
+      const object = await this.objects.get(`system.adapter.${id}`);
+      if (!object || kindOf(object) !== 'daemon') return [];
+      const nextStep = `Read get_logs, adapter ${id}; then start it with control_instance.`;
+      return finding('error', 'stopped', 'It is enabled but not running.', nextStep);
+    }
+    // Servers keep the list of their clients in this state, and having none is no fault.
+    if (connected !== false || this.gate.find(caller, `${id}.info.connection`)?.valueType !== 'boolean') return [];
+    const nextStep = `Read get_logs, adapter ${id}; check the device, its address and the login.`;
+    return finding('warning', 'disconnected', 'It is not connected to its device or service.', nextStep);
+  }
+}

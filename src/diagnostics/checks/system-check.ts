@@ -1,0 +1,57 @@
+import { Injectable } from '@nestjs/common';
+import type { Caller } from '../../access/caller.js';
+import { LIMITS } from '../../common/limits.js';
+import { takeFitting } from '../../common/paging.js';
+import { localTime } from '../../common/time.js';
+import { Gaps } from '../gaps.js';
+import { LogReader } from '../log-reader.js';
+import { type Finding, SEVERITIES } from './finding.js';
+import { LinkCheck } from './link-check.js';
+import { logFindings } from './log-errors.js';
+import { RuntimeCheck } from './runtime-check.js';
+
+export interface SystemReport {
+  counts: Record<string, number>;
+  findings: Finding[];
+  /** By kind, how many findings are counted but not listed. */
+  omitted?: Record<string, number>;
+  logSince?: string;
+  notSearched?: string[];
+}
+
+@Injectable()
+export class SystemCheck {
+  constructor(
+    private readonly runtime: RuntimeCheck,
+    private readonly links: LinkCheck,
+    private readonly log: LogReader,
+  ) {}
+
+  async run(caller: Caller): Promise<SystemReport> {
+    const gaps = new Gaps();
+    const [lines, ...parts] = await Promise.all([
+      this.log.lines(caller, gaps),
+      gaps.tolerate('Hosts', () => this.runtime.hosts(caller, gaps)),
+      gaps.tolerate('Instances', () => this.runtime.instances(caller, gaps)),
+      gaps.tolerate('Aliases, scenes and enums', () => this.links.run(caller)),
+      gaps.tolerate('Updates', () => this.runtime.updates(caller)),
+    ]);
+    const rank = ({ severity }: Finding): number => SEVERITIES.indexOf(severity);
+    const all = [...parts.flatMap((part) => part ?? []), ...logFindings(lines)].sort((a, b) => rank(a) - rank(b));
+    const kinds = [...Map.groupBy(all, ({ kind }) => kind).values()];
+    const leading = kinds.flatMap((group) => group.slice(0, LIMITS.findingsPerKind)).sort((a, b) => rank(a) - rank(b));
+    const findings = takeFitting(leading, (finding) => finding);
+    const listed = new Set(findings);
+    const omitted: Record<string, number> = {};
+    for (const finding of all) if (!listed.has(finding)) omitted[finding.kind] = (omitted[finding.kind] ?? 0) + 1;
+    return {
+      counts: Object.fromEntries(
+        SEVERITIES.map((name) => [name, all.filter(({ severity }) => severity === name).length]),
+      ),
+      findings,
+      omitted: findings.length < all.length ? omitted : undefined,
+      logSince: lines[0] && localTime(lines[0].ts),
+      notSearched: gaps.list(),
+    };
+  }
+}

@@ -1,0 +1,83 @@
+import { Injectable } from '@nestjs/common';
+import { Access } from '../../access/access.js';
+import type { Caller } from '../../access/caller.js';
+import { Catalog } from '../../catalog/catalog.js';
+import { isRecord, jsonOrUndefined } from '../../common/json.js';
+import { LIMITS } from '../../common/limits.js';
+import { FileReader } from '../../installation/files/file-reader.js';
+import { FilesDb } from '../../iobroker/files-db.js';
+import type { Gaps } from '../gaps.js';
+
+const STORAGES = ['vis.0', 'vis-2.0'];
+const VIEWS_FILE = 'vis-views.json';
+// An id is a whole attribute, or stands in a binding such as {a:hue.0.x.level;a*2} or, quoted, in HTML.
+const ID = /(?<![\w.-])(?:[\w-]{1,50}\.\d{1,4}|system|enum|script)\.[^;{}"'`<>,\n]{1,500}/g;
+const BINDING_FIELD = /\.(?:val|ts|lc|ack)$/;
+
+export interface ViewUsage {
+  file: string;
+  view: string;
+  widgets: string[];
+  ids: string[];
+}
+
+/** The views of vis and vis-2, which keep each project in one file. */
+@Injectable()
+export class VisProjects {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly access: Access,
+    private readonly files: FileReader,
+    private readonly db: FilesDb,
+  ) {}
+
+  async using(caller: Caller, root: string, covers: (id: string) => boolean, gaps: Gaps): Promise<ViewUsage[]> {
+    const usages: ViewUsage[] = [];
+    for (const storage of STORAGES.filter((id) => this.catalog.get(id))) {
+      const listing = await gaps.tolerate('vis views', () => this.files.list(caller, storage));
+      const projects = listing?.files.filter(({ isDir }) => isDir) ?? [];
+      if (projects.length > LIMITS.visProjects)
+        gaps.add('vis views', `Only the first ${LIMITS.visProjects} projects of ${storage} were read.`);
+      for (const { file: project } of projects.slice(0, LIMITS.visProjects)) {
+        const text = await gaps.tolerate('vis views', () => this.textOf(caller, storage, project, gaps));
+        if (!text?.includes(root)) continue;
+        const file = `${storage}/${project}/${VIEWS_FILE}`;
+        const views = jsonOrUndefined(text.trim());
+        if (!isRecord(views)) gaps.add('vis views', `${file} is not valid JSON.`);
+        else usages.push(...Object.entries(views).flatMap((view) => this.inView(file, view, covers)));
+      }
+    }
+    return usages;
+  }
+
+  private async textOf(caller: Caller, storage: string, project: string, gaps: Gaps): Promise<string | undefined> {
+    const file = (await this.db.list({ storage, name: project })).find((other) => other.file === VIEWS_FILE);
+    if (!file || file.isDir) return undefined;
+    if (!this.access.canUseFile(caller, 'file.read', file.acl))
+      gaps.add('vis views', `You may not read every project of ${storage}.`);
+    else if ((file.stats?.size ?? 0) > LIMITS.visProjectBytes)
+      gaps.add('vis views', `${storage}/${project} is larger than ${LIMITS.visProjectBytes} bytes.`);
+    else return (await this.db.read({ storage, name: `${project}/${VIEWS_FILE}` })).content.toString();
+    return undefined;
+  }
+
+  private inView(file: string, [view, content]: [string, unknown], covers: (id: string) => boolean): ViewUsage[] {
+    if (!isRecord(content)) return [];
+    const widgets = Object.entries(isRecord(content.widgets) ? content.widgets : {})
+      .map(([name, widget]) => ({ name, ids: this.idsIn(widget).filter(covers) }))
+      .filter(({ ids }) => ids.length > 0);
+    const ids = new Set([...this.idsIn(content.settings).filter(covers), ...widgets.flatMap(({ ids }) => ids)]);
+    const names = widgets.slice(0, LIMITS.detailsPerUsage).map(({ name }) => name);
+    return ids.size > 0 ? [{ file, view, widgets: names, ids: [...ids] }] : [];
+  }
+
+  private idsIn(part: unknown): string[] {
+    const found: string[] = [];
+    const pending = [part];
+    for (const value of pending) {
+      if (typeof value === 'object' && value !== null) for (const child of Object.values(value)) pending.push(child);
+      else if (typeof value === 'string') for (const [id] of value.matchAll(ID)) found.push(id.trim());
+    }
+    return found.map((id) => (this.catalog.get(id) ? id : id.replace(BINDING_FIELD, '')));
+  }
+}
