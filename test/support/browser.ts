@@ -1,0 +1,16 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { type Browser, chromium } from 'playwright-core';
+
+// Without these, Chromium calls its maker at every start.
+const OFFLINE = ['--disable-quic', '--disable-background-networking', '--disable-component-update', '--disable-sync'];
+
+/** The system's Chromium, headless. The caller closes it. */
+export function launchBrowser(): Promise<Browser> {
+  const executablePath = (process.env.PATH ?? '')
+    .split(delimiter)
+    .map((folder) => join(folder, 'chromium'))
+    .find((path) => existsSync(path));
+  if (!executablePath) throw new Error('There is no chromium on PATH. On Debian: apt-get install chromium');
+  return chromium.launch({ executablePath, args: ['--disable-gpu', ...OFFLINE] });
+}
