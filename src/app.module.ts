@@ -1,6 +1,7 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { APP_FILTER } from '@nestjs/core';
 import { AuthModule } from './auth/auth.module.js';
+import { OAuthRecordsModule } from './auth/oauth/oauth-records.module.js';
 import { WebAuthModule } from './auth/web/web-auth.module.js';
 import { ConsoleModule } from './console/console.module.js';
 import { HealthModule } from './health/health.module.js';
@@ -17,6 +18,10 @@ import { SettingsModule } from './settings/settings.module.js';
 import { StoreModule } from './store/store.module.js';
 import { ToolsModule } from './tools/tools.module.js';
 
+async function loadOAuth(): Promise<DynamicModule> {
+  return { module: (await import('./auth/oauth/oauth.module.js')).OAuthModule };
+}
+
 @Module({})
 export class AppModule {
   static of(host: IoBrokerHost, settings: Settings): DynamicModule {
@@ -30,6 +35,9 @@ export class AppModule {
         JournalModule,
         PagesModule,
         AuthModule,
+        OAuthRecordsModule,
+        // Inside web, web is the authorization server.
+        ...(settings.auth && settings.oauth && !settings.webInstance ? [loadOAuth()] : []),
         ...(settings.ssoIssuer
           ? [import('./auth/sso/sso.module.js').then(({ SsoModule }) => ({ module: SsoModule }))]
           : []),

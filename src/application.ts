@@ -26,6 +26,8 @@ export async function createApplication(host: IoBrokerHost, settings: Settings):
   handler.use(
     helmet({
       strictTransportSecurity: false,
+      // A client that signs in through a pop-up loses its link to it at the first page or redirect with this header.
+      crossOriginOpenerPolicy: false,
       contentSecurityPolicy: { directives: { upgradeInsecureRequests: null } },
     }),
   );

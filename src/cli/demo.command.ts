@@ -1,13 +1,16 @@
+import { randomBytes } from 'node:crypto';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isRunning } from '../../bin/cache.js';
 import { startDemoHome } from '../demo/demo-home.js';
 import { readExport } from '../demo/object-export.js';
 import { freePort } from '../demo/scratch/ports.js';
+import type { ScratchIoBroker } from '../demo/scratch/scratch-iobroker.js';
 
 export interface DemoOptions {
   port: number;
   objects?: string[];
+  auth?: boolean;
 }
 
 function showProgress(step: string): void {
@@ -21,19 +24,31 @@ async function assertFree(port: number): Promise<void> {
   });
 }
 
-async function serve({ port, objects = [] }: DemoOptions, signal: AbortSignal): Promise<void> {
+/** Resolves to the text that tells of them. */
+async function addLogins(iobroker: ScratchIoBroker): Promise<string> {
+  const [resident, owner] = [randomBytes(6).toString('hex'), randomBytes(6).toString('hex')];
+  await iobroker.addUser('resident', resident, ['user']);
+  await iobroker.addUser('owner', owner, ['administrator']);
+  return `
+Sign in as     resident  with the password  ${resident}
+Administrator  owner     with the password  ${owner}
+`;
+}
+
+async function serve({ port, objects = [], auth = false }: DemoOptions, signal: AbortSignal): Promise<void> {
   await assertFree(port);
   // npm runs scripts in the package's folder, and keeps the one where the user typed the path in INIT_CWD.
   const exports = await Promise.all(objects.map((file) => readExport(resolve(process.env.INIT_CWD ?? '', file))));
   const { iobroker, stop } = await startDemoHome({ extraObjects: exports.flat(), onProgress: showProgress, signal });
   try {
     showProgress('Starting the MCP server');
-    const { url } = await iobroker.addInstance('mcp', { port, allowObjectChange: true });
+    const logins = auth ? await addLogins(iobroker) : '';
+    const { url } = await iobroker.addInstance('mcp', { port, auth, oauth: auth, allowObjectChange: true });
     console.log(`
 The demo home is up at ${url}/mcp
 
   claude mcp add --transport http iobroker ${url}/mcp
-
+${logins}
 ioBroker's log is in ${iobroker.folder}/log. Ctrl-C stops everything.`);
     while (isRunning(iobroker.controllerPid)) await sleep(1000, undefined, { signal });
     throw new Error(`ioBroker ended unexpectedly. Its log ends:\n${iobroker.logText().slice(-2000)}`);

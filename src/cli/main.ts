@@ -20,6 +20,7 @@ program
   .description('run a real ioBroker with a simulated home and this server, on loopback')
   .option('--port <port>', 'port of the MCP server', parsePort, 8093)
   .option('--objects <file...>', "object exports from ioBroker's admin, loaded beside the demo home")
+  .option('--auth', 'turn sign-in and OAuth on, and print logins to try')
   .action(async (options: DemoOptions) => {
     const { runDemo } = await import('./demo.command.js');
     await runDemo(options);

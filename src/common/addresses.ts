@@ -1,3 +1,4 @@
+import { networkInterfaces } from 'node:os';
 import ipaddr from 'ipaddr.js';
 
 const LOCAL_RANGES = new Set(['loopback', 'private', 'linkLocal', 'uniqueLocal', 'carrierGradeNat']);
@@ -7,6 +8,20 @@ export const LOCAL_NAME = /^[^.]+$|(?:^|\.)(?:localhost|local|lan|home|internal|
 
 export function isPrivateAddress(address: string): boolean {
   return ipaddr.isValid(address) && LOCAL_RANGES.has(ipaddr.process(address).range());
+}
+
+function ownSubnets(): string[] {
+  return Object.values(networkInterfaces()).flatMap((addresses = []) => addresses.flatMap(({ cidr }) => cidr ?? []));
+}
+
+/** A home's IPv6 devices have public addresses, so the host's own subnets count as local too. */
+export function isLocalAddress(address: string, subnets: () => string[] = ownSubnets): boolean {
+  if (!ipaddr.isValid(address)) return false;
+  const parsed = ipaddr.process(address);
+  if (isPrivateAddress(address)) return true;
+  return subnets()
+    .map((cidr) => ipaddr.parseCIDR(cidr))
+    .some((subnet) => subnet[0].kind() === parsed.kind() && parsed.match(subnet));
 }
 
 /** Takes a URL's `hostname`, in which an IPv6 address has brackets. */

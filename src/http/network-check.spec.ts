@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { loadSettings } from '../settings/load-settings.js';
-import { exposureWarning, isLocalAddress } from './network-check.js';
+import { isLocalAddress } from '../common/addresses.js';
+import { exposureWarning } from './network-check.js';
 
 const subnets = (): string[] => ['2001:db8:1:2::10/64', '198.51.100.7/28'];
 

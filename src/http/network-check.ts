@@ -1,22 +1,7 @@
-import { networkInterfaces } from 'node:os';
 import type { RequestHandler } from 'express';
 import ipaddr from 'ipaddr.js';
-import { isPrivateAddress } from '../common/addresses.js';
+import { isLocalAddress } from '../common/addresses.js';
 import type { Settings } from '../settings/settings.js';
-
-function ownSubnets(): string[] {
-  return Object.values(networkInterfaces()).flatMap((addresses = []) => addresses.flatMap(({ cidr }) => cidr ?? []));
-}
-
-/** A home's IPv6 devices have public addresses, so the host's own subnets count as local too. */
-export function isLocalAddress(address: string, subnets: () => string[] = ownSubnets): boolean {
-  if (!ipaddr.isValid(address)) return false;
-  const parsed = ipaddr.process(address);
-  if (isPrivateAddress(address)) return true;
-  return subnets()
-    .map((cidr) => ipaddr.parseCIDR(cidr))
-    .some((subnet) => subnet[0].kind() === parsed.kind() && parsed.match(subnet));
-}
 
 export function networkCheck({ lanOnly, auth }: Settings): RequestHandler {
   const reason = auth ? 'the setting lanOnly is on' : 'sign-in is off';

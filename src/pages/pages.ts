@@ -48,8 +48,6 @@ export class Pages {
       // Under "no-referrer" a browser posts forms with the origin "null", which the origin check refuses.
       'Referrer-Policy': 'same-origin',
     });
-    // A client that signs in through a pop-up needs to keep its link to it.
-    response.removeHeader('Cross-Origin-Opener-Policy');
     response.send(this.document(request, page).text);
   }
 

@@ -16,6 +16,8 @@ export interface ConnectOptions {
   headers?: Record<string, string>;
   /** Makes it a client that can ask its person. */
   elicit?: (question: { message: string }) => any;
+  /** From `memoryAuthProvider`. */
+  authProvider?: any;
 }
 
 /** An official client of either era behind one face. */
@@ -25,9 +27,9 @@ export class Assistant {
 
   private constructor(readonly client: Client | StatelessClient) {}
 
-  static async connect(url: string, { era = 'sessions', headers, elicit }: ConnectOptions = {}) {
+  static async connect(url: string, { era = 'sessions', headers, elicit, authProvider }: ConnectOptions = {}) {
     const info = { name: `test-${randomUUID()}`, version: '1' };
-    const options = { requestInit: { headers } };
+    const options = { requestInit: { headers }, authProvider };
     const capabilities = elicit ? { elicitation: {} } : {};
     if (era === 'stateless') {
       const client = new StatelessClient(info, { capabilities, versionNegotiation: { mode: 'auto' } });

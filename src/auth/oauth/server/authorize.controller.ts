@@ -1,0 +1,43 @@
+import { Controller, Get, Param, Req, Res } from '@nestjs/common';
+import { ApiExcludeController } from '@nestjs/swagger';
+import type { Request, Response } from 'express';
+import { Authentication } from '../../authentication.js';
+import { pickParameters, requestedScopes } from './parameters.js';
+import { Providers } from './providers.js';
+import { RateLimits } from './rate-limits.js';
+
+const PARAMETERS = [
+  'client_id',
+  'response_type',
+  'redirect_uri',
+  'state',
+  'code_challenge',
+  'code_challenge_method',
+  'resource',
+];
+
+/** Where the browser arrives before the consent page, and where it goes after it. */
+@ApiExcludeController()
+@Authentication('none')
+@Controller()
+export class AuthorizeController {
+  constructor(
+    private readonly providers: Providers,
+    private readonly limits: RateLimits,
+  ) {}
+
+  @Get(['oauth/authorize', 'authorize'])
+  async authorize(@Req() request: Request, @Res() response: Response): Promise<void> {
+    await this.limits.count('requests', request.ip);
+    const query = pickParameters(request.query, PARAMETERS);
+    query.set('scope', requestedScopes(request.query.scope).join(' '));
+    if (request.query.prompt === 'none') query.set('prompt', 'none');
+    await this.providers.forward(request, response, `/oauth/authorize?${query.toString()}`);
+  }
+
+  @Get('oauth/authorize/:uid')
+  async resume(@Req() request: Request, @Res() response: Response, @Param('uid') uid: string): Promise<void> {
+    await this.limits.count('requests', request.ip);
+    await this.providers.forward(request, response, `/oauth/authorize/${encodeURIComponent(uid)}`);
+  }
+}

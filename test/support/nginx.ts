@@ -1,0 +1,40 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+
+/** nginx with the shipped example, changed only where a user would change it, and a new certificate for localhost. */
+export async function startNginx(folder: string, port: number, upstreamPort: number) {
+  const file = (name: string) => join(folder, name);
+  const subject = ['-subj', '/CN=localhost', '-addext', 'subjectAltName=DNS:localhost'];
+  const output = ['-keyout', file('privkey.pem'), '-out', file('fullchain.pem')];
+  execFileSync('openssl', ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', ...subject, ...output], { stdio: 'pipe' });
+  const site = readFileSync('config/nginx.conf', 'utf8')
+    .replace('listen 443', `listen 127.0.0.1:${port}`)
+    .replaceAll('/etc/letsencrypt/live/home.example', folder)
+    .replaceAll('home.example', 'localhost')
+    .replace(':8093', `:${upstreamPort}`);
+  const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
+    (name) => `${name}_temp_path ${file(name)};`,
+  );
+  const main = `daemon off; master_process off; pid ${file('nginx.pid')}; events {}`;
+  writeFileSync(file('nginx.conf'), `${main} http { access_log off; ${temporary.join(' ')}\n${site} }`);
+
+  const env = { PATH: `${process.env.PATH}:/usr/sbin` };
+  const nginx = spawn('nginx', ['-c', file('nginx.conf'), '-e', 'stderr'], {
+    env,
+    stdio: ['ignore', 'ignore', 'inherit'],
+  });
+  await once(nginx, 'spawn');
+  const exit = once(nginx, 'exit');
+  // It writes this file once it listens.
+  await expect.poll(() => existsSync(file('nginx.pid'))).toBe(true);
+  return {
+    certificate: readFileSync(file('fullchain.pem'), 'utf8'),
+    async stop() {
+      nginx.kill();
+      await exit;
+    },
+  };
+}
