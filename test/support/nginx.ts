@@ -2,7 +2,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect } from 'vitest';
+import { vi } from 'vitest';
 
 /** nginx with the shipped example, changed only where a user would change it, and a new certificate for localhost. */
 export async function startNginx(folder: string, port: number, upstreamPort: number) {
@@ -29,7 +29,7 @@ export async function startNginx(folder: string, port: number, upstreamPort: num
   await once(nginx, 'spawn');
   const exit = once(nginx, 'exit');
   // It writes this file once it listens.
-  await expect.poll(() => existsSync(file('nginx.pid'))).toBe(true);
+  await vi.waitUntil(() => existsSync(file('nginx.pid')), 10_000);
   return {
     certificate: readFileSync(file('fullchain.pem'), 'utf8'),
     async stop() {

@@ -39,8 +39,7 @@ function wordingOf(scope: Scope, say: Say): [title: string, detail: string] {
 function destinationOf(redirectUri: string, say: Say): Html {
   const { protocol, host } = new URL(redirectUri);
   const isWeb = /^https?:$/.test(protocol);
-  const onThisDevice =
-    (!isWeb || isLoopbackUri(redirectUri)) && say('an app on this device', 'eine App auf diesem Gerät');
+  const onThisDevice = (!isWeb || isLoopbackUri(redirectUri)) && say('an app on this device', 'App auf diesem Gerät');
   return html`<strong>${isWeb ? host : `${protocol}//${host}`}</strong>
     ${onThisDevice && html`<small class="muted">${onThisDevice}</small>`}`;
 }
@@ -55,7 +54,7 @@ export function consentPage(question: Question, say: Say): Page {
     </label>`;
   });
   const caution = say(
-    'The app chose this name itself. Allow it only if you just started connecting it.',
+    'The app chose this name itself. Allow it only if you started this.',
     'Diesen Namen hat die App selbst gewählt. Erlaube den Zugriff nur, wenn du sie gerade selbst verbindest.',
   );
   const tickOne = say('Tick at least one, or deny.', 'Wähle mindestens eines aus oder lehne ab.');
@@ -69,7 +68,7 @@ export function consentPage(question: Question, say: Say): Page {
       }
       <dt>${say('Returns to', 'Zurück zu')}</dt>
       <dd>${destinationOf(redirectUri, say)}</dd>
-      <dt>${say('Signed in as', 'Angemeldet als')}</dt>
+      <dt>${say('Signed in as', 'Benutzer')}</dt>
       <dd>
         <strong>${user.replace(/^system\.user\./, '')}</strong>
         <form method="post" action="/logout">
@@ -82,7 +81,7 @@ export function consentPage(question: Question, say: Say): Page {
     <form method="post" action="${path}">
       ${csrfField} ${isNothingTicked && html`<p class="notice bad" role="alert">${tickOne}</p>`}
       <fieldset>
-        <legend>${say('Within your own rights, it may', 'Im Rahmen deiner Rechte darf sie')}</legend>
+        <legend>${say('Within your own rights, it may', 'Sie darf mit deinen Rechten')}</legend>
         ${choices}
       </fieldset>
       <div class="actions">
