@@ -10,7 +10,8 @@ const { names, documents } = JSON.parse(readFileSync(file, 'utf8'));
 dns.lookup = async (name) => (isIP(name) ? [name] : (names[name] ?? [])).map((address) => ({ address }));
 syncBuiltinESMExports();
 
-globalThis.fetch = async (url) => {
+globalThis.fetch = async (input) => {
+  const { url } = new Request(input);
   appendFileSync(`${file}.fetched`, `${url}\n`);
   return url in documents ? Response.json(documents[url]) : new Response(null, { status: 404 });
 };

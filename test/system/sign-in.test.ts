@@ -60,7 +60,7 @@ it.each(ERAS)('signs in on a phone through nginx with TLS, then gets a live upda
   const viewport = { width: 360, height: 740 };
   const page = await browser.newPage({ viewport, locale: words.locale, ignoreHTTPSErrors: true });
   const complaints: string[] = [];
-  page.on('console', (message) => void (message.type() === 'error' && complaints.push(message.text())));
+  page.on('console', (message) => message.type() === 'error' && complaints.push(message.text()));
   await page.goto(authProvider.kept.authorizationUrl.href);
   await page.getByLabel(words.user).fill('Owner');
   await page.locator('[type=password]').fill('a password');

@@ -66,7 +66,7 @@ export class OAuthClients {
     };
     if (client.isUnused) await this.makeRoom();
     await this.store.put(CLIENTS, client.id, client);
-    return { ...describe(client), secret };
+    return Object.assign(describe(client), { secret });
   }
 
   /** Also ends its grants. */

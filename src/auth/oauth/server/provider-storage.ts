@@ -42,8 +42,8 @@ export class ProviderStorage {
       upsert: (id, payload, seconds = 0) => this.save(model, id, payload, Date.now() + seconds * 1000),
       find: (id) => this.find(model, id),
       consume: (id) => this.consume(model, id),
-      destroy: async (id) => void (await this.store.take(collectionOf(model), hashOf(id))),
-      revokeByGrantId: async (grantId) => void (await this.grants.end(grantId)),
+      destroy: (id) => this.store.take(collectionOf(model), hashOf(id)).then(nothing),
+      revokeByGrantId: (grantId) => this.grants.end(grantId).then(nothing),
     };
   }
 

@@ -2,7 +2,7 @@ import { timingSafeEqual } from 'node:crypto';
 import { IncomingMessage } from 'node:http';
 import { Injectable } from '@nestjs/common';
 import type { Request, Response } from 'express';
-import Provider, { type Client } from 'oidc-provider';
+import Provider, { type Adapter, type Client } from 'oidc-provider';
 import { Log } from '../../../iobroker/log.js';
 import { Pages } from '../../../pages/pages.js';
 import { Settings } from '../../../settings/settings.js';
@@ -80,17 +80,17 @@ export class Providers {
     const configuration = providerConfiguration(resource, keys);
     const provider = new Provider(issuer, {
       ...configuration,
-      adapter: (model) => this.storage.adapterFor(model),
-      fetch: (url, options) => this.documents.fetch(url, options),
+      adapter: (model): Adapter => this.storage.adapterFor(model),
+      fetch: (url, options): Promise<globalThis.Response> => this.documents.fetch(url, options),
       features: {
         ...configuration.features,
         clientIdMetadataDocument: {
           enabled: this.settings.oauthDynamicRegistration,
           ack: 'draft-03',
-          allowFetch: (_context, url) => this.documents.isPublic(url),
+          allowFetch: (_context, url): Promise<boolean> => this.documents.isPublic(url),
         },
       },
-      renderError: (context, { error, error_description }) => {
+      renderError: (context, { error, error_description }): void => {
         const response = context.res as Response;
         const isExpired = context.oidc.route === 'resume' && context.status < 500;
         const page = errorPage(response.req, isExpired ? 'expired' : error, error_description);
