@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { AutomationModule } from '../automation/automation.module.js';
+import { RulesModule } from '../automation/rules/rules.module.js';
 import { DiagnosticsModule } from '../diagnostics/diagnostics.module.js';
 import { HistoryModule } from '../history/history.module.js';
 import { HomeModule } from '../home/home.module.js';
@@ -13,7 +14,7 @@ import { STATES_TOOLS } from './states/index.js';
 import { SYSTEM_TOOLS } from './system/index.js';
 
 @Module({
-  imports: [InstallationModule, HomeModule, HistoryModule, AutomationModule, DiagnosticsModule],
+  imports: [InstallationModule, HomeModule, HistoryModule, AutomationModule, RulesModule, DiagnosticsModule],
   providers: [
     ...HOME_TOOLS,
     ...HISTORY_TOOLS,

@@ -1,4 +1,13 @@
 import { CreateSceneTool } from './create-scene.tool.js';
+import { DeleteAutomationTool } from './delete-automation.tool.js';
 import { ListActionsTool } from './list-actions.tool.js';
+import { ListAutomationsTool } from './list-automations.tool.js';
+import { SaveAutomationTool } from './save-automation.tool.js';
 
-export const AUTOMATION_TOOLS = [CreateSceneTool, ListActionsTool];
+export const AUTOMATION_TOOLS = [
+  CreateSceneTool,
+  SaveAutomationTool,
+  ListAutomationsTool,
+  DeleteAutomationTool,
+  ListActionsTool,
+];

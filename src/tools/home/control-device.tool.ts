@@ -5,7 +5,7 @@ import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 
 type Typed = string | number | boolean;
 
-class DeviceSettings {
+export class DeviceSettings {
   @Scalar('', ['boolean'], { optional: true })
   power?: Typed;
 

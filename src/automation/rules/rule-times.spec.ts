@@ -1,0 +1,40 @@
+import { describe, expect, it } from 'vitest';
+import { cronAt, cronEvery, readDays, readDuration, readOffset, readTimeOfDay } from './rule-times.js';
+
+describe('the times of a rule', () => {
+  it.each([
+    ['Mo-Fr', [1, 2, 3, 4, 5]],
+    ['fri to Mon', [0, 1, 5, 6]],
+    ['Di, donnerstags', [2, 4]],
+    ['TUE,Sonnabend', [2, 6]],
+    ['Wochenende', [0, 6]],
+    ['werktags', [1, 2, 3, 4, 5]],
+  ])('reads the days %s', (typed, days) => expect(readDays([typed])).toEqual(days));
+
+  it.each([
+    ['6:30', 23_400],
+    ['06.30 Uhr', 23_400],
+    ['6:30 PM', 66_600],
+    ['12am', 0],
+    [' Sonnenuntergang', 'sunset'],
+  ])('reads the time %s', (typed, time) => expect(readTimeOfDay(typed)).toBe(time));
+
+  it('reads durations, offsets and intervals', () => {
+    expect([readDuration('1,5 h'), readOffset('- 30 Minuten'), readOffset('+10s')]).toEqual([
+      5_400_000, -1_800_000, 10_000,
+    ]);
+    expect([cronAt(23_405), ...['30s', '15min', 'hour'].map(cronEvery)]).toEqual([
+      '5 30 6 * * *',
+      '*/30 * * * * *',
+      '0 */15 * * * *',
+      '0 0 */1 * * *',
+    ]);
+  });
+
+  it('refuses what it would have to guess', () => {
+    for (const day of ['s', '1', 'holiday', '']) expect(() => readDays([day])).toThrow('not a weekday');
+    for (const time of ['6', '25:00', 'tomorrow 6:00']) expect(() => readTimeOfDay(time)).toThrow('not a time of day');
+    for (const span of ['7min', '0s', '1d']) expect(() => cronEvery(span)).toThrow('does not divide');
+    expect(() => readDuration('8d')).toThrow('longer than');
+  });
+});

@@ -1,0 +1,135 @@
+import type { Caller } from '../../access/caller.js';
+import { AutomationWriter, type SavedAutomation } from '../../automation/rules/automation-writer.js';
+import { RETRIGGER_MODES, type Rule } from '../../automation/rules/rule.js';
+import { LIMITS } from '../../common/limits.js';
+import { Choice, Flag, Nested, NestedList, Scalar, Text, TextList } from '../../mcp/tools/fields.js';
+import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
+import { DeviceSettings } from '../home/control-device.tool.js';
+
+type Typed = string | number | boolean;
+
+const OPTIONAL = { optional: true };
+const PARTS = { optional: true, max: LIMITS.ruleItems };
+
+class Comparison {
+  @Text('State id', OPTIONAL)
+  id?: string;
+
+  @Scalar('', ['string', 'number', 'boolean'], OPTIONAL)
+  equals?: Typed;
+
+  @Scalar('', ['string', 'number', 'boolean'], OPTIONAL)
+  not_equals?: Typed;
+
+  @Scalar('', ['number'], OPTIONAL)
+  above?: Typed;
+
+  @Scalar('', ['number'], OPTIONAL)
+  below?: Typed;
+
+  @TextList('mon, mon-fri, weekend', OPTIONAL)
+  days?: string[];
+}
+
+class Trigger extends Comparison {
+  @Text('With id: only once it has held this long, such as 10min', OPTIONAL)
+  for?: string;
+
+  @Text('06:30, sunrise or sunset', OPTIONAL)
+  at?: string;
+
+  @Text('From sunrise or sunset, such as -30min', OPTIONAL)
+  offset?: string;
+
+  @Text('Such as 15min', OPTIONAL)
+  every?: string;
+}
+
+class Condition extends Comparison {
+  @Text('22:00, sunrise or sunset', OPTIONAL)
+  after?: string;
+
+  @Text('', OPTIONAL)
+  before?: string;
+}
+
+class Action {
+  @Text('State id', OPTIONAL)
+  id?: string;
+
+  @Scalar('', ['string', 'number', 'boolean'], OPTIONAL)
+  value?: Typed;
+
+  @Flag('')
+  ack?: boolean;
+
+  @Text('Name or id of one device', OPTIONAL)
+  target?: string;
+
+  @Text('', OPTIONAL)
+  room?: string;
+
+  @Text('', OPTIONAL)
+  function?: string;
+
+  @Text('', OPTIONAL)
+  type?: string;
+
+  @Nested('As in control_device, without steps', DeviceSettings, OPTIONAL)
+  set?: DeviceSettings;
+
+  @Text('Name or id', OPTIONAL)
+  scene?: string;
+
+  @Text('Such as 5min', OPTIONAL)
+  wait?: string;
+}
+
+class SaveAutomationInput {
+  @Text('The automation to change; what is left out stays. Omit to create one', OPTIONAL)
+  id?: string;
+
+  @Text('', { optional: true, max: LIMITS.ruleNameCharacters })
+  name?: string;
+
+  @Text('', OPTIONAL)
+  description?: string;
+
+  @NestedList('Any one starts it. Each has id (alone: any change), at, or every', Trigger, PARTS)
+  triggers?: Trigger[];
+
+  @NestedList('All must hold when it is triggered', Condition, PARTS)
+  conditions?: Condition[];
+
+  @NestedList('In order. Each has id and value; set with target, or with room and type; scene; or wait', Action, PARTS)
+  actions?: Action[];
+
+  @Choice('When triggered during a wait. Default: restart', RETRIGGER_MODES, OPTIONAL)
+  retrigger?: Rule['retrigger'];
+
+  @Text('JavaScript instead of a rule; needs allowScripts', { optional: true, max: LIMITS.scriptCharacters })
+  source?: string;
+
+  @Flag('')
+  enabled?: boolean;
+
+  @Flag('Overwrite what was edited or written by hand')
+  force?: boolean;
+}
+
+@Tool({
+  name: 'save_automation',
+  title: 'Save an automation',
+  description:
+    'Creates or changes a rule that the javascript adapter runs, and reports whether it started. Example: {name, triggers: [{id, equals: true}], conditions: [{after: "sunset"}], actions: [{target: "Hall light", set: {power: true}}, {wait: "5min"}, {target: "Hall light", set: {power: false}}]}. {id, enabled} switches any script on or off.',
+  input: SaveAutomationInput,
+  toolset: 'automation',
+  effect: 'configure',
+})
+export class SaveAutomationTool implements ToolHandler<SaveAutomationInput> {
+  constructor(private readonly writer: AutomationWriter) {}
+
+  run(caller: Caller, input: SaveAutomationInput): Promise<SavedAutomation> {
+    return this.writer.save(caller, input);
+  }
+}
