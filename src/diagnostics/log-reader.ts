@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
 import { abbreviate } from '../common/text.js';
 import { localTime } from '../common/time.js';
-import type { LogLine } from '../installation/logs/log-lines.js';
+import type { LogLine } from '../iobroker/log-lines.js';
 import { Logs, presentLogLine } from '../installation/logs/logs.js';
 import type { Gaps } from './gaps.js';
 

@@ -1,4 +1,4 @@
-import type { LogLine } from '../../installation/logs/log-lines.js';
+import type { LogLine } from '../../iobroker/log-lines.js';
 import { excerptOf } from '../log-reader.js';
 import type { Finding } from './finding.js';
 
