@@ -98,6 +98,7 @@ describe('guarded things', () => {
     ['a scene', 'run_scene', { scene: 'home' }],
     ['a scene in a scene', 'set_state', { id: 'scene.0.nested', value: true }],
     ['a timer', 'control_device', { ...unlock, delay_seconds: 1 }],
+    ['a rule', 'save_automation', { name: 'Open up', triggers: [{ at: '7:00' }], actions: [unlock] }],
     ['a new scene', 'create_scene', { name: 'x', members: [{ id: LOCK, value: true }] }],
     [
       'a new alias',
@@ -163,6 +164,7 @@ describe('read-only things', () => {
     ['set_state', { id: 'alias.0.pc', value: false }],
     ['control_device', { target: 'PC Steckdose', set: { power: false } }],
     ['delete_object', { id: PC }],
+    ['save_automation', { name: 'PC off', triggers: [{ at: '7:00' }], actions: [{ id: PC, value: false }] }],
   ])('refuses %s %j', async (tool, args) => {
     expect((await home.ai.failure(tool, args)).code).toBe('read_only');
   });
@@ -279,7 +281,9 @@ describe('every registered tool and resource', () => {
       (await home.ai.tools()).filter(({ annotations }) => !annotations?.readOnlyHint).map(({ name }) => name),
     );
     const commanded: string[] = [];
-    const off = home.db.onStateChange((id, state) => void (state && !state.ack && commanded.push(id)));
+    const off = home.db.onStateChange((id, state) => {
+      if (state && !state.ack) commanded.push(id);
+    });
     await home.writesDuring(async () => {
       for (const [tool, args] of await everyCall(home.ai, subjects))
         if (changers.has(tool) && tool !== 'undo') await home.ai.call(tool, args);
@@ -345,9 +349,9 @@ describe('timers', () => {
   it('survives kill -9 and fires once, while one that is hours late is reported as missed', async () => {
     const { timer: overdue } = await home.ai.data('run_scene', { scene: 'Fernsehabend', delay_seconds: 600 });
     const commands: unknown[] = [];
-    const off = home.db.onStateChange(
-      (id, state) => void (!state?.ack && [CELLAR, 'scene.0.Fernsehabend'].includes(id) && commands.push(id)),
-    );
+    const off = home.db.onStateChange((id, state) => {
+      if (!state?.ack && [CELLAR, 'scene.0.Fernsehabend'].includes(id)) commands.push(id);
+    });
     await home.ai.data('control_device', later(true, 2));
     process.kill(await home.mcp.pid(), 'SIGKILL');
     const database = new DatabaseSync(join(home.iobroker.dataFolder, 'mcp.0', 'store.sqlite'));

@@ -26,7 +26,7 @@ const ALL_ON = Object.fromEntries(
 );
 
 // In compact mode a further instance starts quickly.
-const home = useHome({ adapters: ['history', 'scenes'], compact: true }, ALL_ON);
+const home = useHome({ adapters: ['history', 'scenes', 'javascript'], compact: true }, ALL_ON);
 const add = (native: Record<string, unknown>) => home.iobroker.addInstance('mcp', native);
 const initialize = (to: Instance, headers = {}) => post(`${to.url}/mcp`, INITIALIZE, headers);
 const statusFrom = async (to: Instance, address: string) =>
@@ -128,6 +128,15 @@ describe('through ioBroker Remote', { timeout: 60_000 }, () => {
       set_object: { id, obj: { common: { unit: 'W' } } },
       organize_objects: { targets: [id], add_rooms: ['Keller'] },
       search_objects: { query: name },
+      explain_state: { id },
+      find_usages: { id },
+      undo: {},
+      list_actions: {},
+      save_automation: { name, enabled: false, triggers: [{ at: '7:00' }], actions: [{ id, value: 3 }] },
+      list_automations: {},
+      delete_automation: { id: name },
+      check_system: {},
+      control_instance: { id: 'history.0', action: 'start' },
       delete_object: { id },
       list_devices: {},
       list_rooms: {},

@@ -137,7 +137,10 @@ export class Access {
   /** `defaultUser` is the ceiling for every caller. */
   private holds(caller: Caller, test: (rights: UserRights) => boolean): boolean {
     const { defaultUser } = this.settings;
-    return test(this.rightsOf(caller.user)) && (caller.user === defaultUser || test(this.rightsOf(defaultUser)));
+    return (
+      test(this.rightsOf(caller.user)) &&
+      (caller.user === defaultUser || caller.isOwner || test(this.rightsOf(defaultUser)))
+    );
   }
 
   private rightsOf(user: string): UserRights {

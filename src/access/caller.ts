@@ -12,6 +12,8 @@ export interface Caller {
   readonly client: string;
   /** Names the token or grant, so that a timer can ask later whether it still holds. */
   readonly credential?: string;
+  /** An administrator at the console. `defaultUser` caps assistants, not them. */
+  readonly isOwner?: true;
   /** Present during a changing call. */
   readonly action?: Action;
 }

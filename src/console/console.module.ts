@@ -1,11 +1,34 @@
 import { type MiddlewareConsumer, Module, type NestModule } from '@nestjs/common';
+import { OAuthRecordsModule } from '../auth/oauth/oauth-records.module.js';
+import { AutomationModule } from '../automation/automation.module.js';
+import { HomeModule } from '../home/home.module.js';
 import { InstallationModule } from '../installation/installation.module.js';
+import { McpModule } from '../mcp/mcp.module.js';
 import { formBody } from '../pages/form-body.js';
+import { AccessPage } from './access/access-page.js';
+import { AccessController } from './access/access.controller.js';
+import { ActivityPage } from './activity/activity-page.js';
+import { ActivityController } from './activity/activity.controller.js';
 import { ApprovalController } from './approval.controller.js';
+import { ConnectController } from './connect/connect.controller.js';
+import { ConsoleViews } from './console-view.js';
+import { HomeController } from './home/home.controller.js';
+import { ShortcutController } from './shortcut.controller.js';
 
-@Module({ imports: [InstallationModule], controllers: [ApprovalController] })
+@Module({
+  imports: [InstallationModule, HomeModule, AutomationModule, McpModule, OAuthRecordsModule],
+  controllers: [
+    ApprovalController,
+    ConnectController,
+    HomeController,
+    AccessController,
+    ActivityController,
+    ShortcutController,
+  ],
+  providers: [AccessPage, ActivityPage, ConsoleViews],
+})
 export class ConsoleModule implements NestModule {
   configure(consumer: MiddlewareConsumer): void {
-    consumer.apply(formBody).forRoutes(ApprovalController);
+    consumer.apply(formBody).forRoutes('approvals', 'console');
   }
 }

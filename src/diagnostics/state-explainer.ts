@@ -13,6 +13,7 @@ import { localTime } from '../common/time.js';
 import { type ChangeView, RecentChanges } from '../home/changes/recent-changes.js';
 import { presentState } from '../installation/states/present-state.js';
 import { StateValues } from '../installation/states/state-values.js';
+import { ActionLog, type ActionView } from '../installation/undo/action-log.js';
 import { Settings } from '../settings/settings.js';
 import { Gaps } from './gaps.js';
 import { excerptOf, type LogExcerpt, LogReader } from './log-reader.js';
@@ -52,6 +53,8 @@ export interface Explanation extends Named {
   earlierChanges: ChangeView[];
   changesAround: ChangeView[];
   logAround: LogExcerpt[];
+  /** What assistants did to it through this server lately. Unlike the writer fields, this is on record. */
+  actions: Pick<ActionView, 'id' | 'time' | 'user' | 'client' | 'tool' | 'outcome'>[];
   note: string;
   notSearched?: string[];
 }
@@ -89,6 +92,7 @@ export class StateExplainer {
     private readonly writers: StateWriters,
     private readonly sceneRuns: SceneRuns,
     private readonly log: LogReader,
+    private readonly journal: ActionLog,
     private readonly settings: Settings,
   ) {}
 
@@ -103,6 +107,11 @@ export class StateExplainer {
     const ownIds = [...targets, entry].filter((one) => this.access.canReadState(caller, one)).map(({ id }) => id);
     const own = (await this.changes.list(caller, { ids: ownIds })).changes;
 
+    const { actions } = await this.journal.list(caller, {
+      query: entry.alias?.writeId || entry.id,
+      since: '-7d',
+      limit: 5,
+    });
     const last = state && { id: entry.id, ...state };
     const changedAt = state?.lc ?? state?.ts ?? 0;
     const cause = last && causeOf(last, changedAt, own);
@@ -128,6 +137,7 @@ export class StateExplainer {
       earlierChanges: own.slice(0, LIMITS.detailsPerUsage),
       changesAround: around?.changes ?? [],
       logAround: around?.log ?? [],
+      actions: actions.map(({ id, time, user, client, tool, outcome }) => ({ id, time, user, client, tool, outcome })),
       note: state ? CLAIMS : 'It holds no value: it was never written, or its value expired.',
       notSearched: gaps.list(),
     };

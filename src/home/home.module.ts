@@ -22,6 +22,7 @@ const SERVICES = [
   DeviceLister,
   DevicePlanner,
   Home,
+  HomeModel,
   HomeOverview,
   Organizer,
   RecentChanges,
@@ -30,7 +31,7 @@ const SERVICES = [
 
 @Module({
   imports: [InstallationModule],
-  providers: [...SERVICES, Acknowledgements, ChangeRecorder, GuardedDevices, HomeModel],
+  providers: [...SERVICES, Acknowledgements, ChangeRecorder, GuardedDevices],
   exports: SERVICES,
 })
 export class HomeModule {}

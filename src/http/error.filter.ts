@@ -45,6 +45,11 @@ export class ErrorFilter implements ExceptionFilter {
     if (!request.header('accept')?.includes('text/html')) return void response.json(body);
     const reason = isRecord(body) ? textOf(body.error_description ?? body.message) : '';
     const title = sayFor(request)('That did not work', 'Das hat nicht geklappt');
-    this.pages.send(request, response, { status, title, body: html`<p class="notice bad" role="alert">${reason}</p>` });
+    this.pages.send(request, response, {
+      status,
+      title,
+      body: html`<p class="notice bad" role="alert">${reason}</p>
+        ${error instanceof Refusal && error.wayOut}`,
+    });
   }
 }

@@ -12,6 +12,7 @@ import { ToolRegistry } from './tools/tool-registry.js';
 import { EndpointSwitch } from './transport/endpoint-switch.js';
 import { jsonBody } from './transport/json-body.js';
 import { McpController } from './transport/mcp.controller.js';
+import { Presence } from './transport/presence.js';
 import { ScopeCheck } from './transport/scope-check.js';
 import { Sessions } from './transport/sessions.js';
 import { StatelessRequests } from './transport/stateless-requests.js';
@@ -24,6 +25,7 @@ import { StatelessRequests } from './transport/stateless-requests.js';
     CallGuard,
     ListWatcher,
     McpService,
+    Presence,
     PromptRegistry,
     ResourceRegistry,
     ScopeCheck,
@@ -32,7 +34,7 @@ import { StatelessRequests } from './transport/stateless-requests.js';
     ToolPipeline,
     ToolRegistry,
   ],
-  exports: [Sessions],
+  exports: [Presence, Sessions],
 })
 export class McpModule implements NestModule {
   configure(consumer: MiddlewareConsumer): void {

@@ -26,6 +26,10 @@ export interface Order extends Pick<TimerRecord, 'request' | 'label'> {
   writes: StateChange[];
 }
 
+export function isTimerId(id: string): boolean {
+  return id.trim().startsWith('timer.');
+}
+
 function present({ id, at, missed, tool, label, owner }: TimerRecord): TimerView {
   return { id, at: localTime(at), status: missed ? 'missed' : 'pending', tool, label, user: owner.user };
 }

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { filter, firstValueFrom, fromEvent, merge, takeUntil, timer } from 'rxjs';
 import type { Caller } from '../../access/caller.js';
+import { Policy } from '../../access/policy.js';
 import { ReadGate } from '../../access/read-gate.js';
 import { Catalog } from '../../catalog/catalog.js';
 import { type Entry, nameOf } from '../../catalog/entry.js';
@@ -65,6 +66,7 @@ export class RecentChanges {
     private readonly recorder: ChangeRecorder,
     private readonly catalog: Catalog,
     private readonly enums: Enums,
+    private readonly policy: Policy,
     private readonly gate: ReadGate,
     private readonly values: StateValues,
     private readonly home: Home,
@@ -169,7 +171,8 @@ export class RecentChanges {
     };
     const device = view.owning(entry.id);
     const value = seen(change.val) ?? null;
-    const { ts, ack, confirmed, from, user, c } = change;
+    const { ts, ack, confirmed, from, user } = change;
+    const c = change.c && this.policy.isHidden(change.c) ? undefined : change.c;
     const place = {
       name: device ? view.nameOf(device) : nameOf(entry, view.language),
       room: device && view.roomOf(device),

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Access, forbidden } from '../../access/access.js';
 import type { Caller } from '../../access/caller.js';
+import { Policy } from '../../access/policy.js';
 import { maskValue } from '../../access/secrets.js';
 import { Catalog } from '../../catalog/catalog.js';
 import type { Entry } from '../../catalog/entry.js';
@@ -17,6 +18,7 @@ export class StateValues {
   constructor(
     private readonly catalog: Catalog,
     private readonly access: Access,
+    private readonly policy: Policy,
     private readonly db: StatesDb,
   ) {}
 
@@ -59,6 +61,10 @@ export class StateValues {
     if (!state) return undefined;
     // Masked before the formula runs, or an alias could spell a secret out.
     const val = valueThrough(entry, source, maskValue(source, state.val));
-    return { ...state, val: entry === source ? val : maskValue(entry, val) };
+    return {
+      ...state,
+      c: state.c && this.policy.isHidden(state.c) ? undefined : state.c,
+      val: entry === source ? val : maskValue(entry, val),
+    };
   }
 }

@@ -29,6 +29,10 @@ export interface ActionPage {
   nextCursor?: string;
 }
 
+function present({ at, bytes: _bytes, ...rest }: ActionRecord): ActionView {
+  return { ...rest, time: localTime(at), ts: at };
+}
+
 /** The journal as one caller may read it: their own actions, or everyone's for an administrator. */
 @Injectable()
 export class ActionLog {
@@ -39,14 +43,26 @@ export class ActionLog {
     private readonly policy: Policy,
   ) {}
 
-  async list(caller: Caller, { since, query = '', outcome, limit, cursor }: ActionFilter): Promise<ActionPage> {
+  list(caller: Caller, filter: ActionFilter): Promise<ActionPage> {
+    return this.search(filter, (record) => this.viewOf(caller, record));
+  }
+
+  /** For the console, from which nothing is hidden. */
+  listForOwner(filter: ActionFilter): Promise<ActionPage> {
+    return this.search(filter, present);
+  }
+
+  private async search(
+    { since, query = '', outcome, limit, cursor }: ActionFilter,
+    viewOf: (record: ActionRecord) => ActionView | undefined,
+  ): Promise<ActionPage> {
     if (cursor && !/^[\da-z]{16}$/.test(cursor)) throw badCursor(cursor);
     const [from, wanted] = [since ? parseTime(since).at : 0, fold(query)];
     const actions: ActionView[] = [];
     let [searched, characters, last] = [0, 0, cursor];
     for await (const record of this.journal.newestFirst(cursor || undefined)) {
       if (record.at < from) break;
-      const view = outcome && record.outcome !== outcome ? undefined : this.viewOf(caller, record);
+      const view = outcome && record.outcome !== outcome ? undefined : viewOf(record);
       const isMatch =
         view &&
         (!wanted ||
@@ -64,11 +80,11 @@ export class ActionLog {
 
   /** Undefined for another user's action, and for one that touches anything hidden. */
   viewOf(caller: Caller, record: ActionRecord): ActionView | undefined {
-    const { at, bytes: _bytes, changes, ...rest } = record;
+    const { changes } = record;
     if (record.user !== caller.user && !this.access.isAdministrator(caller)) return undefined;
     const isHidden = changes.some(({ target }) => this.policy.isHidden(target)) || this.policy.isHidden(record.target);
     if (isHidden || (this.policy.hidesAnything && this.policy.mentionsHidden(JSON.stringify(record)))) return undefined;
-    return { ...rest, time: localTime(at), ts: at, changes: changes.map((change) => this.readable(caller, change)) };
+    return { ...present(record), changes: changes.map((change) => this.readable(caller, change)) };
   }
 
   private readable(caller: Caller, change: ChangeSummary): ChangeSummary {

@@ -75,7 +75,8 @@ export class Reversal {
 
   private reverseState({ id, before, after }: StateStep, object: ObjectStep | undefined, work: Work): void {
     const entry = object?.before ? toEntry(id, object.before) : this.catalog.get(id);
-    if (!entry) return void (object || work.notUndone.push({ target: id, reason: 'The state no longer exists.' }));
+    if (!entry && !object) work.notUndone.push({ target: id, reason: 'The state no longer exists.' });
+    if (!entry) return;
     const now = work.stored.get(id);
     const holds = (value: StoredValue | null): boolean =>
       value && now ? (isVariable(id) ? value.val === now.val : agrees(entry, value.val, now.val)) : !value && !now;
@@ -83,7 +84,9 @@ export class Reversal {
       if (holds(before)) return;
       work.conflicts.push(id);
     }
-    if (!before) return void (object || work.changes.push({ kind: 'state-delete', entry }));
+    // Deleting the object deletes its value too.
+    if (!before && !object) work.changes.push({ kind: 'state-delete', entry });
+    if (!before) return;
     // Only a command is taken back by a command. Restoring a device's deleted or reported value must not move it.
     const ack = isVariable(id) ? before.ack : (after?.ack ?? true);
     work.changes.push({ kind: 'state', entry, target: entry, value: before.val, write: { val: before.val, ack } });
@@ -129,7 +132,10 @@ export class Reversal {
           (change) => change.kind === 'file-delete' && change.file.path.name === `${path.name}/${name}`,
         );
       const isEmptied = (await this.files.list(path)).every((child) => isOurs(child.file));
-      if (!isEmptied) return void work.notUndone.push({ target: id, reason: 'The folder holds other files by now.' });
+      if (!isEmptied) {
+        work.notUndone.push({ target: id, reason: 'The folder holds other files by now.' });
+        return;
+      }
     }
     if (file && (!before || before === 'folder' || file.isDir)) work.changes.push({ kind: 'file-delete', file });
     if (before === 'folder') work.changes.push({ kind: 'folder', path });

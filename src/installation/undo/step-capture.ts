@@ -143,14 +143,12 @@ export class StepCapture {
   }
 
   private async ofDelete({ id }: Entry, stored: Stored): Promise<Step[]> {
-    const memberships = this.enums
-      .assignedTo(id)
-      .map((group): Step => ({
-        kind: 'membership',
-        id: group.id,
-        before: { member: id, index: membersOf(group).indexOf(id) },
-        after: null,
-      }));
+    const memberships = this.enums.assignedTo(id).map((group): Step => ({
+      kind: 'membership',
+      id: group.id,
+      before: { member: id, index: membersOf(group).indexOf(id) },
+      after: null,
+    }));
     const before = valueIn(stored.get(id));
     const value: Step[] = before ? [{ kind: 'state', id, before, after: null }] : [];
     return [

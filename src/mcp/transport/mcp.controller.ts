@@ -9,6 +9,7 @@ import { textsOf } from '../../common/json.js';
 import { quote } from '../../common/text.js';
 import { Pages } from '../../pages/pages.js';
 import { isToolset, TOOLSETS } from '../../settings/settings.js';
+import { Presence } from './presence.js';
 import { sendRpcError } from './rpc-error.js';
 import { ScopeCheck } from './scope-check.js';
 import { Sessions } from './sessions.js';
@@ -35,6 +36,7 @@ export class McpController {
     private readonly scopes: ScopeCheck,
     private readonly urls: Urls,
     private readonly pages: Pages,
+    private readonly presence: Presence,
     private readonly sessions: Sessions,
     private readonly stateless: StatelessRequests,
   ) {}
@@ -43,6 +45,7 @@ export class McpController {
   async serve(@CurrentCaller() caller: Caller, @Req() request: Request, @Res() response: Response): Promise<void> {
     if (!METHODS.includes(request.method))
       return sendRpcError(response.set('Allow', METHODS.join(', ')), 405, 'Method not allowed.');
+    this.presence.note(caller, request, response);
     await this.scopes.check(caller, request);
     const wanted = textsOf([request.query.toolsets].flat())
       .flatMap((list) => list.toLowerCase().split(/[\s,]+/))

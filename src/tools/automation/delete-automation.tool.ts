@@ -1,5 +1,6 @@
 import type { Caller } from '../../access/caller.js';
 import { AutomationWriter } from '../../automation/rules/automation-writer.js';
+import { isTimerId, TimerBook } from '../../automation/timers/timer-book.js';
 import { Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 
@@ -11,15 +12,18 @@ class DeleteAutomationInput {
 @Tool({
   name: 'delete_automation',
   title: 'Delete an automation',
-  description: 'Stops and deletes a rule or script. To pause one, use save_automation with enabled false.',
+  description: 'Stops and deletes a timer, rule or script. To pause a rule, use save_automation with enabled false.',
   input: DeleteAutomationInput,
   toolset: 'automation',
-  effect: 'configure',
+  effect: 'either',
 })
 export class DeleteAutomationTool implements ToolHandler<DeleteAutomationInput> {
-  constructor(private readonly writer: AutomationWriter) {}
+  constructor(
+    private readonly writer: AutomationWriter,
+    private readonly timers: TimerBook,
+  ) {}
 
   run(caller: Caller, { id }: DeleteAutomationInput): Promise<object> {
-    return this.writer.delete(caller, id);
+    return (isTimerId(id) ? this.timers : this.writer).delete(caller, id);
   }
 }

@@ -1,5 +1,6 @@
 import type { Caller } from '../../access/caller.js';
-import { type AutomationDetail, type AutomationList, Automations } from '../../automation/rules/automations.js';
+import { Automations } from '../../automation/rules/automations.js';
+import { isTimerId, TimerBook } from '../../automation/timers/timer-book.js';
 import { Cursor, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 
@@ -14,15 +15,22 @@ class ListAutomationsInput {
 @Tool({
   name: 'list_automations',
   title: 'List automations',
-  description: 'Lists rules and scripts, or gives one with its rule or source and its recent errors.',
+  description: 'Lists timers, rules and scripts, or gives one with its rule or source and its recent errors.',
   input: ListAutomationsInput,
   toolset: 'automation',
   effect: 'read',
 })
 export class ListAutomationsTool implements ToolHandler<ListAutomationsInput> {
-  constructor(private readonly automations: Automations) {}
+  constructor(
+    private readonly automations: Automations,
+    private readonly timers: TimerBook,
+  ) {}
 
-  run(caller: Caller, { id, cursor }: ListAutomationsInput): Promise<AutomationList | AutomationDetail> {
-    return id?.trim() ? this.automations.one(caller, id, cursor) : this.automations.list(caller, cursor);
+  async run(caller: Caller, { id, cursor }: ListAutomationsInput): Promise<object> {
+    if (id?.trim()) return isTimerId(id) ? this.timers.get(caller, id) : this.automations.one(caller, id, cursor);
+    return {
+      timers: cursor ? undefined : await this.timers.list(caller),
+      ...(await this.automations.list(caller, cursor)),
+    };
   }
 }

@@ -1,0 +1,177 @@
+import { Injectable } from '@nestjs/common';
+import { TimerBook } from '../../automation/timers/timer-book.js';
+import type { Caller } from '../../access/caller.js';
+import { Catalog } from '../../catalog/catalog.js';
+import { nameOf } from '../../catalog/entry.js';
+import { asFailure, Failure } from '../../common/failure.js';
+import { isRecord, textOf } from '../../common/json.js';
+import type { HomeView } from '../../home/home-view.js';
+import { Home } from '../../home/home.js';
+import { type ActionFilter, ActionLog, type ActionView } from '../../installation/undo/action-log.js';
+import { OwnInstance } from '../../iobroker/own-instance.js';
+import { type ActionOutcome, type ChangeSummary, OUTCOMES } from '../../journal/action-record.js';
+import { Approvals } from '../../journal/approvals.js';
+import { type Html, html } from '../../pages/html.js';
+import { languageOf } from '../../pages/page-context.js';
+import { badge, bareUser, card, type ConsoleView, notice, table, type Tone } from '../console-view.js';
+
+const ROUTE = '/console/activity';
+const CHANGES_SHOWN = 6;
+
+const OUTCOME_WORDS: Record<ActionOutcome, [en: string, de: string, Tone]> = {
+  done: ['done', 'erledigt', 'good'],
+  partial: ['in part', 'teilweise', 'warn'],
+  failed: ['failed', 'fehlgeschlagen', 'bad'],
+  refused: ['refused', 'abgelehnt', 'bad'],
+  unknown: ['unknown', 'unbekannt', 'warn'],
+  missed: ['missed', 'verpasst', 'warn'],
+};
+
+export function filterOf(query: unknown): Record<'query' | 'outcome' | 'since' | 'cursor', string> {
+  const text = (key: string): string => (isRecord(query) ? textOf(query[key]).trim() : '');
+  return { query: text('query'), outcome: text('outcome'), since: text('since'), cursor: text('cursor') };
+}
+
+const side = (value: unknown): string =>
+  value === null || value === undefined ? '–' : typeof value === 'string' ? value : JSON.stringify(value);
+
+@Injectable()
+export class ActivityPage {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly instance: OwnInstance,
+    private readonly log: ActionLog,
+    private readonly approvals: Approvals,
+    private readonly timers: TimerBook,
+    private readonly home: Home,
+  ) {}
+
+  async show(view: ConsoleView, owner: Caller, message?: Html): Promise<void> {
+    const { say } = view;
+    const filter = filterOf(view.request.query);
+    const options = OUTCOMES.map(
+      (outcome) =>
+        html`<option value="${outcome}" ${outcome === filter.outcome && 'selected'}>
+          ${say(OUTCOME_WORDS[outcome][0], OUTCOME_WORDS[outcome][1])}
+        </option>`,
+    );
+    view.show(
+      '/activity',
+      html`
+        ${message}
+        <div class="columns" id="waiting" data-live>${this.switches(view)}${await this.waiting(view, owner)}</div>
+        <section class="card">
+          <h2>Journal</h2>
+          <form method="get" action="${view.path(ROUTE)}" class="filters">
+            <label>${say('Search', 'Suche')}<input type="search" name="query" value="${filter.query}" /></label>
+            <label
+              >${say('Outcome', 'Ergebnis')}<select name="outcome" data-submits>
+                <option value="">${say('any', 'alle')}</option>
+                ${options}
+              </select></label
+            >
+            <label
+              >${say('Since', 'Seit')}<input
+                name="since"
+                value="${filter.since}"
+                placeholder="${say('yesterday, -2h', 'gestern, -2h')}"
+            /></label>
+            <button>${say('Filter', 'Filtern')}</button>
+            <button formaction="${view.path(`${ROUTE}/journal.csv`)}">CSV</button>
+          </form>
+          <div id="journal" data-live>${await this.journal(view, owner, { ...filter, limit: 50 })}</div>
+        </section>
+      `,
+    );
+  }
+
+  private switches(view: ConsoleView): Html {
+    const { say } = view;
+    const { enabled, readOnly } = this.instance.switches.value;
+    const line = (label: string, state: Html, button: Html): Html =>
+      html`<li>
+        <div><strong>${label}</strong> ${state}</div>
+        ${button}
+      </li>`;
+    return card(
+      say('Switches', 'Schalter'),
+      html`<ul class="rows">
+        ${line(say('Endpoint', 'Endpunkt'), enabled ? badge(say('on', 'an'), 'good') : badge(say('off', 'aus'), 'bad'), view.button(`${ROUTE}/switches`, enabled ? say('Switch off', 'Ausschalten') : say('Switch on', 'Einschalten'), { enabled: String(!enabled) }))}
+        ${line(say('Changes', 'Änderungen'), readOnly ? badge(say('stopped', 'gestoppt'), 'bad') : badge(say('allowed', 'erlaubt'), 'good'), view.button(`${ROUTE}/switches`, readOnly ? say('Allow changes', 'Änderungen erlauben') : say('Stop changes', 'Änderungen stoppen'), { readOnly: String(!readOnly) }))}
+      </ul>`,
+    );
+  }
+
+  private async waiting(view: ConsoleView, owner: Caller): Promise<Html[]> {
+    const { say } = view;
+    const approvals = (await this.approvals.pending()).map(
+      ({ id, client, changes }) =>
+        html`<li>
+          <div>${changes.map(({ en, de }) => html`<div>${say(en, de)}</div>`)}<span class="muted">${client}</span></div>
+          <a class="button small primary" href="${view.path(`/approvals/${id}`)}">${say('Review', 'Prüfen')}</a>
+        </li>`,
+    );
+    const timers = (await this.timers.list(owner)).map(
+      ({ id, at, label, status }) =>
+        html`<li>
+          <div>
+            ${label}
+            <div class="muted">${view.time(at)} ${status === 'missed' && badge(say('missed', 'verpasst'), 'warn')}</div>
+          </div>
+          ${view.button(`${ROUTE}/timers/${id}/delete`, say('Delete', 'Löschen'), {}, 'small danger')}
+        </li>`,
+    );
+    const listOr = (items: Html[], none: string): Html =>
+      items.length > 0
+        ? html`<ul class="rows">
+            ${items}
+          </ul>`
+        : html`<p class="muted">${none}</p>`;
+    return [
+      card(say('Approvals', 'Freigaben'), listOr(approvals, say('Nothing is waiting.', 'Nichts wartet.'))),
+      card(say('Timers', 'Timer'), listOr(timers, say('None is set.', 'Keiner ist gestellt.'))),
+    ];
+  }
+
+  private async journal(view: ConsoleView, owner: Caller, filter: ActionFilter): Promise<Html> {
+    const { say } = view;
+    const page = await this.log.listForOwner(filter).catch(asFailure);
+    if (page instanceof Failure) return notice(`${page.message} ${page.hint}`, 'bad');
+    const home = await this.home.viewFor(owner, languageOf(view.request));
+    const headings = [say('When', 'Wann'), say('Who', 'Wer'), say('What', 'Was'), say('Outcome', 'Ergebnis'), ''];
+    const older = new URLSearchParams({ ...filterOf(view.request.query), cursor: page.nextCursor ?? '' });
+    return html`${table(
+      headings,
+      page.actions.map((action) => this.row(view, home, action)),
+      say('Nothing has been recorded that fits.', 'Dazu ist nichts verzeichnet.'),
+    )}
+    ${page.nextCursor && html`<a class="button small" href="${view.path(ROUTE)}?${older.toString()}">${say('Older', 'Ältere')}</a>`}`;
+  }
+
+  private row(view: ConsoleView, home: HomeView, action: ActionView): (Html | string)[] {
+    const { say } = view;
+    const [en, de, tone] = OUTCOME_WORDS[action.outcome];
+    const more = action.changeCount - CHANGES_SHOWN;
+    return [
+      html`<span class="whole">${view.time(action.ts)}</span>`,
+      html`${action.client}
+        <div class="muted">${bareUser(action.user)} · ${action.tool}</div>`,
+      html`${action.changes.length === 0 && html`<div>${action.target}</div>`}${action.changes.slice(0, CHANGES_SHOWN).map((change) => this.change(home, change))}
+      ${more > 0 && html`<div class="muted">${say(`and ${more} more`, `und ${more} weitere`)}</div>`}${action.error && html`<div class="muted">${action.error}</div>`}`,
+      html`${badge(say(en, de), tone)} ${action.undoneBy && badge(say('undone', 'zurückgenommen'))}
+      ${action.approvedBy && badge(`${say('approved by', 'freigegeben von')} ${bareUser(action.approvedBy)}`)}`,
+      action.undoable && !action.undoneBy && action.outcome !== 'failed'
+        ? view.button(`${ROUTE}/actions/${action.id}/undo`, say('Undo', 'Rückgängig'))
+        : '',
+    ];
+  }
+
+  private change(home: HomeView, { target, before, after }: ChangeSummary): Html {
+    const [device, entry] = [home.owning(target), this.catalog.get(target)];
+    const name = device ? home.nameOf(device) : entry && nameOf(entry, home.language);
+    return html`<div class="change">
+      <span><strong>${name}</strong> <del>${side(before)}</del> → <ins>${side(after)}</ins></span
+      ><code class="muted">${target}</code>
+    </div>`;
+  }
+}

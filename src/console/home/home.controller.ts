@@ -1,0 +1,139 @@
+import { Get, Query, Res } from '@nestjs/common';
+import type { Response } from 'express';
+import { Access } from '../../access/access.js';
+import { type Caller, SCOPES } from '../../access/caller.js';
+import { Policy } from '../../access/policy.js';
+import { Catalog } from '../../catalog/catalog.js';
+import { nameOf } from '../../catalog/entry.js';
+import { textOf } from '../../common/json.js';
+import { capabilitiesOf } from '../../home/control/capabilities.js';
+import type { DeviceStatus } from '../../home/device-status.js';
+import type { HomeView } from '../../home/home-view.js';
+import { Home } from '../../home/home.js';
+import type { Device } from '../../home/model/device.js';
+import { HomeModel } from '../../home/model/home-model.js';
+import { StatusReader } from '../../home/status-reader.js';
+import { Guard } from '../../installation/gate/guard.js';
+import { type Html, html } from '../../pages/html.js';
+import { languageOf, type Say } from '../../pages/page-context.js';
+import { Settings } from '../../settings/settings.js';
+import { badge, bareUser, card, ConsoleViews, notice } from '../console-view.js';
+import { ConsoleSection } from '../owner-only.js';
+import { describeValues, typeName } from './device-words.js';
+
+const DEVICES_SHOWN = 600;
+
+@ConsoleSection('/home')
+export class HomeController {
+  constructor(
+    private readonly views: ConsoleViews,
+    private readonly settings: Settings,
+    private readonly catalog: Catalog,
+    private readonly access: Access,
+    private readonly policy: Policy,
+    private readonly guard: Guard,
+    private readonly model: HomeModel,
+    private readonly home: Home,
+    private readonly statuses: StatusReader,
+  ) {}
+
+  @Get()
+  async show(
+    @Res() response: Response,
+    @Query('user') typedUser: unknown,
+    @Query('query') typedQuery: unknown,
+  ): Promise<void> {
+    const view = this.views.of(response);
+    const { say, request } = view;
+    const users = this.catalog.below('system.user').map(({ id }) => id);
+    const caller = {
+      user: users.find((id) => id === typedUser) ?? this.settings.defaultUser,
+      scopes: SCOPES,
+      client: 'console',
+    };
+    const home = await this.home.viewFor(caller, languageOf(request));
+    const query = textOf(typedQuery).trim();
+    const devices = query ? home.search(query, {}) : home.devices;
+    const statuses = await this.statuses.read(caller, devices.slice(0, DEVICES_SHOWN));
+    const rooms = [...Map.groupBy(statuses, ({ device }) => home.enumsOf(device, 'rooms')[0] ?? '~')].sort(
+      ([a], [b]) => (a < b ? -1 : 1),
+    );
+    const cards = rooms.map(async ([roomId, inRoom]) => {
+      const items = await Promise.all(inRoom.map((status) => this.item(caller, home, status, say)));
+      return card(
+        roomId === '~' ? say('Without a room', 'Ohne Raum') : home.labelOf(roomId),
+        html`<ul class="devices">
+          ${items}
+        </ul>`,
+      );
+    });
+    view.show(
+      '/home',
+      html`
+        <form method="get" class="card filters">
+          <label
+            >${say("As this user's assistant sees it", 'Aus Sicht des Assistenten von')}<select
+              name="user"
+              data-submits
+            >
+              ${users.map((id) => html`<option value="${id}" ${id === caller.user && 'selected'}>${bareUser(id)}</option>`)}
+            </select></label
+          >
+          <label
+            >${say('Device or room', 'Gerät oder Raum')}<input type="search" name="query" value="${query}"
+          /></label>
+          <button>${say('Show', 'Anzeigen')}</button>
+        </form>
+        ${devices.length === 0 && notice(say('This assistant sees no such device.', 'Dieser Assistent sieht kein solches Gerät.'), 'plain')}
+        ${devices.length > DEVICES_SHOWN && notice(say(`Showing ${DEVICES_SHOWN} of ${devices.length} devices. Search for a room to see the others.`, `${DEVICES_SHOWN} von ${devices.length} Geräten. Für die übrigen nach einem Raum suchen.`), 'plain')}
+        <div class="masonry">${await Promise.all(cards)}${!query && (await this.unseen(home, say))}</div>
+      `,
+    );
+  }
+
+  private async item(caller: Caller, home: HomeView, status: DeviceStatus, say: Say): Promise<Html> {
+    const { device } = status;
+    const takesCommands = capabilitiesOf(device).length > 0;
+    const isReadOnly =
+      this.policy.lists('readOnly', device.main.id) ||
+      !this.access.canWriteState(caller, device.main) ||
+      !this.settings.allowSetState;
+    return html`<li>
+      <div>
+        <strong title="${device.id}">${home.nameOf(device)}</strong>
+        <span class="muted">${typeName(device.type, say)}</span>
+      </div>
+      <div class="muted">
+        ${describeValues(status, say)} ${status.isOffline && badge('offline', 'bad')}
+        ${status.is('low_battery') && badge(say('low battery', 'Batterie schwach'), 'warn')}
+        ${takesCommands && isReadOnly && badge(say('read-only', 'nur lesbar'))}
+        ${takesCommands && (await this.guard.guards(device.main)) && badge(say('guarded', 'geschützt'), 'good')}
+      </div>
+    </li>`;
+  }
+
+  private async unseen(home: HomeView, say: Say): Promise<Html | false> {
+    const seen = new Set(home.devices.map(({ id }) => id));
+    const devices = (await this.model.current()).map(({ device }) => device).filter(({ id }) => !seen.has(id));
+    const reason = ({ main }: Device): Html =>
+      this.policy.isHidden(main.id) ? badge(say('hidden', 'verborgen'), 'warn') : badge(say('no right', 'kein Recht'));
+    const items = devices.slice(0, DEVICES_SHOWN).map(
+      (device) =>
+        html`<li>
+          <div>
+            <strong title="${device.id}">${nameOf(device.namedBy, home.language)} ${device.nameSuffix}</strong>
+            ${reason(device)}
+          </div>
+        </li>`,
+    );
+    return (
+      devices.length > 0 &&
+      card(
+        say('Invisible to this assistant', 'Für diesen Assistenten unsichtbar'),
+        html`<ul class="devices">
+          ${items}
+        </ul>`,
+      )
+    );
+  }
+}
