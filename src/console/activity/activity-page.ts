@@ -154,10 +154,10 @@ export class ActivityPage {
     const more = action.changeCount - CHANGES_SHOWN;
     return [
       html`<span class="whole">${view.time(action.ts)}</span>`,
-      html`${action.client}
-        <div class="muted">${bareUser(action.user)} · ${action.tool}</div>`,
+      html`${action.client} <span class="muted">· ${bareUser(action.user)}</span>
+        <div class="muted">${action.tool}</div>`,
       html`${action.changes.length === 0 && html`<div>${action.target}</div>`}${action.changes.slice(0, CHANGES_SHOWN).map((change) => this.change(home, change))}
-      ${more > 0 && html`<div class="muted">${say(`and ${more} more`, `und ${more} weitere`)}</div>`}${action.error && html`<div class="muted">${action.error}</div>`}`,
+      ${more > 0 && html`<div class="muted">${say(`and ${more} more`, `und ${more} weitere`)}</div>`}${action.error && html`<div class="muted">${action.error.replace(/^[a-z_]+: /, '')}</div>`}`,
       html`${badge(say(en, de), tone)} ${action.undoneBy && badge(say('undone', 'zurückgenommen'))}
       ${action.approvedBy && badge(`${say('approved by', 'freigegeben von')} ${bareUser(action.approvedBy)}`)}`,
       action.undoable && !action.undoneBy && action.outcome !== 'failed'
@@ -166,9 +166,9 @@ export class ActivityPage {
     ];
   }
 
-  private change(home: HomeView, { target, before, after }: ChangeSummary): Html {
+  private change(home: HomeView, { kind, target, before, after }: ChangeSummary): Html {
     const [device, entry] = [home.owning(target), this.catalog.get(target)];
-    const name = device ? home.nameOf(device) : entry && nameOf(entry, home.language);
+    const name = device ? home.nameOf(device) : kind === 'timer' ? 'Timer' : entry && nameOf(entry, home.language);
     return html`<div class="change">
       <span><strong>${name}</strong> <del>${side(before)}</del> → <ins>${side(after)}</ins></span
       ><code class="muted">${target}</code>
