@@ -1,9 +1,9 @@
 import 'reflect-metadata';
 import { Adapter, type AdapterOptions, EXIT_CODES, getAbsoluteInstanceDataDir } from '@iobroker/adapter-core';
+import { keepHeapSmall } from './heap-size.js';
 import { IoBrokerHost } from './iobroker/host.js';
 import { Log } from './iobroker/log.js';
 import { loadSettings, SettingsError } from './settings/load-settings.js';
-import { startStandalone } from './standalone.js';
 
 /** The controller calls this in compact mode, where several adapters share one process. */
 export default function startAdapter(options: Partial<AdapterOptions> = {}): ioBroker.Adapter {
@@ -29,6 +29,7 @@ export default function startAdapter(options: Partial<AdapterOptions> = {}): ioB
         leaveToWeb(settings.webInstance);
         return undefined;
       }
+      const { startStandalone } = await import('./standalone.js');
       const stop = await startStandalone(host, settings);
       await setConnected(true);
       return stop;
@@ -54,4 +55,7 @@ export default function startAdapter(options: Partial<AdapterOptions> = {}): ioB
   return adapter;
 }
 
-if (import.meta.main) startAdapter();
+if (import.meta.main) {
+  keepHeapSmall();
+  startAdapter();
+}

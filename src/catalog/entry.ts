@@ -1,6 +1,7 @@
 import { lastSegment } from '../common/ids.js';
 import { isRecord, type JsonRecord, textOf, textsOf } from '../common/json.js';
 import { fold, translate, translationsOf } from '../common/text.js';
+import { SharedValues } from './shared-values.js';
 
 export interface Acl {
   owner: string;
@@ -44,6 +45,11 @@ export interface Entry extends ValueSpec {
   idText: string;
 }
 
+const acls = new SharedValues<Acl>();
+const labelSets = new SharedValues<Entry['labels']>();
+const namings = new SharedValues<Pick<Entry, 'name' | 'nameText'>>();
+const roles = new SharedValues<string>();
+
 const NO_EXTRA = Object.freeze({});
 const PACKAGE_KEYS = ['version', 'title', 'titleLang', 'desc', 'keywords', 'mode', 'enabled', 'host'];
 const EXTRA_KEYS = new Map<string, string[]>([
@@ -85,7 +91,20 @@ function aliasOf(id: string, type: string, alias: unknown): AliasLink | undefine
 function aclOf(acl: unknown): Acl | undefined {
   if (!isRecord(acl)) return undefined;
   const object = numberOf(acl.object) ?? 0;
-  return { owner: textOf(acl.owner), ownerGroup: textOf(acl.ownerGroup), object, state: numberOf(acl.state) ?? object };
+  const [owner, ownerGroup, state] = [textOf(acl.owner), textOf(acl.ownerGroup), numberOf(acl.state) ?? object];
+  return acls.of(`${object} ${state} ${owner.length} ${owner}${ownerGroup}`, () => ({
+    owner,
+    ownerGroup,
+    object,
+    state,
+  }));
+}
+
+function namingOf({ name, smartName }: JsonRecord): Pick<Entry, 'name' | 'nameText'> {
+  return namings.of(JSON.stringify({ name, smartName }), () => {
+    const names = [...translationsOf(name), ...smartNamesOf(smartName)];
+    return { name, nameText: ['', ...new Set(names.map(fold)), ''].join('|') };
+  });
 }
 
 /** The quoted texts in a script that look like ids. One that the script puts together at run time escapes this. */
@@ -131,24 +150,27 @@ export function toEntry(id: string, object: object): Entry {
   const common = isRecord(raw.common) ? raw.common : {};
   const type = textOf(raw.type);
   const valueType = textOf(common.type);
-  const names = [...translationsOf(common.name), ...smartNamesOf(common.smartName)];
+  const role = textOf(common.role);
+  const { name, nameText } = namingOf(common);
   return {
     id,
     type,
-    name: common.name,
-    role: textOf(common.role),
+    name,
+    role: roles.of(role, () => role),
     valueType: valueType || undefined,
     unit: textOf(common.unit) || undefined,
     min: numberOf(common.min),
     max: numberOf(common.max),
     step: numberOf(common.step),
-    labels: labelsOf(common.states, valueType),
+    labels: common.states
+      ? labelSets.of(JSON.stringify([valueType, common.states]), () => labelsOf(common.states, valueType))
+      : undefined,
     readable: common.read !== false,
     writable: common.write !== false,
     alias: aliasOf(id, type, common.alias),
     acl: aclOf(raw.acl),
     extra: withNativeHints(id, extraOf(type, common), raw.native),
-    nameText: ['', ...new Set(names.map(fold)), ''].join('|'),
+    nameText,
     idText: fold(id),
   };
 }

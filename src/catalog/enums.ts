@@ -71,7 +71,8 @@ export class Enums {
       (entry): boolean => entry.idText === wanted || this.qualifiedNames(entry).includes(wanted),
       (entry): boolean => entry.nameText.includes(`|${bare}|`) || fold(lastSegment(entry.id)) === bare,
     ];
-    return wanted ? (rules.map((rule) => all.filter(rule)).find((found) => found.length > 0) ?? []) : [];
+    const rule = wanted ? rules.find((fits) => all.some(fits)) : undefined;
+    return rule ? all.filter(rule) : [];
   }
 
   resolve(kind: EnumKind, text: string, visible: Visibility): Entry {

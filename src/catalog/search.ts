@@ -1,11 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { lastSegment, lineage } from '../common/ids.js';
 import { fold, wordsOf } from '../common/text.js';
+import { Turns } from '../common/turns.js';
 import { Catalog } from './catalog.js';
 import type { Entry } from './entry.js';
 import { Enums, type Visibility } from './enums.js';
 
 const MAX_WORDS = 12;
+const ENTRIES_PER_STEP = 500;
 const NEIGHBOURS = 100;
 const NEAR_IDS = 5;
 
@@ -37,20 +39,24 @@ export class Search {
    * The best matches first. Each word must occur in the id, in a name, or in the name of the object's device,
    * channel or room; at least one must be the object's own.
    */
-  find(query: string, accepts: Visibility, visible: Visibility): Entry[] {
+  async find(query: string, accepts: Visibility, visible: Visibility): Promise<Entry[]> {
     const words = wordsOf(query).slice(0, MAX_WORDS);
-    if (words.length === 0) return /^[\s*]*$/.test(query) ? this.catalog.startingWith('').filter(accepts) : [];
+    if (words.length === 0 && !/^[\s*]*$/.test(query)) return [];
     const phrase = fold(query);
-    const scored: { entry: Entry; score: number }[] = [];
-    for (const entry of this.catalog.all()) {
-      if (!words.some((word) => entry.idText.includes(word) || entry.nameText.includes(word))) continue;
-      const score = accepts(entry) ? this.score(entry, words, phrase, visible) : 0;
-      if (score > 0) scored.push({ entry, score });
+    const turns = new Turns();
+    // Sorting within each rank keeps every turn short, also when a query fits the whole installation.
+    const ranks = new Map<number, Entry[]>();
+    for (const [index, entry] of this.mentioning(words).entries()) {
+      if (index % ENTRIES_PER_STEP === 0) await turns.breathe();
+      const rank = accepts(entry) ? this.rank(entry, words, phrase, visible) : 0;
+      if (rank > 0 && !ranks.get(rank)?.push(entry)) ranks.set(rank, [entry]);
     }
-    scored.sort(
-      (a, b) => b.score - a.score || a.entry.id.length - b.entry.id.length || (a.entry.id < b.entry.id ? -1 : 1),
-    );
-    return scored.map(({ entry }) => entry);
+    const best = [...ranks].sort(([a], [b]) => b - a).map(([, entries]) => entries);
+    for (const entries of words.length > 0 ? best : []) {
+      entries.sort((a, b) => (a.id < b.id ? -1 : 1));
+      await turns.breathe();
+    }
+    return best.flat();
   }
 
   /** Existing ids that a mistyped one may have meant. */
@@ -72,6 +78,21 @@ export class Search {
       .sort((a, b) => b.score - a.score)
       .slice(0, NEAR_IDS)
       .map((candidate) => candidate.id);
+  }
+
+  private mentioning(words: string[]): Entry[] {
+    if (words.length === 0) return this.catalog.startingWith('');
+    const found: Entry[] = [];
+    for (const entry of this.catalog.all())
+      if (words.some((word) => entry.idText.includes(word) || entry.nameText.includes(word))) found.push(entry);
+    return found;
+  }
+
+  /** Of two that score alike, the shorter id comes first. */
+  private rank(entry: Entry, words: string[], phrase: string, visible: Visibility): number {
+    if (words.length === 0) return 1;
+    const score = this.score(entry, words, phrase, visible);
+    return score > 0 ? score + 1 / (1 + entry.id.length) : 0;
   }
 
   private score(entry: Entry, words: string[], phrase: string, visible: Visibility): number {

@@ -14,7 +14,7 @@ export function lineage(id: string): string[] {
 }
 
 export function isWithin(id: string, ancestor: string): boolean {
-  return id === ancestor || id.startsWith(`${ancestor}.`);
+  return id.length === ancestor.length ? id === ancestor : id[ancestor.length] === '.' && id.startsWith(ancestor);
 }
 
 /** `hue.0` for `hue.0.lamp.on`; empty where the id belongs to no instance. */

@@ -94,7 +94,9 @@ export class DeviceLister {
     const view = await this.home.viewFor(caller, request.language);
     const wantsRoomless = fold(request.room ?? '') === fold(NO_ROOM);
     const wanted = request.room && !wantsRoomless ? view.group('rooms', request.room).id : 'enum.rooms';
-    const rows = view.devices
+    const among =
+      wanted === 'enum.rooms' ? view.devices : view.devices.filter((device) => view.isIn(device, 'rooms', wanted));
+    const rows = among
       .flatMap((device) => {
         const rooms = view.enumsOf(device, 'rooms');
         if (rooms.length === 0) return wanted === 'enum.rooms' ? [{ device, roomId: '~' }] : [];

@@ -24,11 +24,11 @@ export class Suggestions {
   ) {}
 
   /** The ids that start with the text or, failing that, those that a search for it finds. */
-  ids(caller: Caller, typed: string, type?: string): string[] {
+  async ids(caller: Caller, typed: string, type?: string): Promise<string[]> {
     const visible = this.access.listable(caller);
     const accepts = (entry: Entry): boolean => (!type || entry.type === type) && visible(entry);
     const byPrefix = this.catalog.startingWith(typed).filter(accepts);
-    return (byPrefix.length > 0 ? byPrefix : this.search.find(typed, accepts, visible)).map(({ id }) => id);
+    return (byPrefix.length > 0 ? byPrefix : await this.search.find(typed, accepts, visible)).map(({ id }) => id);
   }
 
   rooms(caller: Caller, typed: string): string[] {

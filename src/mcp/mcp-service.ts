@@ -79,12 +79,12 @@ export class McpService {
     client: McpClient,
     { ref, argument }: CompletionRequest,
   ): Promise<{ completion: { values: string[]; total: number; hasMore: boolean } }> {
-    return this.guard.run('completion/complete', () => {
+    return this.guard.run('completion/complete', async () => {
       const typed = argument.value.slice(0, LIMITS.textArgumentCharacters);
       const all =
         ref.type === 'ref/prompt'
           ? this.prompts.complete(client, ref.name, argument.name, typed)
-          : this.resources.complete(client.caller, ref.uri, typed);
+          : await this.resources.complete(client.caller, ref.uri, typed);
       return {
         completion: { values: all.slice(0, COMPLETIONS), total: all.length, hasMore: all.length > COMPLETIONS },
       };

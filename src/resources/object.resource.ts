@@ -24,7 +24,7 @@ export class ObjectResource implements ResourceHandler {
     private readonly suggestions: Suggestions,
   ) {}
 
-  complete(caller: Caller, typed: string): string[] {
+  complete(caller: Caller, typed: string): Promise<string[]> {
     return this.suggestions.ids(caller, typed);
   }
 

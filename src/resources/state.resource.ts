@@ -35,7 +35,7 @@ export class StateResource implements ResourceHandler {
     private readonly suggestions: Suggestions,
   ) {}
 
-  complete(caller: Caller, typed: string): string[] {
+  complete(caller: Caller, typed: string): Promise<string[]> {
     return this.suggestions.ids(caller, typed, 'state');
   }
 

@@ -1,9 +1,9 @@
-import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Catalog, type CatalogChange } from '../../catalog/catalog.js';
 import { type Entry, membersOf } from '../../catalog/entry.js';
 import { Enums } from '../../catalog/enums.js';
 import { lineage, parentId } from '../../common/ids.js';
+import { Turns } from '../../common/turns.js';
 import { type Candidate, withAliasesStandingIn } from './alias-devices.js';
 import { assembleDevices } from './assemble.js';
 import type { Device } from './device.js';
@@ -11,17 +11,16 @@ import { Evidence } from './evidence.js';
 
 const NO_DEVICES =
   /^(?:system|enum|script|scene|_design|mcp|admin|backitup|discovery)[./]|^javascript\.\d+\.script(?:Enabled|Problem)\./;
-const TURN_MS = 8;
 
 /** Every device of the installation. After a change only the branches that it touches are worked out again. */
 @Injectable()
 export class HomeModel implements OnModuleInit {
   private readonly byUnit = new Map<string, Device[]>();
   private readonly touched = new Set<string>();
+  private readonly turns = new Turns();
   private candidates: Candidate[] = [];
   private hasBuilt = false;
   private refreshing?: Promise<void>;
-  private turnStarted = 0;
 
   constructor(
     private readonly catalog: Catalog,
@@ -71,7 +70,7 @@ export class HomeModel implements OnModuleInit {
       const devices = states.length > 0 ? assembleDevices(states, new Evidence(this.catalog, this.enums, unitId)) : [];
       if (devices.length > 0) this.byUnit.set(unitId, devices);
       else this.byUnit.delete(unitId);
-      await this.breathe();
+      await this.turns.breathe();
     }
     this.candidates = withAliasesStandingIn([...this.byUnit.values()].flat());
     this.hasBuilt = true;
@@ -83,7 +82,7 @@ export class HomeModel implements OnModuleInit {
       if (entry.type !== 'state' || NO_DEVICES.test(entry.id)) continue;
       const unitId = this.unitOf(entry.id);
       if (!units.get(unitId)?.push(entry)) units.set(unitId, [entry]);
-      if (index % 500 === 0) await this.breathe();
+      if (index % 500 === 0) await this.turns.breathe();
     }
     return units;
   }
@@ -98,7 +97,7 @@ export class HomeModel implements OnModuleInit {
       }
       for (const holder of lineage(id)) if (this.byUnit.has(holder)) unitIds.add(holder);
       unitIds.add(this.unitOf(id));
-      await this.breathe();
+      await this.turns.breathe();
     }
     const units = new Map<string, Entry[]>();
     for (const unitId of unitIds) {
@@ -106,15 +105,8 @@ export class HomeModel implements OnModuleInit {
         unitId,
         this.statesAt(unitId).filter(({ id }) => !NO_DEVICES.test(id) && this.unitOf(id) === unitId),
       );
-      await this.breathe();
+      await this.turns.breathe();
     }
     return units;
-  }
-
-  /** Lets other calls through while a large home is worked out. */
-  private async breathe(): Promise<void> {
-    if (performance.now() - this.turnStarted < TURN_MS) return;
-    await yieldToOthers();
-    this.turnStarted = performance.now();
   }
 }

@@ -45,11 +45,11 @@ export class ObjectSearch {
     private readonly gate: ReadGate,
   ) {}
 
-  find(caller: Caller, request: SearchRequest): SearchPage {
+  async find(caller: Caller, request: SearchRequest): Promise<SearchPage> {
     this.access.require(caller, 'object.list', 'search objects');
     const visible = this.access.listable(caller);
     const filter = this.filterOf(caller, request);
-    const found = this.search.find(request.query, (entry) => filter(entry) && visible(entry), visible);
+    const found = await this.search.find(request.query, (entry) => filter(entry) && visible(entry), visible);
     const language = request.language ?? this.catalog.language;
     const [results, info] = pageOf(found, request, (entry) => this.present(entry, language, visible));
     return { results, ...info };

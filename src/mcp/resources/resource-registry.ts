@@ -65,7 +65,7 @@ export class ResourceRegistry implements OnModuleInit {
       .map((listed) => ({ ...listed, mimeType: MIME_TYPE }));
   }
 
-  complete(caller: Caller, template: string, typed: string): string[] {
+  complete(caller: Caller, template: string, typed: string): string[] | Promise<string[]> {
     return (
       this.resources
         .find(({ definition }) => template.startsWith(`${definition.scheme}://`))

@@ -30,7 +30,7 @@ export interface Watch {
 export interface ResourceHandler {
   read(caller: Caller, path: string): Promise<object>;
   watch(caller: Caller, path: string): Watch | Promise<Watch>;
-  complete(caller: Caller, typed: string): string[];
+  complete(caller: Caller, typed: string): string[] | Promise<string[]>;
   /** Where there are few enough to list. */
   list?(caller: Caller): ListedResource[];
   /** When the resource last changed, for a client that has been away. */

@@ -41,7 +41,7 @@ class SearchObjectsInput {
 export class SearchObjectsTool implements ToolHandler<SearchObjectsInput> {
   constructor(private readonly search: ObjectSearch) {}
 
-  run(caller: Caller, input: SearchObjectsInput): SearchPage {
+  run(caller: Caller, input: SearchObjectsInput): Promise<SearchPage> {
     return this.search.find(caller, input);
   }
 }

@@ -1,0 +1,14 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
+
+const TURN_MS = 4;
+
+/** Cuts long work into turns, between which other calls are served. */
+export class Turns {
+  private started = performance.now();
+
+  async breathe(): Promise<void> {
+    if (performance.now() - this.started < TURN_MS) return;
+    await yieldToOthers();
+    this.started = performance.now();
+  }
+}
