@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { Command, InvalidArgumentError } from 'commander';
+import type { BridgeOptions } from './bridge.command.js';
 import type { DemoOptions } from './demo.command.js';
 
 const { version, description } = createRequire(import.meta.url)('../../package.json') as {
@@ -24,6 +25,15 @@ program
   .action(async (options: DemoOptions) => {
     const { runDemo } = await import('./demo.command.js');
     await runDemo(options);
+  });
+
+program
+  .command('bridge')
+  .description('serve MCP on stdio, and pass it on to one of several controllers')
+  .option('--config <file>', 'the list of controllers (default: iobroker-mcp/controllers.json in your config folder)')
+  .action(async (options: BridgeOptions) => {
+    const { runBridge } = await import('./bridge.command.js');
+    await runBridge(options);
   });
 
 await program.parseAsync().catch((error: Error) => program.error(`error: ${error.message}`));

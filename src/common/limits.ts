@@ -69,4 +69,7 @@ export const LIMITS = {
   listenStreams: 1000,
   subscriptionsPerClient: 1000,
   stalledReaderMs: 5000,
+  controllerNameCharacters: 100,
+  controllerConnectMs: 10_000,
+  controllerGreetingMs: 500,
 } as const;

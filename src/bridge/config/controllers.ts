@@ -1,0 +1,116 @@
+import { randomUUID } from 'node:crypto';
+import { Failure } from '../../common/failure.js';
+import { type JsonRecord, textOf } from '../../common/json.js';
+import { type Config, type ConfigFile, controllerIn } from './config-file.js';
+import { type Controller, FINGERPRINT, originOf, present, readName, readToken, readUrl } from './controller.js';
+
+interface Fields {
+  name: string;
+  url: string;
+  /** When editing, undefined keeps the stored one. */
+  token?: string;
+}
+
+function keyOf(name: unknown): string {
+  return textOf(name).normalize().trim().replace(/\s+/g, ' ').toLowerCase();
+}
+
+function entryOf(config: Config, id: string): JsonRecord {
+  const entry = config.controllers.find((candidate) => candidate.id === id);
+  if (!entry) throw new Failure('not_found', 'That controller has been removed.', 'Add it again.');
+  return entry;
+}
+
+function assertUnused(config: Config, name: string, ownId?: string): void {
+  if (config.controllers.some((entry) => entry.id !== ownId && keyOf(entry.name) === keyOf(name)))
+    throw new Failure('already_exists', 'A controller has that name.', 'Choose another, or edit it on the setup page.');
+}
+
+/** The stored controllers, and which of them this process talks to. */
+export class Controllers {
+  /** Taken from the file only once: a switch in another bridge must not send this one's writes to another building. */
+  private selection?: { id: unknown };
+
+  constructor(readonly file: ConfigFile) {}
+
+  all(): Controller[] {
+    const config = this.file.read();
+    this.selection ??= { id: config.activeControllerId };
+    return config.controllers.map(controllerIn);
+  }
+
+  selected(): Controller | undefined {
+    return this.all().find(({ id }) => id === this.selection?.id);
+  }
+
+  byId(id: string): Controller {
+    return controllerIn(entryOf(this.file.read(), id));
+  }
+
+  named(name: string): Controller {
+    const all = this.all();
+    const exact = all.filter((controller) => controller.name === name);
+    const [match, another] = exact.length > 0 ? exact : all.filter((other) => keyOf(other.name) === keyOf(name));
+    if (another) throw new Failure('ambiguous', 'Several controllers have that name.', 'Rename one on the setup page.');
+    if (match) return match;
+    const candidates = all.map((controller) => present(controller).name);
+    throw new Failure('not_found', 'No controller has that name.', 'Take one of the candidates.', { candidates });
+  }
+
+  async select(id: string): Promise<void> {
+    await this.file.update((config) => (config.activeControllerId = entryOf(config, id).id));
+    this.selection = { id };
+  }
+
+  /** The very first controller is selected too. */
+  async add({ name, url, token = '' }: Fields): Promise<Controller> {
+    const entry = { id: randomUUID(), name: readName(name), url: readUrl(url), token: readToken(token) };
+    const isFirst = await this.file.update((config) => {
+      assertUnused(config, entry.name);
+      if (config.controllers.push(entry) === 1) config.activeControllerId = entry.id;
+      return config.controllers.length === 1;
+    });
+    if (isFirst) this.selection = { id: entry.id };
+    return entry;
+  }
+
+  edit(id: string, fields: Fields): Promise<void> {
+    const [name, url] = [readName(fields.name), readUrl(fields.url)];
+    return this.file.update((config) => {
+      const entry = entryOf(config, id);
+      const before = controllerIn(entry);
+      assertUnused(config, name, id);
+      if (originOf(url) !== originOf(before.url)) {
+        if (before.token && fields.token === undefined)
+          throw new Failure(
+            'conflict',
+            'The stored token belongs to the old address.',
+            'Enter one for the new address.',
+          );
+        delete entry.pin;
+      }
+      Object.assign(entry, { name, url, token: readToken(fields.token ?? before.token) });
+    });
+  }
+
+  /** Only the setup page calls this, with the origin and fingerprint that the person saw. */
+  pin(id: string, origin: string, sha256: string): Promise<void> {
+    return this.file.update((config) => {
+      const entry = entryOf(config, id);
+      if (originOf(controllerIn(entry).url) !== origin || !FINGERPRINT.test(sha256))
+        throw new Failure('invalid_value', 'That certificate is not for this address.', 'Test the controller again.');
+      entry.pin = { origin, sha256 };
+    });
+  }
+
+  unpin(id: string): Promise<void> {
+    return this.file.update((config) => void delete entryOf(config, id).pin);
+  }
+
+  remove(id: string): Promise<void> {
+    return this.file.update((config) => {
+      config.controllers.splice(config.controllers.indexOf(entryOf(config, id)), 1);
+      if (config.activeControllerId === id) config.activeControllerId = null;
+    });
+  }
+}
