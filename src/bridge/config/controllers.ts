@@ -75,10 +75,11 @@ export class Controllers {
   }
 
   edit(id: string, fields: Fields): Promise<void> {
-    const [name, url] = [readName(fields.name), readUrl(fields.url)];
+    const name = readName(fields.name);
     return this.file.update((config) => {
       const entry = entryOf(config, id);
       const before = controllerIn(entry);
+      const url = fields.url === present(before).url ? before.url : readUrl(fields.url);
       assertUnused(config, name, id);
       if (originOf(url) !== originOf(before.url)) {
         if (before.token && fields.token === undefined)

@@ -8,6 +8,7 @@ const READING =
   /^(?:ping|\w+\/(?:templates\/)?list|resources\/(?:read|(?:un)?subscribe)|prompts\/get|completion\/complete|logging\/setLevel)$/;
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 10_000;
+const ANNOUNCEMENT_GAP_MS = 5000;
 
 interface Client {
   /** The local client's `initialize`. */
@@ -24,6 +25,8 @@ export class Link {
   private current?: Session;
   private retry?: NodeJS.Timeout;
   private retryMs = FIRST_RETRY_MS;
+  private announcement?: NodeJS.Timeout;
+  private announcedAt = 0;
   private isClosed = false;
   private readonly readingTools = new Set<string>();
   private logLevel?: Call;
@@ -49,6 +52,7 @@ export class Link {
 
   async request(call: Call, signal: AbortSignal, isRepeat: boolean = false): Promise<Answer> {
     const session = await this.session();
+    const isReading = this.isReading(call);
     try {
       const answer = await session.request(call, signal);
       if (answer.result) this.remember(call, answer.result);
@@ -60,7 +64,6 @@ export class Link {
       // Some servers answer an unknown session with 400.
       const isLoss = sessionIsGone || mayHaveRun || status === undefined || status === 400;
       if (isLoss) this.drop(session);
-      const isReading = this.isReading(call);
       if (!isRepeat && (sessionIsGone || (isLoss && isReading))) return this.request(call, signal, true);
       if (isReading || !mayHaveRun) throw error;
       const message = `${error.message} The outcome is unknown: the change may have been made.`;
@@ -74,6 +77,7 @@ export class Link {
 
   async close(): Promise<void> {
     this.isClosed = true;
+    clearTimeout(this.announcement);
     clearTimeout(this.retry);
     await (await this.opening?.catch(() => undefined))?.close();
   }
@@ -95,7 +99,7 @@ export class Link {
     this.current = session;
     this.retryMs = FIRST_RETRY_MS;
     this.readingTools.clear();
-    this.client.onConnected();
+    this.announce();
     // Each may have changed while nobody listened.
     for (const uri of this.subscriptions)
       this.client.listener({ method: 'notifications/resources/updated', params: { uri } }, session);
@@ -108,6 +112,18 @@ export class Link {
       await session.request({ method: 'resources/subscribe', params: { uri } }, deadline()).catch((error: Trouble) => {
         if (error.facts.status !== 403) throw error;
       });
+  }
+
+  /** Paced, because the client lists again in reply, and a list that breaks the session would make a busy loop. */
+  private announce(): void {
+    clearTimeout(this.announcement);
+    this.announcement = setTimeout(
+      () => {
+        this.announcedAt = Date.now();
+        this.client.onConnected();
+      },
+      Math.max(0, this.announcedAt + ANNOUNCEMENT_GAP_MS - Date.now()),
+    );
   }
 
   private drop(session: Session): void {
