@@ -9,8 +9,9 @@ import type { Controllers } from './config/controllers.js';
 import { LocalClient } from './local-client.js';
 import { nameForClient, nameForController, OWN_TOOLS, runOwnTool } from './own-tools.js';
 import { Switchboard } from './switchboard.js';
-import { type Answer, type Call, deadline } from './upstream/session.js';
+import type { Answer, Call } from './upstream/session.js';
 
+const SHORTEST_GREETING_MS = 150;
 const INSTRUCTIONS =
   "This bridge passes on the tools of one smart home controller at a time. Call connection_status for the selected controller's instructions.";
 // Declared once and for all controllers, including those that are selected later.
@@ -50,6 +51,8 @@ export class Bridge {
   private readonly client: LocalClient;
   private readonly board: Switchboard;
   private readonly running = new Map<unknown, AbortController>();
+  /** What is left of the time for a start. `performance.now()` counts from the start of the process. */
+  private readonly greetingMs = Math.max(SHORTEST_GREETING_MS, LIMITS.bridgeStartMs - performance.now());
   private setup?: Promise<string>;
   private hasGreeted = false;
 
@@ -102,7 +105,7 @@ export class Bridge {
     this.board.hello = { ...hello, protocolVersion };
     this.hasGreeted = true;
     const greeting = this.board.current().then((link) => link.greeting);
-    const known = await Promise.race([greeting.catch(() => undefined), pause(LIMITS.controllerGreetingMs, undefined)]);
+    const known = await Promise.race([greeting.catch(() => undefined), pause(this.greetingMs, undefined)]);
     return {
       protocolVersion,
       capabilities: { ...(known?.capabilities as object), ...CAPABILITIES },
@@ -117,7 +120,10 @@ export class Bridge {
     try {
       const link = await this.board.current();
       if (!(await link.session()).offers(capability)) return { result: nothing };
-      return await link.request(call, AbortSignal.any([signal, deadline()]));
+      // Node 20 may collect a timeout signal that only `AbortSignal.any` refers to.
+      const expiry = new AbortController();
+      setTimeout(() => expiry.abort(), LIMITS.controllerConnectMs).unref();
+      return await link.request(call, AbortSignal.any([signal, expiry.signal]));
     } catch (error) {
       // Many clients give a server up when a list fails. A later page must fail, or the list would pass for complete.
       if (call.params?.cursor !== undefined) throw asFailure(error);

@@ -71,5 +71,5 @@ export const LIMITS = {
   stalledReaderMs: 5000,
   controllerNameCharacters: 100,
   controllerConnectMs: 10_000,
-  controllerGreetingMs: 500,
+  bridgeStartMs: 800,
 } as const;

@@ -58,7 +58,7 @@ async function secured(home: TestHome, native: object) {
   await home.iobroker.addUser('owner', 'Secret123', ['administrator']);
   const instance = await home.iobroker.addInstance('mcp', { auth: true, ...native });
   const options = { method: 'POST', auth: 'owner:Secret123', headers: { 'content-type': 'application/json' } };
-  const body = JSON.stringify({ name: 'Bridge' });
+  const body = JSON.stringify({ name: 'Bridge', scopes: ['read', 'control', 'configure'] });
   const { json } = await send(`${instance.url}/api/tokens`, { ...options, body, rejectUnauthorized: false });
   return [instance, json.token as string] as const;
 }

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { Failure } from '../../common/failure.js';
 import { LIMITS } from '../../common/limits.js';
 
@@ -33,8 +34,15 @@ export function readToken(text: string): string {
   throw new Failure('invalid_argument', 'The token holds spaces or special characters.', 'Copy it again.');
 }
 
+export function tidy(name: string): string {
+  return stripVTControlCharacters(name)
+    .normalize()
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim();
+}
+
 export function readName(text: string): string {
-  const name = text.normalize().trim().replace(/\s+/g, ' ');
+  const name = tidy(text);
   if (name && name.length <= LIMITS.controllerNameCharacters) return name;
   const message = `A name has 1 to ${LIMITS.controllerNameCharacters} characters.`;
   throw new Failure('invalid_argument', message, 'Name the building, such as "Office".');
@@ -51,7 +59,7 @@ export function withoutToken(text: string, { token }: Controller): string {
 /** What may be shown of a controller. */
 export function present(controller: Controller): { name: string; url: string; pinned: boolean } {
   return {
-    name: withoutToken(controller.name, controller),
+    name: withoutToken(tidy(controller.name), controller),
     url: withoutToken(controller.url, controller),
     pinned: controller.fingerprint !== undefined,
   };

@@ -55,6 +55,10 @@ it.each([
   expect(readdirSync(dirname(path))).toEqual(['controllers.json']);
 });
 
+it.each(['Büro\0', '\u001b[32mBüro\u001b[0m', '\u00a0Büro\n'])('finds the stored name %j', (name) => {
+  expect(stored({ controllers: [{ ...OFFICE, name }] }).controllers.named('büro').id).toBe('a');
+});
+
 it('loses nothing when two bridges write, and lets each keep its selection', async () => {
   const { controllers, open } = stored();
   const other = open();

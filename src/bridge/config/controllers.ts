@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Failure } from '../../common/failure.js';
 import { type JsonRecord, textOf } from '../../common/json.js';
 import { type Config, type ConfigFile, controllerIn } from './config-file.js';
-import { type Controller, FINGERPRINT, originOf, present, readName, readToken, readUrl } from './controller.js';
+import { type Controller, FINGERPRINT, originOf, present, readName, readToken, readUrl, tidy } from './controller.js';
 
 interface Fields {
   name: string;
@@ -12,7 +12,7 @@ interface Fields {
 }
 
 function keyOf(name: unknown): string {
-  return textOf(name).normalize().trim().replace(/\s+/g, ' ').toLowerCase();
+  return tidy(textOf(name)).toLowerCase();
 }
 
 function entryOf(config: Config, id: string): JsonRecord {
@@ -105,7 +105,9 @@ export class Controllers {
   }
 
   unpin(id: string): Promise<void> {
-    return this.file.update((config) => void delete entryOf(config, id).pin);
+    return this.file.update((config) => {
+      delete entryOf(config, id).pin;
+    });
   }
 
   remove(id: string): Promise<void> {

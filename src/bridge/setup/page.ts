@@ -51,13 +51,13 @@ function fields({ say, typed }: View, controller?: Controller): Html {
 function certificateQuestion(view: View, { id, url }: Controller, fingerprint: string): Html {
   const { say } = view;
   const advice = say(
-    'Trust it only if the controller’s own certificate has this SHA-256 fingerprint:',
-    'Vertraue ihm nur, wenn das Zertifikat des Controllers diesen SHA-256-Fingerabdruck hat:',
+    'Trust it only if the controller’s own certificate has this fingerprint (SHA-256):',
+    'Vertraue ihm nur, wenn das Zertifikat des Controllers diesen Fingerabdruck (SHA-256) hat:',
   );
   return form(
     view,
     id,
-    html`<p>${advice}<br /><code>${fingerprint}</code></p>
+    html`<p>${advice}<code class="fingerprint">${fingerprint}</code></p>
       <input type="hidden" name="origin" value="${originOf(url)}" />
       <input type="hidden" name="fingerprint" value="${fingerprint}" />
       <p>${button('pin', say('Trust this certificate', 'Diesem Zertifikat vertrauen'), 'primary')}</p>`,
@@ -81,7 +81,7 @@ function card(view: View, controller: Controller): Html {
   return html`<section class="card" aria-label="${name}">
     <h2>${name} ${isSelected && html`<span class="muted">· ${say('selected', 'ausgewählt')}</span>`}</h2>
     <p><code>${url}</code></p>
-    ${fingerprint && html`<p class="muted">${say('Pinned certificate', 'Festgelegtes Zertifikat')}<br /><code>${fingerprint}</code></p>`}
+    ${fingerprint && html`<p class="muted">${say('Pinned certificate', 'Festgelegtes Zertifikat')}<code class="fingerprint">${fingerprint}</code></p>`}
     ${notice && banner(notice)} ${notice?.fingerprint && certificateQuestion(view, controller, notice.fingerprint)}
     ${form(view, id, actions)}
     <details ${typed?.id === id && 'open'}>

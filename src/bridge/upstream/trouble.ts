@@ -76,7 +76,7 @@ export function untrusted(fingerprint: string, wasPinned: boolean): Trouble {
     ? ['The certificate is not the pinned one.', 'Das Zertifikat ist nicht das festgelegte.']
     : ['The certificate is not trusted.', 'Das Zertifikat ist nicht vertrauenswürdig.'];
   const remedy: Wording = [
-    'Nothing was sent. A person can compare and accept it on the setup page.',
+    'Nothing was sent. Compare its fingerprint on the setup page.',
     'Es wurde nichts gesendet. Vergleiche den Fingerabdruck.',
   ];
   return new Trouble(cause, remedy, { mayHaveRun: false, fingerprint });
