@@ -24,15 +24,11 @@ async function assertFree(port: number): Promise<void> {
   });
 }
 
-/** Resolves to the text that tells of them. */
-async function addLogins(iobroker: ScratchIoBroker): Promise<string> {
-  const [resident, owner] = [randomBytes(6).toString('hex'), randomBytes(6).toString('hex')];
-  await iobroker.addUser('resident', resident, ['user']);
-  await iobroker.addUser('owner', owner, ['administrator']);
-  return `
-Sign in as     resident  with the password  ${resident}
-Administrator  owner     with the password  ${owner}
-`;
+/** Resolves to the line that tells of it. */
+async function addLogin(iobroker: ScratchIoBroker, title: string, user: string, group: string): Promise<string> {
+  const password = randomBytes(6).toString('hex');
+  await iobroker.addUser(user, password, [group]);
+  return `${title.padEnd(15)}${user.padEnd(10)}with the password  ${password}\n`;
 }
 
 async function serve({ port, objects = [], auth = false }: DemoOptions, signal: AbortSignal): Promise<void> {
@@ -42,13 +38,16 @@ async function serve({ port, objects = [], auth = false }: DemoOptions, signal: 
   const { iobroker, stop } = await startDemoHome({ extraObjects: exports.flat(), onProgress: showProgress, signal });
   try {
     showProgress('Starting the MCP server');
-    const logins = auth ? await addLogins(iobroker) : '';
+    const resident = auth ? await addLogin(iobroker, 'Sign in as', 'resident', 'user') : '';
+    const owner = await addLogin(iobroker, 'Administrator', 'owner', 'administrator');
     const { url } = await iobroker.addInstance('mcp', { port, auth, oauth: auth, allowObjectChange: true });
     console.log(`
 The demo home is up at ${url}/mcp
 
   claude mcp add --transport http iobroker ${url}/mcp
-${logins}
+
+The console is at ${url}/console
+${resident}${owner}
 ioBroker's log is in ${iobroker.folder}/log. Ctrl-C stops everything.`);
     while (isRunning(iobroker.controllerPid)) await sleep(1000, undefined, { signal });
     throw new Error(`ioBroker ended unexpectedly. Its log ends:\n${iobroker.logText().slice(-2000)}`);
