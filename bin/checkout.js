@@ -38,7 +38,8 @@ function buildIsCurrent() {
   const sources = readdirSync(join(packageRoot, 'src'), { recursive: true, encoding: 'utf8' })
     .filter((path) => !path.endsWith('.spec.ts'))
     .map((path) => join('src', path));
-  const builtAt = modifiedAt('dist/cli/main.js');
+  // The last file that a build writes.
+  const builtAt = modifiedAt('dist/chart.html');
   return [...sources, 'src', 'tsconfig.json', 'tsconfig.build.json', 'nest-cli.json', 'package-lock.json'].every(
     (path) => modifiedAt(path) <= builtAt,
   );

@@ -2,18 +2,19 @@ import { Injectable } from '@nestjs/common';
 import { DateTime } from 'luxon';
 import type { Caller } from '../access/caller.js';
 import { Catalog } from '../catalog/catalog.js';
-import { nameOf } from '../catalog/entry.js';
+import { type Entry, nameOf } from '../catalog/entry.js';
 import { asFailure, Failure, type FailureFields } from '../common/failure.js';
 import { PAGE_CHARACTERS } from '../common/paging.js';
 import { abbreviate } from '../common/text.js';
 import { localTime } from '../common/time.js';
-import { type Aggregation, type Method, unitOf } from './aggregations.js';
+import { type Aggregation, type Method, type Point, unitOf } from './aggregations.js';
 import { gridOf } from './buckets.js';
 import { HistorySources } from './history-sources.js';
 import { HistorySubjects, type Measure } from './history-subjects.js';
-import { rangeOf } from './range.js';
+import { type Range, rangeOf } from './range.js';
 import { Allowance, SampleReader } from './sample-reader.js';
 import { bucketsFitting, type Plan, SeriesBuilder, type SeriesBody } from './series-builder.js';
+import type { Summary } from './summary.js';
 
 // Set aside in each series for its names, summary and notes.
 const HEAD_CHARACTERS = 1800;
@@ -31,7 +32,20 @@ export interface HistoryRequest {
   limit: number;
 }
 
-interface Series extends Omit<SeriesBody, 'notes'> {
+/** A symbol, so that what only a chart needs stays out of the result's text. */
+export const DRAWING = Symbol('drawing');
+
+export interface Drawing {
+  labels?: Record<string, string>;
+  /** For raw values, which leave out the nulls. */
+  gaps?: Range[];
+}
+
+/** One entry for each series, in their order. */
+export type ChartMeta = { 'iobroker/chart': Drawing[] };
+
+export interface Series extends Omit<SeriesBody, 'notes' | 'gaps'> {
+  [DRAWING]: Drawing;
   id: string;
   name: string;
   type?: string;
@@ -65,6 +79,14 @@ function planOf({ from, to, agg, interval, limit }: HistoryRequest, seriesCount:
   const grid = gridOf(range, agg === 'raw' ? undefined : interval, bucketsFitting(agg, limit, characters));
   // No value is shorter than 28 characters, so a higher limit would only cost memory.
   return { range, grid, limit: Math.min(limit, Math.floor(characters / 28)), characters };
+}
+
+/** Only those of the values that occur, since an object may hold thousands. */
+function labelsIn({ labels }: Entry, values: Point[], { first }: Summary): Drawing['labels'] {
+  if (!labels) return undefined;
+  const occurring = new Set([first, ...values].map((point) => String(point?.val)));
+  const used = Object.entries(labels).filter(([value]) => occurring.has(value));
+  return Object.fromEntries(used.map(([value, label]) => [value, abbreviate(label, 60)]));
 }
 
 @Injectable()
@@ -115,7 +137,7 @@ export class History {
       for (const sample of samples)
         builder.add(sample.val === null ? sample : { val: source.reveal(sample.val), ts: sample.ts });
     }
-    const { notes, values, ...figures } = builder.finish(entry.id, source.isLogging);
+    const { notes, values, gaps, ...figures } = builder.finish(entry.id, source.isLogging);
     if (!source.isLogging && figures.summary.count === 0) throw this.sources.notLogged(caller, entry);
     if (agg === 'raw' && request.interval) notes.push('interval has no effect on agg raw.');
     return {
@@ -132,6 +154,7 @@ export class History {
       ...figures,
       note: notes.join(' ') || undefined,
       values,
+      [DRAWING]: { labels: labelsIn(entry, values, figures.summary), gaps: agg === 'raw' ? gaps : undefined },
     };
   }
 }

@@ -27,6 +27,7 @@ export interface SeriesBody {
   thinned?: true;
   notes: string[];
   values: Point[];
+  gaps: Range[];
 }
 
 /** The most buckets that are sure to fit. */
@@ -76,7 +77,7 @@ export class SeriesBuilder {
       !isStillLogged && 'This state is not being logged now.',
       this.hasLongTexts && `Texts are cut after ${LIMITS.historyTextCharacters} characters.`,
     ].filter((note) => typeof note === 'string');
-    return { summary, ...((wasThinned || widenedFrom) && { thinned: true }), notes, values };
+    return { summary, ...((wasThinned || widenedFrom) && { thinned: true }), notes, values, gaps: timeline.gaps };
   }
 
   private shortened(sample: Sample): Sample {

@@ -8,12 +8,16 @@ import { Tally } from './tally.js';
 // Markers closer than this belong to one stop.
 const SHORTEST_RESTART_MS = 100;
 const LONGEST_RESTART_MS = 15 * 60_000;
+// A shorter gap would be less than a pixel wide in a chart.
+const SHORTEST_GAP_SHARE = 0.001;
 
 /** Takes samples in order of time, those before the range too, and keeps only the figures for the range and buckets. */
 export class Timeline {
   readonly whole = new Tally();
   readonly meter: Meter;
   readonly points: Point[] = [];
+  /** The times in which no value is known. */
+  readonly gaps: Range[] = [];
   /** The first and the last value in force, with the times at which they were logged. */
   first?: Sample;
   last?: Sample;
@@ -90,9 +94,15 @@ export class Timeline {
         this.tally.addTime(this.heldMagnitude, this.position, until);
         this.first ??= this.held;
         this.last = this.held;
-      }
+      } else this.addGap(this.position, until);
       this.position = until;
     }
+  }
+
+  private addGap(from: number, to: number): void {
+    const previous = this.gaps.at(-1);
+    if (previous?.to === from) previous.to = to;
+    else if (to - from >= (this.range.to - this.range.from) * SHORTEST_GAP_SHARE) this.gaps.push({ from, to });
   }
 
   private leaveFinishedBucket(): void {

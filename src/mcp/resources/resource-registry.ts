@@ -7,6 +7,7 @@ import { quote } from '../../common/text.js';
 import { boundJson } from '../bound-json.js';
 import { CallGuard } from '../call-guard.js';
 import { discover } from '../discover.js';
+import { isApp, readApp } from './apps.js';
 import {
   type ListedResource,
   type ResourceDefinition,
@@ -74,6 +75,7 @@ export class ResourceRegistry implements OnModuleInit {
   }
 
   async read(caller: Caller, uri: string): Promise<ResourceContents> {
+    if (isApp(uri)) return this.guard.run('An app', () => readApp(uri));
     const body = await this.use(uri, (handler, path) => handler.read(caller, path));
     return { uri, mimeType: MIME_TYPE, text: boundJson({ ...body }) };
   }

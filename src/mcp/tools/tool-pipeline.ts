@@ -50,7 +50,7 @@ export class ToolPipeline {
         outcome = await this.attempt(client, call, signal).catch(asFailure);
       }
     }
-    if (!(outcome instanceof Failure)) return { content: [{ type: 'text', text: outcome }] };
+    if (!(outcome instanceof Failure)) return outcome;
     const link = outcome instanceof ApprovalNeeded && {
       approvalUrl: `${client.pagesUrl}/approvals/${outcome.approval.id}`,
     };
@@ -61,14 +61,17 @@ export class ToolPipeline {
     client: McpClient,
     { name, arguments: args = {} }: ToolCall,
     signal: AbortSignal,
-  ): Promise<string> {
+  ): Promise<ToolResult> {
     const { effect, boundsOwnResult } = this.registry.definitionOf(name);
     let ignored: string[] = [];
+    let meta: JsonRecord | undefined;
     const run = async (caller: Caller): Promise<object> => {
       const tool = this.registry.get(client, name);
       const read = readInput(tool, args);
       ignored = read.ignored;
-      return tool.handler.run(caller, read.input, signal);
+      const data = await tool.handler.run(caller, read.input, signal);
+      meta = tool.handler.metaOf?.(data);
+      return data;
     };
     const work = async (): Promise<JsonRecord> =>
       effect === 'read'
@@ -76,6 +79,7 @@ export class ToolPipeline {
         : this.actions.run(client.caller, name, args, parseBoolean(args.dry_run) ?? false, run);
     const result = await this.guard.run(name, work, effect !== 'read');
     const envelope = { ok: true, ...result, ignoredArguments: ignored.length > 0 ? ignored : undefined };
-    return boundsOwnResult ? JSON.stringify(envelope) : boundJson(envelope);
+    const text = boundsOwnResult ? JSON.stringify(envelope) : boundJson(envelope);
+    return { content: [{ type: 'text', text }], ...(meta && { _meta: meta }) };
   }
 }

@@ -23,6 +23,7 @@ export interface ListedTool {
   description: string;
   inputSchema: ObjectSchema;
   annotations: Record<string, boolean>;
+  _meta?: { ui: { resourceUri: string } };
 }
 
 export interface RegisteredTool {
@@ -52,13 +53,14 @@ export class ToolRegistry implements OnModuleInit {
 
   onModuleInit(): void {
     for (const { definition, handler } of discover<ToolDefinition, ToolHandler<object>>(this.discovery, ToolMetadata)) {
-      const { name, title, description } = definition;
+      const { name, title, description, app } = definition;
       const listed = {
         name,
         title,
         description,
         inputSchema: inputSchemaOf(definition),
         annotations: annotationsOf(definition, this.settings),
+        ...(app && { _meta: { ui: { resourceUri: app } } }),
       };
       this.tools.set(name, { definition, handler, listed });
     }

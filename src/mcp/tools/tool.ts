@@ -1,7 +1,9 @@
 import { applyDecorators, Injectable, type Type } from '@nestjs/common';
 import { DiscoveryService } from '@nestjs/core';
 import type { Caller, Scope } from '../../access/caller.js';
+import type { JsonRecord } from '../../common/json.js';
 import type { Settings, Toolset } from '../../settings/settings.js';
+import type { AppUri } from '../resources/apps.js';
 
 /** What a tool can do to the installation. `either` controls or configures, depending on the call. */
 export type Effect = 'read' | 'log' | 'control' | 'configure' | 'either';
@@ -17,10 +19,14 @@ export interface ToolDefinition {
   hints?: { destructive?: boolean; idempotent?: boolean; openWorld?: boolean };
   /** For a tool that bounds its result by a limit of its own. */
   boundsOwnResult?: true;
+  /** The MCP App that shows the result, in clients that have Apps. */
+  app?: AppUri;
 }
 
 export interface ToolHandler<Input = never> {
   run(caller: Caller, input: Input, signal: AbortSignal): object | Promise<object>;
+  /** What the app needs beyond the text of a result of `run`. It travels in `_meta`, which no model reads. */
+  metaOf?(result: object): JsonRecord | undefined;
 }
 
 export class NoInput {}

@@ -2,7 +2,7 @@ import type { Caller } from '../../access/caller.js';
 import { LIMITS } from '../../common/limits.js';
 import { type Aggregation, AGGREGATIONS } from '../../history/aggregations.js';
 import { type Measure, MEASURES } from '../../history/history-subjects.js';
-import { History, type HistoryResult } from '../../history/history.js';
+import { type ChartMeta, DRAWING, History, type HistoryResult } from '../../history/history.js';
 import { Choice, Decimal, Integer, Text, TextList } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 
@@ -50,11 +50,17 @@ class HistoryQueryInput {
   input: HistoryQueryInput,
   toolset: 'history',
   effect: 'read',
+  app: 'ui://iobroker/chart.html',
 })
 export class HistoryQueryTool implements ToolHandler<HistoryQueryInput> {
   constructor(private readonly history: History) {}
 
   run(caller: Caller, input: HistoryQueryInput, signal: AbortSignal): Promise<HistoryResult> {
     return this.history.query(caller, input, signal);
+  }
+
+  metaOf(result: HistoryResult): ChartMeta {
+    const series = 'series' in result ? result.series : [result];
+    return { 'iobroker/chart': series.map((one) => (DRAWING in one ? one[DRAWING] : {})) };
   }
 }

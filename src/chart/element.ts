@@ -1,0 +1,19 @@
+type Child = Node | string | false | undefined;
+
+/** Strings become text nodes, so a name can never become markup. */
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  className: string,
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  const node = document.createElement(tag);
+  if (className) node.className = className;
+  node.append(...children.filter((child) => child !== false && child !== undefined));
+  return node;
+}
+
+export function swatch(color: string): HTMLElement {
+  const node = element('i', 'swatch');
+  node.style.background = color;
+  return node;
+}
