@@ -1,10 +1,10 @@
 import uPlot from 'uplot';
 import type { Range } from '../history/range.js';
+import { DAY_MS, TICK_STEPS, timeTicks } from './ticks.js';
 import type { Trace } from './trace.js';
 import { CLOCK, DATE, type Wording } from './wording.js';
 
-const DAY_MS = 86_400_000;
-const TICK_SPACE = 72;
+const TICK_SPACE = 68;
 
 export interface Frame {
   range: Range;
@@ -57,7 +57,11 @@ function timeAxis(trace: Trace, { wording, range, width, axisWidth }: Frame): uP
   };
   const calendarUnit = /\d(d|w|mo|y)$/.exec(trace.series.interval ?? '')?.[1];
   if (trace.shape !== 'bars' || !calendarUnit)
-    return { values: (_, ticks, __, ___, step) => ticks.map((ts) => label(ts, step)) };
+    return {
+      incrs: TICK_STEPS,
+      splits: (_, __, ___, ____, step) => timeTicks(range, step, wording.timeZone),
+      values: (_, ticks, __, ___, step) => ticks.map((ts) => label(ts, step)),
+    };
 
   // A day or a month is named under the middle of its bar.
   const pixelsPerMs = (width - axisWidth) / (range.to - range.from);
@@ -99,10 +103,9 @@ export function plot(traces: [Trace, ...Trace[]], frame: Frame, parent: HTMLElem
   });
   const options: uPlot.Options = {
     width,
-    height: shape === 'steps' ? 40 + 24 * levels.length : frame.height,
-    padding: [8, 20, 0, 0],
+    height: shape === 'steps' ? 40 + 24 * Math.max(2, levels.length) : frame.height,
+    padding: [8, 28, 0, 0],
     ms: 1,
-    tzDate: (ts) => uPlot.tzDate(new Date(ts), wording.timeZone ?? 'UTC'),
     legend: { show: false },
     cursor: { y: false, points: { show: false }, drag: { x: false, y: false } },
     scales: { x: { range: [range.from, range.to] }, y: { range: valueRange(first) } },
