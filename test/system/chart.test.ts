@@ -99,7 +99,7 @@ async function chart(names: string[], args: object = DAY, { width = 720, theme =
     page,
     app,
     text: async () => plain(await main.innerText()),
-    async hover(share: number) {
+    hover: async (share: number) => {
       const over = app.locator('.u-over').first();
       await over.hover({ position: { x: (await over.boundingBox())!.width * share, y: 30 } });
       return plain(await app.getByRole('tooltip').innerText());
@@ -118,7 +118,7 @@ async function chart(names: string[], args: object = DAY, { width = 720, theme =
             (red, index) => index % 4 === 0 && red < 60 && data[index + 2]! > 200 && data[index + 3]! > 100,
           ).length;
         }, share),
-    async picture(name: string) {
+    picture: async (name: string) => {
       if (process.env.SCREENSHOTS)
         await page.locator('iframe').screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
     },
