@@ -17,7 +17,7 @@ export interface GeneratedHome {
 }
 
 const wordFor = (index: number): string =>
-  `q${[...index.toString(10).padStart(4, '0')].map((digit) => 'bcdfghklmn'[Number(digit)]).join('')}x`;
+  `q${String(index).padStart(4, '0').replace(/\d/g, (digit) => 'bcdfghklmn'[Number(digit)]!)}x`;
 
 const MODELS: ((serial: string, word: string) => Device)[] = [
   (serial, word) => homematic.dimmer(serial, `Deckenlampe ${word}`, 40),
