@@ -16,10 +16,10 @@ const HIDDEN_SWITCH = 'zigbee.0.a4c1380000000002.state';
 // Ids, names and a value that only the bedroom has.
 const GIVEAWAY = /00124b0000000021|a4c1380000000002|OEQ0200002|Nachttisch|Schlafzimmer|Bedroom|18\.765/;
 
-const scene = (key: string, id: string) =>
+const scene = (key: string, id: string, enabled = true) =>
   stateObject(
     `scene.0.${key}`,
-    { type: 'boolean', role: 'scene.state', enabled: true, engine: 'system.adapter.scenes.0' },
+    { type: 'boolean', role: 'scene.state', enabled, engine: 'system.adapter.scenes.0' },
     { native: { members: [{ id, setIfTrue: true }] } },
   );
 const script = (key: string, id: string) =>
@@ -48,6 +48,30 @@ const home = useHome(
       scene('home', LOCK),
       scene('nested', 'scene.0.home'),
       scene('night', HIDDEN_SWITCH),
+      scene('dormant', LOCK, false),
+      scene('starter', 'javascript.0.scriptEnabled.common.unlock'),
+      stateObject(
+        'scene.0.favourites',
+        { type: 'boolean' },
+        {
+          native: {
+            members: [
+              {
+                enums: { rooms: ['enum.rooms.garden'], funcs: [], others: ['enum.favorites.doors'], exclude: [] },
+                setIfTrue: true,
+              },
+            ],
+          },
+        },
+      ),
+      { _id: 'enum.favorites.doors', type: 'enum', common: { name: 'Doors', members: [LOCK] }, native: {} },
+      { _id: 'enum.rooms.vault', type: 'enum', common: { name: 'Vault', members: ['safe.0.box.heater'] }, native: {} },
+      { _id: 'safe.0.box', type: 'device', common: { name: 'Box' }, native: {} },
+      stateObject('safe.0.box.heater'),
+      stateObject('safe.0.box.fan'),
+      stateObject('0_userdata.0.Soll°C'),
+      script('kept', '0_userdata.0.chart'),
+      script('free', '0_userdata.0.chart'),
       script('unlock', LOCK),
       script('spy', SECRET),
     ],
@@ -55,7 +79,7 @@ const home = useHome(
   {
     allowObjectChange: true,
     hidden: ['enum.rooms.upper.bedroom'],
-    readOnly: 'Shelly.0.SHPLG-S#6B10F3#1',
+    readOnly: ['Shelly.0.SHPLG-S#6B10F3#1', 'enum.rooms.vau*', 'script.js.common.kept'],
     guarded: ['heat.0.*'],
   },
 );
@@ -97,6 +121,9 @@ describe('guarded things', () => {
     ['an alias', 'set_state', { id: 'alias.0.harmless', value: true }],
     ['a scene', 'run_scene', { scene: 'home' }],
     ['a scene in a scene', 'set_state', { id: 'scene.0.nested', value: true }],
+    ['a scene of further enums', 'set_state', { id: 'scene.0.favourites', value: true }],
+    ['a scene that starts a script', 'run_scene', { scene: 'starter' }],
+    ['enabling a scene', 'set_object', { id: 'scene.0.dormant', obj: { common: { enabled: true } } }],
     ['a timer', 'control_device', { ...unlock, delay_seconds: 1 }],
     ['a rule', 'save_automation', { name: 'Open up', triggers: [{ at: '7:00' }], actions: [unlock] }],
     ['a new scene', 'create_scene', { name: 'x', members: [{ id: LOCK, value: true }] }],
@@ -135,6 +162,21 @@ describe('guarded things', () => {
     expect((await home.ai.failure('undo')).code).toBe('approval_required');
   });
 
+  it('shows every write that an approval covers, and what a scene does to the lock', async () => {
+    const shown = async (tool: string, args: object) =>
+      (await home.ai.data(tool, { ...args, dry_run: true })).needsApproval;
+    const states = [true, false, true].map((value) => ({ id: LOCK, value }));
+    expect((await shown('set_states', { states })).map((line: string) => line.split(' → ')[1])).toEqual([
+      'unlock',
+      'lock',
+      'unlock',
+    ]);
+    expect(await shown('run_scene', { scene: 'home' })).toEqual([expect.stringMatching(/Front door → unlock$/)]);
+    expect(await shown('control_device', { ...unlock, at: 'in 10 min' })).toEqual([
+      expect.stringMatching(/^In 10 min: /),
+    ]);
+  });
+
   it('passes on a refusal', async () => {
     const args = { id: GATE, value: true };
     await approve((await home.ai.failure('set_state', args)).approvalUrl, 'decline');
@@ -164,10 +206,55 @@ describe('read-only things', () => {
     ['set_state', { id: 'alias.0.pc', value: false }],
     ['control_device', { target: 'PC Steckdose', set: { power: false } }],
     ['delete_object', { id: PC }],
+    ['set_state', { id: 'javascript.0.scriptEnabled.common.kept', value: true }],
+    [
+      'set_object',
+      {
+        id: 'alias.0.default',
+        obj: {
+          type: 'state',
+          common: {
+            type: 'boolean',
+            write: false,
+            def: false,
+            alias: { id: { read: '0_userdata.0.chart', write: PC } },
+          },
+        },
+      },
+    ],
     ['save_automation', { name: 'PC off', triggers: [{ at: '7:00' }], actions: [{ id: PC, value: false }] }],
   ])('refuses %s %j', async (tool, args) => {
     expect((await home.ai.failure(tool, args)).code).toBe('read_only');
   });
+
+  it.each([
+    [
+      'emptying a room that a pattern lists',
+      'set_object',
+      { id: 'enum.rooms.vault', obj: { common: { members: [] } } },
+    ],
+    [
+      'assigning a part elsewhere',
+      'set_object',
+      { id: 'enum.rooms.shed', obj: { type: 'enum', common: { name: 'Shed', members: ['safe.0.box.fan'] } } },
+    ],
+    [
+      'pointing a script switch at a user',
+      'set_object',
+      { id: 'javascript.0.scriptEnabled.common.free', obj: { native: { script: 'system.user.owner' } } },
+    ],
+    ['an id that ioBroker would rewrite', 'set_state', { id: '0_userdata.0.Soll°C', value: 1 }],
+  ])('refuses %s', async (_way, tool, args) => {
+    expect((await home.ai.failure(tool, args)).code).toBe('protected');
+  });
+});
+
+it("takes back a script's switch by a command, so that the script really stops", async () => {
+  const isEnabled = async () => (await home.db.getObject('script.js.common.free'))?.common.enabled;
+  await home.ai.data('set_state', { id: 'javascript.0.scriptEnabled.common.free', value: true });
+  await expect.poll(isEnabled).toBe(true);
+  await home.ai.data('undo');
+  await expect.poll(isEnabled).toBe(false);
 });
 
 /** Arguments for any tool, present or future, that point each of its texts at `subject`. */
@@ -343,6 +430,17 @@ describe('timers', () => {
     await expect
       .poll(async () => (await fired(home.ai))[0])
       .toMatchObject({ client: 'temporary', outcome: 'refused', error: expect.stringMatching(/revoked/) });
+    expect(await home.value(CELLAR)).toBe(false);
+  });
+
+  it('does not fire once sign-in is required', async () => {
+    await home.ai.data('control_device', later(true, 3));
+    await home.mcp.stop();
+    await home.mcp.start({}, { auth: true });
+    await expect.poll(() => home.iobroker.logText()).toMatch(/did not fire[^]*did not fire: The access with which/);
+    await home.mcp.stop();
+    await home.mcp.start({}, { auth: false });
+    home.ai = await home.connect();
     expect(await home.value(CELLAR)).toBe(false);
   });
 

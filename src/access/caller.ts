@@ -10,7 +10,7 @@ export interface Caller {
   readonly scopes: readonly Scope[];
   /** What to call the client in the journal: a token's name, an OAuth client's, or the kind of sign-in. */
   readonly client: string;
-  /** Names the token or grant, so that a timer can ask later whether it still holds. */
+  /** Names the token, grant or password, so that a timer can ask later whether it still holds. */
   readonly credential?: string;
   /** An administrator at the console. `defaultUser` caps assistants, not them. */
   readonly isOwner?: true;

@@ -1,5 +1,5 @@
 import type { Catalog } from '../catalog/catalog.js';
-import { membersOf } from '../catalog/entry.js';
+import { type Entry, membersOf } from '../catalog/entry.js';
 import type { Enums } from '../catalog/enums.js';
 import { isWithin, lineage, patternMatcher } from '../common/ids.js';
 
@@ -32,7 +32,20 @@ export class IdList {
     );
   }
 
-  private isListedEnum(id: string): boolean {
+  /** Whether the assignment would make the list take a whole device for only one of its parts. */
+  isNarrowedBy(enumId: string, member: string): boolean {
+    const assigned = (this.assigned ??= this.findAssigned());
+    if (this.isListedEnum(enumId) || !lineage(member).some((holder) => assigned.has(holder))) return false;
+    const isListedIn = (group: Entry): boolean =>
+      this.isListedEnum(group.id) &&
+      membersOf(group).some((id) => {
+        const whole = this.widened(id, group.id);
+        return whole !== id && isWithin(member, whole);
+      });
+    return this.catalog.below(enumId.split('.', 2).join('.')).some(isListedIn);
+  }
+
+  isListedEnum(id: string): boolean {
     return lineage(id.toLowerCase()).some((holder) => this.enumMatchers.some((matches) => matches(holder)));
   }
 

@@ -3,7 +3,6 @@ import { Catalog } from '../catalog/catalog.js';
 import type { Entry } from '../catalog/entry.js';
 import { Enums } from '../catalog/enums.js';
 import { idsIn } from '../catalog/mentions.js';
-import { isWithin } from '../common/ids.js';
 import { isRecord, mapValues, textsOf } from '../common/json.js';
 import { Settings } from '../settings/settings.js';
 import { IdList } from './id-list.js';
@@ -22,7 +21,7 @@ export class Policy {
   constructor(
     private readonly catalog: Catalog,
     enums: Enums,
-    private readonly settings: Settings,
+    settings: Settings,
   ) {
     const listOf = (name: ListName): IdList => new IdList(settings[name], catalog, enums);
     this.idLists = { hidden: listOf('hidden'), readOnly: listOf('readOnly'), guarded: listOf('guarded') };
@@ -56,11 +55,11 @@ export class Policy {
 
   /** Changing the members of such an enum would change what the lists mean. */
   dependsOn(id: string): boolean {
-    const { hidden, readOnly, guarded } = this.settings;
-    return (
-      id.startsWith('enum.') &&
-      [...hidden, ...readOnly, ...guarded].some((item) => isWithin(id.toLowerCase(), item.toLowerCase()))
-    );
+    return Object.values(this.idLists).some((list) => list.isListedEnum(id));
+  }
+
+  isNarrowedBy(enumId: string, member: string): boolean {
+    return Object.values(this.idLists).some((list) => list.isNarrowedBy(enumId, member));
   }
 
   aliasesOf(id: string): Entry[] {

@@ -11,6 +11,7 @@ import { Logins } from './login/logins.js';
 import { OpenResponses } from './open-responses.js';
 import { Refusal } from './refusal.js';
 import { BasicStrategy, BearerStrategy, privatePassport, type Verdict } from './strategies.js';
+import { NO_SIGN_IN } from './token-verifiers.js';
 import { API_TOKEN_PREFIX } from './tokens/api-tokens.js';
 import { Urls } from './urls.js';
 import { Users } from './users.js';
@@ -86,7 +87,7 @@ export class AuthGuard implements CanActivate {
   private anonymous(): Identity {
     const { defaultUser: user } = this.settings;
     return {
-      caller: { user, scopes: SCOPES, client: 'no sign-in' },
+      caller: { user, scopes: SCOPES, client: 'no sign-in', credential: NO_SIGN_IN },
       isStillValid: async () => (await this.users.bind(user)) !== undefined,
     };
   }

@@ -8,7 +8,7 @@ import { SCOPES } from '../access/caller.js';
 import type { Identity } from './identity.js';
 import { Passwords } from './passwords/passwords.js';
 import { TokenVerifiers } from './token-verifiers.js';
-import { Users } from './users.js';
+import { passwordCredential, Users } from './users.js';
 
 /** The global passport may be web's, or be shared with another instance, so strategies never register there. */
 export function privatePassport(): PassportStatic {
@@ -50,7 +50,7 @@ export class BasicStrategy extends PassportStrategy(HttpBasic) {
     const binding = await this.passwords.check(name, password, request.ip ?? '');
     if (!binding) return 'The user name or password is wrong.';
     return {
-      caller: { user: binding.user, scopes: SCOPES, client: 'HTTP Basic' },
+      caller: { user: binding.user, scopes: SCOPES, client: 'HTTP Basic', credential: passwordCredential(binding) },
       isStillValid: () => this.users.holds(binding),
     };
   }

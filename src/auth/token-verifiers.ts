@@ -1,13 +1,22 @@
 import { Injectable } from '@nestjs/common';
 import { Credentials } from '../access/credentials.js';
+import { Settings } from '../settings/settings.js';
 import type { Identity, TokenVerifier } from './identity.js';
+import { Users } from './users.js';
+
+/** The credential of a caller who was let in because sign-in was off. */
+export const NO_SIGN_IN = 'open';
 
 /** Each kind of bearer token adds itself here when its module starts, so a kind that is off is never loaded. */
 @Injectable()
 export class TokenVerifiers {
   private readonly verifiers: TokenVerifier[] = [];
 
-  constructor(credentials: Credentials) {
+  constructor(
+    private readonly settings: Settings,
+    private readonly users: Users,
+    credentials: Credentials,
+  ) {
     credentials.checkWith((credential) => this.stillGrants(credential));
   }
 
@@ -24,6 +33,9 @@ export class TokenVerifiers {
   }
 
   async stillGrants(credential: string): Promise<boolean> {
-    return (await Promise.all(this.verifiers.map((verifier) => verifier.stillGrants(credential)))).includes(true);
+    if (credential === NO_SIGN_IN) return !this.settings.auth;
+    return (
+      await Promise.all([this.users, ...this.verifiers].map((verifier) => verifier.stillGrants(credential)))
+    ).includes(true);
   }
 }

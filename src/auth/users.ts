@@ -11,6 +11,11 @@ export interface UserBinding {
   stamp: string;
 }
 
+/** A `Caller.credential` that stands as long as the user's password does. */
+export function passwordCredential({ user, stamp }: UserBinding): string {
+  return `password ${stamp} ${user}`;
+}
+
 @Injectable()
 export class Users {
   constructor(private readonly catalog: Catalog) {}
@@ -33,6 +38,11 @@ export class Users {
     const entry = this.catalog.get(user);
     if (entry?.type !== 'user' || entry.extra.enabled === false) return undefined;
     return { user, stamp: createHash('sha256').update(textOf(entry.extra.password)).digest('base64url').slice(0, 16) };
+  }
+
+  async stillGrants(credential: string): Promise<boolean> {
+    const [, stamp, user] = /^password (\S+) (.+)$/.exec(credential) ?? [];
+    return stamp !== undefined && user !== undefined && this.holds({ user, stamp });
   }
 
   /** False once the user is gone or disabled, or has another password. */

@@ -188,6 +188,10 @@ export function nameOf(entry: Entry, language: string): string {
   return translate(entry.name, language) || lastSegment(entry.id);
 }
 
+export function isButton({ role }: Entry): boolean {
+  return /^(?:button|action)\b/.test(role);
+}
+
 export function membersOf(entry: Entry): string[] {
   return textsOf(entry.extra.members);
 }

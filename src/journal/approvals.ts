@@ -50,9 +50,9 @@ export class Approvals {
   constructor(private readonly store: Store) {}
 
   /** Uses up the answer to these changes and says who approved; without one, asks for it. */
-  async redeem({ user, client }: Caller, tool: string, changes: GuardedChange[]): Promise<string> {
+  async redeem({ user, client, credential }: Caller, tool: string, changes: GuardedChange[]): Promise<string> {
     const id = createHash('sha256')
-      .update(JSON.stringify([user, client, tool, changes.map(({ key }) => key)]))
+      .update(JSON.stringify([user, client, credential, tool, changes.map(({ key }) => key)]))
       .digest('base64url');
     const present = await this.get(id);
     const answer = present?.answer && (await this.store.take(APPROVALS, id))?.answer;

@@ -1,4 +1,4 @@
-import { filter, merge } from 'rxjs';
+import { auditTime, concatMap, filter, merge } from 'rxjs';
 import { Access } from '../access/access.js';
 import type { Caller } from '../access/caller.js';
 import { Scenes } from '../automation/scenes.js';
@@ -14,6 +14,7 @@ import { containing } from '../installation/suggestions.js';
 import { StateFeed } from '../iobroker/state-feed.js';
 import { type ListedResource, Resource, type ResourceHandler, type Watch } from '../mcp/resources/resource.js';
 
+const REFRESH_MS = 500;
 const LISTS = [
   { name: 'rooms', title: 'Rooms', description: 'Every room, with its floor and the number of its devices' },
   { name: 'devices', title: 'Devices', description: 'Every device, with its room, capabilities and present values' },
@@ -86,16 +87,19 @@ export class HomeResource implements ResourceHandler {
       filter(({ id, before, after }) => concerns(id) && this.access.canSee(caller, (after ?? before)!)),
     );
     if (list === 'rooms' && !room) return { changes: objects };
-    const devices = list === 'scenes' ? [] : (await this.home.viewFor(caller)).select({ room: this.roomId(room) });
-    const shown = new Set(
-      devices.flatMap(({ slots }) => Object.values(slots).map(({ id, alias }) => alias?.readId ?? id)),
-    );
+    let shown = list === 'scenes' ? new Set<string>() : await this.statesShown(caller, room);
+    const refresh = async (): Promise<void> => {
+      if (list !== 'scenes') shown = await this.statesShown(caller, room).catch(() => shown);
+    };
     const isShown = (id: string): boolean => {
       const entry = list === 'scenes' ? concerns(id) && this.catalog.get(id) : shown.has(id) && this.catalog.get(id);
       return entry ? this.access.canReadState(caller, entry) : false;
     };
     return {
-      changes: merge(objects, this.feed.all.pipe(filter(({ id }) => isShown(id)))),
+      changes: merge(
+        objects.pipe(auditTime(REFRESH_MS), concatMap(refresh)),
+        this.feed.all.pipe(filter(({ id }) => isShown(id))),
+      ),
       flowing: () => this.feed.flowing(),
     };
   }
@@ -103,6 +107,11 @@ export class HomeResource implements ResourceHandler {
   /** These lists have no time of their own, so a client that was away had better read them again. */
   changedAt(): Promise<number> {
     return Promise.resolve(Date.now());
+  }
+
+  private async statesShown(caller: Caller, room: string | undefined): Promise<Set<string>> {
+    const devices = (await this.home.viewFor(caller)).select({ room: this.roomId(room) });
+    return new Set(devices.flatMap(({ slots }) => Object.values(slots).map(({ id, alias }) => alias?.readId ?? id)));
   }
 
   private roomId(room: string | undefined): string | undefined {

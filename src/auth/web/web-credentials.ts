@@ -8,7 +8,7 @@ import type { Identity, TokenVerifier } from '../identity.js';
 import { Logins } from '../login/logins.js';
 import { hashOf } from '../secrets.js';
 import { TokenVerifiers } from '../token-verifiers.js';
-import { type UserBinding, Users } from '../users.js';
+import { passwordCredential, type UserBinding, Users } from '../users.js';
 
 /** By the hash of the token. web does not tie its tokens to a password, so that happens here at first use. */
 const BINDINGS: Collection<UserBinding> = { name: 'web-tokens' };
@@ -38,13 +38,18 @@ export class WebCredentials implements TokenVerifier, OnModuleInit {
     if (!binding) return "The token's user is disabled or has a new password.";
     const named = SCOPES.filter((scope) => token.scope?.split(' ').includes(scope));
     return {
-      caller: { user: binding.user, scopes: named.length > 0 ? named : SCOPES, client: token.clientId ?? 'web token' },
+      caller: {
+        user: binding.user,
+        scopes: named.length > 0 ? named : SCOPES,
+        client: token.clientId ?? 'web token',
+        credential: passwordCredential(binding),
+      },
       audience: token.aud,
       isStillValid: async () => (await this.sessions.token(secret)) !== undefined && this.users.holds(binding),
     };
   }
 
-  /** web keeps no grant that outlasts a token, so its callers name no credential. */
+  /** web keeps no grant that outlasts a token, so its callers name their password. */
   stillGrants(): Promise<undefined> {
     return Promise.resolve(undefined);
   }

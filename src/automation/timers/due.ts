@@ -38,7 +38,7 @@ export function dueOf({ delay_seconds: delay, at: text }: When): Due | undefined
   if (at <= Date.now()) throw invalid(`${localTime(at)} has passed.`, 'Give a time in the future.');
   if (at > Date.now() + LIMITS.timerAheadMs)
     throw invalid(`${localTime(at)} is more than a year away.`, 'Use save_automation with a schedule.');
-  const span = typed ? /^\+(.+)/.exec(typed)?.[1] : `${delay} s`;
+  const span = typed ? /^(?:(?:now\s*)?\+\s*|in\s+)(.+)/i.exec(typed)?.[1] : `${delay} s`;
   return {
     at,
     wording: span ? { en: `In ${span}`, de: `In ${span}` } : { en: `At ${localTime(at)}`, de: `Um ${localTime(at)}` },

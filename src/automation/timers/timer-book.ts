@@ -99,6 +99,8 @@ export class TimerBook {
     const timers = (await this.store.list(TIMERS)).map(([, timer]) => timer);
     const isOwn = ({ owner }: TimerRecord): boolean =>
       owner.user === caller.user || this.access.isAdministrator(caller);
-    return timers.filter((timer) => isOwn(timer) && !timer.stateIds.some((id) => this.policy.isHidden(id)));
+    const isHidden = ({ stateIds }: TimerRecord): boolean =>
+      !caller.isOwner && stateIds.some((id) => this.policy.isHidden(id));
+    return timers.filter((timer) => isOwn(timer) && !isHidden(timer));
   }
 }

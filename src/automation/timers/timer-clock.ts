@@ -65,7 +65,7 @@ export class TimerClock implements OnModuleInit, OnModuleDestroy {
 
   private async fire(timer: TimerRecord): Promise<void> {
     const caller = acting(timer.owner, { tool: `${timer.tool} (timer)`, approved: timer.approved });
-    const isMissed = timer.missed ?? Date.now() - timer.at > LIMITS.timerLateMs;
+    const isMissed = Date.now() - timer.at > LIMITS.timerLateMs;
     try {
       if (isMissed) {
         await this.store.put(TIMERS, timer.id, { ...timer, missed: true }, Date.now() + MISSED_LISTED_MS);
@@ -73,7 +73,7 @@ export class TimerClock implements OnModuleInit, OnModuleDestroy {
       }
       if (!this.instance.switches.value.enabled) throw new Failure('unavailable', 'MCP is switched off.', '');
       if (!(await this.credentials.stillStand(caller)))
-        throw new Failure('forbidden', 'The token or grant that set it has been revoked.', '');
+        throw new Failure('forbidden', 'The access with which it was set has been revoked.', '');
       await this.commands.fire(caller, timer);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;

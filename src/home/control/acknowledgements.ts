@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Subscription } from 'rxjs';
 import type { Caller } from '../../access/caller.js';
-import type { Entry } from '../../catalog/entry.js';
+import { type Entry, isButton } from '../../catalog/entry.js';
 import { withDeadline } from '../../common/deadline.js';
 import { attempt, Failure } from '../../common/failure.js';
 import { LIMITS } from '../../common/limits.js';
@@ -25,7 +25,7 @@ export interface Answer {
 
 function isMet({ entry, value }: Expectation, reported: ioBroker.StateValue): boolean {
   // A button springs back, so any report says that it was pressed.
-  return /^(?:button|action)\b/.test(entry.role) || agrees(entry, value, reported);
+  return isButton(entry) || agrees(entry, value, reported);
 }
 
 @Injectable()

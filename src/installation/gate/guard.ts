@@ -10,14 +10,15 @@ import { abbreviate, oneLine, quote, translate } from '../../common/text.js';
 import type { GuardedChange, Wording } from '../../journal/approvals.js';
 import { Settings } from '../../settings/settings.js';
 import type { Change, ObjectWrite, StateChange } from './change.js';
-import { Reach } from './reach.js';
+import { activeMembers, Reach } from './reach.js';
 
 const GUARDED_ROLE = /^(?:switch|level|button|action)\.(?:[\w.]+\.)?(?:lock|gate|door|garage|alarm|security)\b/;
 const GUARDED_ADAPTER = /^(?:alarm|ajax[\w-]*|lupusec|verisure|egardia|secvest|nuki[\w-]*|tedee|loqed|myq)\.\d+\./;
 // In folded names and ids.
 const GUARDED_NAME =
   /alarmanlag|alarm ?(?:system|panel)|security ?(?:system|zone)|\b(?:un)?scharf|\b(?:dis)?arm(?:ed|away|home|state)\b|turoffner|door ?opener/;
-const SCRIPT_SWITCH = /^javascript\.\d+\.scriptEnabled\./;
+
+const NAMES_SHOWN = 10;
 
 /** What the home model knows of a state that belongs to a lock or a gate. */
 export interface GuardedDevice {
@@ -55,8 +56,7 @@ export class Guard {
   async changesIn(changes: readonly Change[]): Promise<GuardedChange[]> {
     if (!this.settings.guarding) return [];
     const devices = await this.devices();
-    const found = changes.flatMap((change) => this.inChange(change, devices));
-    return [...new Map(found.map((guarded) => [guarded.key, guarded])).values()];
+    return changes.flatMap((change) => this.inChange(change, devices));
   }
 
   private inChange(change: Change, devices: Devices): GuardedChange[] {
@@ -82,16 +82,16 @@ export class Guard {
   }
 
   private inStateChange({ entry, target, value, write }: StateChange, devices: Devices): GuardedChange[] {
-    const script =
-      SCRIPT_SWITCH.test(target.id) && value
-        ? this.catalog.get(target.id.replace(SCRIPT_SWITCH, 'script.js.'))
-        : undefined;
-    const reached = [...this.reach.of(entry), ...(script ? this.mentionedBy(script) : [])];
+    const written = this.reach.of(entry);
+    const started = written
+      .filter(({ id }) => id !== target.id || write.val)
+      .flatMap((state) => this.reach.scriptSwitchedBy(state) ?? []);
+    const reached = [...written, ...started.flatMap((script) => this.mentionedBy(script))];
     const guarded = reached.filter((state) => this.isGuarded(state, devices));
     if (guarded.length === 0) return [];
     const isDirect = guarded.includes(entry) || guarded.includes(target);
-    // A scene may be edited between the question and the answer, so its members are part of what is approved.
-    const key = `${target.id} ${digest([write, reached.map(({ extra }) => extra.sceneMembers)])}`;
+    // A scene or its rooms may be edited between the question and the answer, so what it sets is part of what is approved.
+    const key = `${target.id} ${digest([write, guarded.map(({ id }) => id), reached.map(({ extra }) => extra.sceneMembers)])}`;
     const device = devices.get(entry.id) ?? devices.get(target.id);
     const meaning = isDirect
       ? device?.meaningOf(devices.has(entry.id) ? entry : target, devices.has(entry.id) ? value : write.val)
@@ -99,7 +99,7 @@ export class Guard {
     const wording = both((language) => {
       const subject = `${this.nameOf(entry, devices, language)} (${entry.id})`;
       if (isDirect) return `${subject} → ${meaning?.[language] ?? quote(value)}`;
-      return `${subject}, ${{ en: 'which switches', de: 'schaltet' }[language]} ${this.namesOf(guarded, devices, language)}`;
+      return `${subject}, ${{ en: 'which switches', de: 'schaltet' }[language]} ${this.namesOf(guarded, devices, language, write.val === true ? target : undefined)}`;
     });
     return [{ key, wording }];
   }
@@ -113,7 +113,7 @@ export class Guard {
     if (writes.length + affected.length === 0) return [];
     const what = both((language) => {
       const lead = { en: 'save, which concerns', de: 'speichern, betrifft' }[language];
-      return `${lead} ${writes.length > 0 ? writes.map(({ wording }) => wording[language]).join('; ') : this.namesOf(affected, devices, language)}`;
+      return `${lead} ${writes.length > 0 ? writes.map(({ wording }) => wording[language]).join('; ') : this.namesOf(affected, devices, language, is)}`;
     });
     return [this.about(after._id, digest([after.type, after.common, after.native]), what)];
   }
@@ -133,7 +133,9 @@ export class Guard {
       const [old, now] = [new Set(membersOf(was ?? is)), new Set(was?.nameText === is.nameText ? membersOf(is) : [])];
       return exists ? guardedIn([...old, ...now].filter((id) => old.has(id) !== now.has(id))) : [];
     }
-    const isRewired = !isDeepStrictEqual(was?.alias, is.alias) || (isNativeChanged && is.id.startsWith('scene.'));
+    const isArmed = Boolean(is.extra.enabled) && (!was?.extra.enabled || was.extra.engine !== is.extra.engine);
+    const isRewired =
+      !isDeepStrictEqual(was?.alias, is.alias) || (is.id.startsWith('scene.') && (isNativeChanged || isArmed));
     const handedOver =
       isRewired && (was || !exists)
         ? this.reach
@@ -171,9 +173,19 @@ export class Guard {
     return oneLine(abbreviate(translate(devices.get(entry.id)?.name ?? entry.name, language), 80));
   }
 
-  private namesOf(entries: Entry[], devices: Devices, language: string): string {
-    return [...new Set(entries.map((entry) => this.nameOf(entry, devices, language) || entry.id))]
-      .slice(0, 10)
-      .join(', ');
+  /** With the values that `scene` gives those that are its own members, since its name may say the opposite. */
+  private namesOf(entries: Entry[], devices: Devices, language: keyof Wording, scene?: Entry): string {
+    const members = scene && !scene.extra.virtualGroup ? activeMembers(scene) : [];
+    const names = entries.map((entry) => {
+      const values = members
+        .filter(({ id }) => id === entry.id)
+        .map(({ setIfTrue }) => {
+          const isPlain = typeof setIfTrue === 'boolean' || typeof setIfTrue === 'number';
+          return (isPlain && devices.get(entry.id)?.meaningOf(entry, setIfTrue)?.[language]) || quote(setIfTrue);
+        });
+      return [this.nameOf(entry, devices, language) || entry.id, ...values].join(' → ');
+    });
+    const shown = [...new Set(names)];
+    return shown.slice(0, NAMES_SHOWN).join(', ') + (shown.length > NAMES_SHOWN ? `, … (${shown.length})` : '');
   }
 }

@@ -3,6 +3,13 @@ import { Catalog } from '../../catalog/catalog.js';
 import { type Entry, membersOf } from '../../catalog/entry.js';
 import { isRecord, type JsonRecord, textOf, textsOf } from '../../common/json.js';
 
+const SCRIPT_SWITCH = /^javascript\.\d+\.scriptEnabled\./;
+
+/** The javascript adapter starts and stops a script, with full rights, when such a state is commanded. */
+export function isScriptSwitch(id: string): boolean {
+  return SCRIPT_SWITCH.test(id);
+}
+
 /** The members that a scene in the index would set. */
 export function activeMembers({ extra }: Entry): JsonRecord[] {
   return Array.isArray(extra.sceneMembers)
@@ -26,16 +33,21 @@ export class Reach {
     return [...reached.values()];
   }
 
-  /** A member may be a choice of enums. Counted in is every writable state that is in one enum of each kind. */
+  scriptSwitchedBy({ id }: Entry): Entry | undefined {
+    return isScriptSwitch(id) ? this.catalog.get(id.replace(SCRIPT_SWITCH, 'script.js.')) : undefined;
+  }
+
+  /** A member may be a choice of enums: what is both in a room and in a function, and all that is in the others. */
   idsOf(member: JsonRecord): string[] {
     if (!isRecord(member.enums)) return [textOf(member.id)];
     const { rooms, funcs, others } = member.enums;
-    const [first = [], ...rest] = [rooms, funcs, others]
+    const [first = [], ...rest] = [rooms, funcs]
       .map(textsOf)
       .filter((ids) => ids.length > 0)
       .map((ids) => this.statesIn(ids));
     const required = rest.map((ids) => new Set(ids));
-    return first.filter((id) => required.every((ids) => ids.has(id)));
+    const inBoth = first.filter((id) => required.every((ids) => ids.has(id)));
+    return [...new Set([...inBoth, ...this.statesIn(textsOf(others))])];
   }
 
   private statesIn(enumIds: string[]): string[] {

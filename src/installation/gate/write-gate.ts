@@ -80,9 +80,12 @@ export class WriteGate {
     if (!action || action.isRecorded) throw new Error('A change needs an action, and an action commits once.');
     const changes = batches.flat();
     if (changes.length === 0) return { failures: [], replaced: new Map() };
-    this.checkSwitch();
+    // The owner who has stopped an assistant must still be able to cancel its timers.
+    if (!(caller.isOwner && changes.every((change) => change.kind === 'timer' && !change.after))) this.checkSwitch();
     this.rules.checkAll(caller, changes);
     const guarded = (await this.guard.changesIn(changes)).filter(({ key }) => !action.approved?.includes(key));
+    if (guarded.length > 0 && action.approved)
+      throw new Failure('forbidden', 'It would now switch something guarded that was not approved.', '');
     const { steps, stored } = await this.capture.stepsFor(changes).catch(nothingWritten);
     const summaries = steps.map((step) => summarize(step, this.catalog.get(step.id)));
     if (action.dryRun)

@@ -8,12 +8,13 @@ import { holdsSecret } from '../../access/secrets.js';
 import { type Entry, membersOf, toEntry } from '../../catalog/entry.js';
 import { Enums } from '../../catalog/enums.js';
 import { Failure } from '../../common/failure.js';
-import { textOf } from '../../common/json.js';
+import { type JsonRecord, textOf } from '../../common/json.js';
 import type { FilePath } from '../../iobroker/files-db.js';
 import { Settings } from '../../settings/settings.js';
+import { isRewrittenId } from '../objects/object-shape.js';
 import { type Change, type ExistingFile, formatPath, type ObjectWrite } from './change.js';
 import { codeIn } from './code-policy.js';
-import { Reach } from './reach.js';
+import { isScriptSwitch, Reach } from './reach.js';
 import { copiedIdsOf, sceneMembersOf } from './scene-members.js';
 
 // Every instance of this adapter, or one could be used to lift the limits of another.
@@ -26,6 +27,12 @@ function refuse(message: string): Failure {
 
 function checkUnprotected(id: string): void {
   if (NEVER_WRITABLE.test(id)) throw refuse(`${id} can never be changed through MCP.`);
+}
+
+/** Such an id can come from an old backup. */
+function checkAddressable(id: string): void {
+  if (isRewrittenId(id))
+    throw refuse(`ioBroker would write to another id, because it does not allow a character in ${id}.`);
 }
 
 /** Decides whether a caller may make a change: protected ids, the rule on code, and ioBroker's ACLs. */
@@ -59,8 +66,10 @@ export class WriteRules {
       case 'timer':
         return change.writes.forEach(({ entry }) => this.checkState(caller, entry));
       case 'state-delete':
-      case 'state':
         return this.checkState(caller, change.entry);
+      case 'state':
+        this.checkState(caller, change.entry);
+        return checkAddressable(change.target.id);
       case 'object':
         return this.checkObjectWrite(caller, change);
       case 'object-delete':
@@ -88,6 +97,10 @@ export class WriteRules {
       if (!this.access.canWriteState(caller, reached))
         throw forbidden(caller, reached === entry ? `write ${entry.id}` : `write everything that ${entry.id} sets`);
       this.checkListed(reached.id);
+      const script = this.reach.scriptSwitchedBy(reached);
+      if (!script) continue;
+      this.checkListed(script.id);
+      if (!this.access.canChangeObject(caller, script, 'object.write')) throw forbidden(caller, `switch ${script.id}`);
     }
   }
 
@@ -95,7 +108,11 @@ export class WriteRules {
     const id = after._id;
     checkUnprotected(id);
     this.checkListed(id);
-    if (before?.type === 'enum') this.checkMembership(before, after);
+    checkAddressable(id);
+    if (before?.type === 'enum' || after.type === 'enum') this.checkMembership(before, after, restores);
+    // Its `native` names the object that the engine enables and disables.
+    if (isScriptSwitch(id) && !restores && !isDeepStrictEqual(before?.native, after.native))
+      throw refuse(`${id} belongs to the script engine.`);
     if (!before) this.access.require(caller, 'object.create', 'create objects');
     else if (!this.access.canChangeObject(caller, toEntry(id, before), 'object.write'))
       throw forbidden(caller, `change ${id}`);
@@ -111,6 +128,10 @@ export class WriteRules {
         'Only the owner can switch it on; it amounts to shell access. Do not retry.',
       );
     }
+    // Where a state has no value, the controller writes its default, and through an alias even if that is not writable.
+    const { alias } = toEntry(id, after);
+    if (alias?.writeId && ((after.common as JsonRecord | undefined)?.def ?? null) !== null)
+      this.checkState(caller, this.gate.state(caller, alias.writeId));
     if (!restores) this.checkReach(caller, before, after);
   }
 
@@ -120,22 +141,27 @@ export class WriteRules {
     if (this.policy.isHidden(id)) throw refuse('That cannot be changed through MCP.');
   }
 
-  private checkMembership(before: ioBroker.Object, after: ioBroker.Object): void {
-    const [was = [], is = []] = [before, after].map((group) => membersOf(toEntry(group._id, group)));
-    if (this.policy.dependsOn(before._id) && was.some((id) => !is.includes(id)))
-      throw refuse(`The owner protects devices through ${before._id}, so none can be taken out of it.`);
+  private checkMembership(before: ioBroker.Object | undefined, after: ioBroker.Object, restores?: boolean): void {
+    const [was = [], is = []] = [before, after].map((group) => group && membersOf(toEntry(group._id, group)));
+    if (this.policy.dependsOn(after._id) && was.some((id) => !is.includes(id)))
+      throw refuse(`The owner protects devices through ${after._id}, so none can be taken out of it.`);
+    if (!restores && is.some((id) => !was.includes(id) && this.policy.isNarrowedBy(after._id, id)))
+      throw refuse(
+        `The owner protects a device through its room or function, so no part of it can go into ${after._id}.`,
+      );
   }
 
   /** Other adapters follow aliases and run scenes with full rights, so neither may reach further than its author. */
   private checkReach(caller: Caller, before: ioBroker.Object | undefined, after: ioBroker.Object): void {
-    const { alias, writable } = toEntry(after._id, after);
+    const { alias, writable, extra } = toEntry(after._id, after);
     const earlier = before && toEntry(before._id, before);
     if (alias && !(isDeepStrictEqual(alias, earlier?.alias) && writable === earlier?.writable)) {
       this.gate.readableState(caller, alias.readId);
       checkUnprotected(alias.writeId);
       if (writable) this.checkState(caller, this.gate.state(caller, alias.writeId));
     }
-    if (isDeepStrictEqual(before?.native, after.native)) return;
+    // Enabling a scene arms its schedule and its triggers.
+    if (isDeepStrictEqual(before?.native, after.native) && (earlier?.extra.enabled || !extra.enabled)) return;
     for (const member of sceneMembersOf(after)) {
       if (member.enums) this.requireAdministrator(caller, 'give a scene whole rooms or functions as members');
       else this.checkState(caller, this.gate.state(caller, textOf(member.id)));

@@ -31,6 +31,10 @@ export function idSegment(name: string): string {
   return name.trim().normalize().replace(OUTSIDE_IDS, '_').replace(/[\s.]/g, '_');
 }
 
+export function isRewrittenId(id: string): boolean {
+  return id.search(OUTSIDE_IDS) >= 0 || id.endsWith('.');
+}
+
 export function checkNewId(id: string): void {
   const character = id.match(OUTSIDE_IDS)?.[0] ?? (id.includes('$%$') ? '$%$' : undefined);
   if (character) throw malformed(`An id cannot contain ${quote(character)}.`);

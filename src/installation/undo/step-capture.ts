@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Catalog } from '../../catalog/catalog.js';
-import { type Entry, membersOf } from '../../catalog/entry.js';
+import { type Entry, isButton, membersOf } from '../../catalog/entry.js';
 import { Enums } from '../../catalog/enums.js';
 import { attempt, Failure } from '../../common/failure.js';
 import { LIMITS } from '../../common/limits.js';
@@ -19,8 +19,7 @@ const valueIn = (state: ioBroker.State | undefined): StoredValue | null =>
   state ? { val: state.val, ack: state.ack } : null;
 
 function obstacleTo({ entry, target, write }: Write, before: StoredValue | null): string | undefined {
-  if (/^(?:button|action)\b/.test(entry.role) || /^(?:button|action)\b/.test(target.role))
-    return 'A button press cannot be taken back.';
+  if (isButton(entry) || isButton(target)) return 'A button press cannot be taken back.';
   if (isVariable(target.id)) return undefined;
   if (!entry.readable || before === null || before.val === null) return 'Its value before is not known.';
   return target.writable || write.ack ? undefined : 'It takes no commands.';

@@ -1,5 +1,6 @@
 import type { FilePath } from '../../iobroker/files-db.js';
 import type { TimerRecord } from '../../journal/timer-record.js';
+import { isScriptSwitch } from '../gate/reach.js';
 
 export interface StoredValue {
   val: ioBroker.StateValue;
@@ -33,5 +34,5 @@ export type Step = StateStep | ObjectStep | MembershipStep | FileStep | TimerSte
 
 /** The owner's own variables have no device behind them, so their `ack` is only data. */
 export function isVariable(id: string): boolean {
-  return /^(?:0_userdata|javascript)\./.test(id);
+  return /^(?:0_userdata|javascript)\./.test(id) && !isScriptSwitch(id);
 }
