@@ -9,6 +9,7 @@ import type { Instance } from '../src/demo/scratch/instance.js';
 import { freePort } from '../src/demo/scratch/ports.js';
 import { ERAS } from './support/clients.js';
 import { CookieJar } from './support/cookie-jar.js';
+import { encrypted } from './support/encrypted.js';
 import { useHome } from './support/home.js';
 import { EventStream, INITIALIZE, JSON_HEADERS, open, post, rpc, send, statelessRequest } from './support/http.js';
 
@@ -77,14 +78,6 @@ async function startProvider(callback: string) {
   return issuer;
 }
 
-/** As admin stores an `encryptedNative` setting. */
-async function encrypted(text: string) {
-  const { tools } = await import(
-    join(home.iobroker.folder, 'node_modules/@iobroker/js-controller-common-db/build/esm/index.js')
-  );
-  return tools.encrypt((await home.db.getObject('system.config'))!.native.secret, text);
-}
-
 beforeAll(async () => {
   await home.iobroker.addGroup('viewers', { object: { read: true, list: true }, state: { read: true, list: true } });
   await home.iobroker.addUser('boss', PASSWORD, ['administrator']);
@@ -97,7 +90,7 @@ beforeAll(async () => {
     trustedProxies: '127.0.0.1',
     ssoIssuer: `${await startProvider(`http://127.0.0.1:${port}/sso/callback`)}/`,
     ssoClientId: 'iobroker',
-    ssoClientSecret: await encrypted('sso-secret'),
+    ssoClientSecret: await encrypted(home.iobroker, 'sso-secret'),
     ssoMappings: [
       { claim: 'email', value: 'Chef@example.com', user: 'Boss' },
       { claim: 'groups', value: 'facility', user: 'guest' },

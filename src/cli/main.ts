@@ -36,4 +36,17 @@ program
     await runBridge(options);
   });
 
+program
+  .command('move-store')
+  .description('copy tokens, grants, timers and the journal into an empty store; stop the instances first')
+  .argument('<from>', 'the path of a store.sqlite, or a Redis URL; REDIS_PASSWORD may hold its password')
+  .argument('<to>', 'the same, for the target')
+  .action(async (from: string, to: string) => {
+    const { moveStore } = await import('../store/move-store.js');
+    const count = await moveStore(from, to, process.env.REDIS_PASSWORD);
+    console.log(
+      `Copied ${count} record(s). The source is unchanged. Now set redisUrl to match, and start the instances.`,
+    );
+  });
+
 await program.parseAsync().catch((error: Error) => program.error(`error: ${error.message}`));

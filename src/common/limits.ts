@@ -46,6 +46,7 @@ export const LIMITS = {
   historyTextCharacters: 300,
   historyReadMs: 40_000,
   databaseCallMs: 10_000,
+  redisCallMs: 3000,
   // ioBroker Remote gives up on an answer after 60 s.
   toolCallMs: 55_000,
   loginMs: 8 * 60 * 60_000,

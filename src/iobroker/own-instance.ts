@@ -1,14 +1,22 @@
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { BehaviorSubject, type Subscription } from 'rxjs';
 import { parseBoolean } from '../common/typed-input.js';
-import { reading } from './database-call.js';
+import { parseRedisUrl } from '../settings/redis-url.js';
+import { Settings } from '../settings/settings.js';
+import { reading, writing } from './database-call.js';
 import { IoBrokerHost } from './host.js';
 import { StatesDb } from './states-db.js';
 
 const DEFAULTS = { enabled: true, readOnly: false };
 export type SwitchName = keyof typeof DEFAULTS;
 
-/** This instance's identity, and the switches below `mcp.0.control` that act without a restart. */
+const GROUP = 'info.replicaGroup';
+const FOLLOWED = /^(mcp\.\d+)\.(?:control\.(enabled|readOnly)|info\.replicaGroup)$/;
+
+/**
+ * This instance's identity, and the switches below `mcp.0.control` that act without a restart. Replicas obey each
+ * other's switches directly, so a stop holds even when it is set on one that is dead, or while Redis is down.
+ */
 @Injectable()
 export class OwnInstance implements OnModuleInit, OnModuleDestroy {
   readonly switches = new BehaviorSubject<Record<SwitchName, boolean>>(DEFAULTS);
@@ -16,40 +24,71 @@ export class OwnInstance implements OnModuleInit, OnModuleDestroy {
   readonly dataFolder: string;
   /** The web instance that hosts this one, in extension mode. */
   readonly hostedBy?: string;
+  /** What replicas of one server have in common. Empty for an instance that stands alone. */
+  private readonly group: string;
+  private readonly pattern: string;
+  private readonly values = new Map<string, ioBroker.StateValue | undefined>();
   private following?: Subscription;
 
   constructor(
     private readonly host: IoBrokerHost,
     private readonly states: StatesDb,
+    settings: Settings,
   ) {
     this.namespace = host.namespace;
     this.dataFolder = host.dataFolder;
     this.hostedBy = host.isBorrowed ? host.adapter.namespace : undefined;
+    this.group = parseRedisUrl(settings.redisUrl)?.prefix ?? '';
+    this.pattern = `${this.group ? 'mcp' : `${this.namespace}.control`}.${host.everything}`;
   }
 
   async onModuleInit(): Promise<void> {
-    const names = new Map(
-      (Object.keys(DEFAULTS) as SwitchName[]).map((name) => [`${this.namespace}.control.${name}`, name]),
-    );
-    const adopt = (id: string, state: ioBroker.State | null): void => {
-      const name = names.get(id);
-      if (!name) return;
-      const on = parseBoolean(state?.val) ?? DEFAULTS[name];
-      this.switches.next({ ...this.switches.value, [name]: on });
-      if (state && !state.ack) this.set(name, on).catch(() => {});
-    };
-    this.following = this.host.stateChanges.subscribe(({ id, state }) => adopt(id, state));
-    await reading(this.host.adapter.subscribeForeignStatesAsync(`${this.namespace}.control.${this.host.everything}`));
-    for (const [id, state] of await this.states.getMany(names.keys())) adopt(id, state);
+    const { adapter, stateChanges } = this.host;
+    this.following = stateChanges.subscribe(({ id, state }) => this.adopt(id, state));
+    await reading(adapter.subscribeForeignStatesAsync(this.pattern));
+    const own = ['control.enabled', 'control.readOnly', GROUP].map((name) => `${this.namespace}.${name}`);
+    const stored = await reading(adapter.getForeignStatesAsync(this.group ? 'mcp.*' : own));
+    for (const [id, state] of Object.entries(stored)) if (!this.values.has(id)) this.adopt(id, state);
+    if ((this.values.get(`${this.namespace}.${GROUP}`) ?? '') !== this.group)
+      await this.states.setOwn(GROUP, this.group);
   }
 
+  /** One replica's switch is enough to stop all, so going back to normal resets each that is thrown. */
   async set(name: SwitchName, on: boolean): Promise<void> {
-    await this.states.setOwn(`control.${name}`, on);
-    this.switches.next({ ...this.switches.value, [name]: on });
+    const others = on === DEFAULTS[name] ? this.thrown(name) : [];
+    for (const id of new Set([`${this.namespace}.control.${name}`, ...others])) {
+      await writing(this.host.adapter.setForeignStateAsync(id, { val: on, ack: true }));
+      this.note(id, on);
+    }
+  }
+
+  /** The ids of the switches of that name, ours or a replica's, that are not in their normal position. */
+  thrown(name: SwitchName): string[] {
+    const replicas = [...this.values]
+      .filter(([id, value]) => this.group && id.endsWith(GROUP) && value === this.group)
+      .map(([id]) => id.replace(`.${GROUP}`, ''));
+    return [...new Set([this.namespace, ...replicas])]
+      .map((namespace) => `${namespace}.control.${name}`)
+      .filter((id) => parseBoolean(this.values.get(id)) === !DEFAULTS[name]);
   }
 
   onModuleDestroy(): void {
     this.following?.unsubscribe();
-    if (!this.host.isBorrowed) this.host.adapter.unsubscribeForeignStates(`${this.namespace}.control.*`, () => {});
+    if (!this.host.isBorrowed) this.host.adapter.unsubscribeForeignStates(this.pattern, () => {});
+  }
+
+  private adopt(id: string, state: ioBroker.State | null): void {
+    const [, namespace, name] = (id.startsWith('mcp.') && FOLLOWED.exec(id)) || [];
+    if (!namespace) return;
+    this.note(id, state?.val);
+    if (name && namespace === this.namespace && state && !state.ack)
+      this.states.setOwn(`control.${name}`, parseBoolean(state.val) ?? DEFAULTS[name as SwitchName]).catch(() => {});
+  }
+
+  private note(id: string, value: ioBroker.StateValue | undefined): void {
+    this.values.set(id, value);
+    const next = { enabled: this.thrown('enabled').length === 0, readOnly: this.thrown('readOnly').length > 0 };
+    const { enabled, readOnly } = this.switches.value;
+    if (next.enabled !== enabled || next.readOnly !== readOnly) this.switches.next(next);
   }
 }

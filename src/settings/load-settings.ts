@@ -8,7 +8,7 @@ import { Settings } from './settings.js';
 /** A reason not to start that the owner can mend on the settings page. Its message is the whole report. */
 export class SettingsError extends Error {}
 
-const SECRET_SETTINGS = new Set(['ssoClientSecret']);
+const SECRET_SETTINGS = new Set(['ssoClientSecret', 'redisUrl']);
 
 function isBlank(value: unknown): boolean {
   return value === null || value === undefined || (typeof value === 'string' && value.trim() === '');

@@ -6,6 +6,7 @@ import ipaddr from 'ipaddr.js';
 import { isSafeUrl } from '../common/addresses.js';
 import { isRecord, textOf } from '../common/json.js';
 import { parseBoolean } from '../common/typed-input.js';
+import { parseRedisUrl, REDIS_URL_FORMS } from './redis-url.js';
 
 function Switch(): PropertyDecorator {
   return applyDecorators(
@@ -137,6 +138,10 @@ export class Settings {
 
   @Switch()
   readonly lanOnly: boolean = false;
+
+  @Text()
+  @Must(`be ${REDIS_URL_FORMS}`, (text) => !text || parseRedisUrl(text) !== undefined)
+  readonly redisUrl: string = '';
 
   @Switch()
   readonly auth: boolean = false;

@@ -1,11 +1,20 @@
 import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite';
 import { openDatabase } from './sqlite-file.js';
-import { type Collection, type KeyRange, Store, storeUnavailable, type Tally } from './store.js';
+import {
+  type Collection,
+  endOf,
+  type KeyRange,
+  Store,
+  type StoredDocument,
+  storeUnavailable,
+  type Tally,
+} from './store.js';
 
 const SWEEP_MS = 60_000;
 const COUNTERS_KEPT = 50_000;
 const LIVE = 'collection = ? AND (expires_at IS NULL OR expires_at > ?)';
-const AFTER_EVERY_KEY = '\u{10ffff}';
+const PING = { name: 'ping' };
+const ALL_LIVE = `collection <> '${PING.name}' AND (expires_at IS NULL OR expires_at > ?)`;
 
 interface Row {
   key: string;
@@ -53,7 +62,7 @@ export class SqliteStore extends Store {
     { name }: Collection<T>,
     { prefix = '', before, descending, limit = -1 }: KeyRange = {},
   ): Promise<[string, T][]> {
-    const end = before !== undefined && before < prefix + AFTER_EVERY_KEY ? before : prefix + AFTER_EVERY_KEY;
+    const end = endOf({ prefix, before });
     const select = `SELECT key, value FROM documents WHERE ${LIVE} AND key >= ? AND key < ? ORDER BY key ${descending ? 'DESC' : 'ASC'} LIMIT ?`;
     return this.query(select, name, Date.now(), prefix, end, limit).map(({ key, value }) => [
       key,
@@ -71,8 +80,29 @@ export class SqliteStore extends Store {
     return tally;
   }
 
+  async dump(): Promise<StoredDocument[]> {
+    const select = `SELECT collection, key, value AS json, expires_at AS expiresAt FROM documents WHERE ${ALL_LIVE}`;
+    return this.query<StoredDocument>(select, Date.now()).map((row) => ({
+      ...row,
+      expiresAt: row.expiresAt ?? undefined,
+    }));
+  }
+
+  async fill(documents: StoredDocument[]): Promise<boolean> {
+    this.query('BEGIN IMMEDIATE');
+    try {
+      if (this.query(`SELECT key FROM documents WHERE ${ALL_LIVE} LIMIT 1`, Date.now()).length > 0) return false;
+      for (const { collection, key, json, expiresAt = null } of documents)
+        this.query('INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?)', collection, key, json, expiresAt);
+      this.query('COMMIT');
+      return true;
+    } finally {
+      if (this.database.isTransaction) this.query('ROLLBACK');
+    }
+  }
+
   async ping(): Promise<void> {
-    await this.put({ name: 'ping' }, 'ping', Date.now(), Date.now() + SWEEP_MS);
+    await this.put(PING, 'ping', Date.now(), Date.now() + SWEEP_MS);
   }
 
   async close(): Promise<void> {
@@ -85,11 +115,11 @@ export class SqliteStore extends Store {
     this.query('DELETE FROM documents WHERE expires_at <= ?', Date.now());
   }
 
-  private query(sql: string, ...parameters: SQLInputValue[]): Row[] {
+  private query<Result = Row>(sql: string, ...parameters: SQLInputValue[]): Result[] {
     try {
       const statement = this.statements.get(sql) ?? this.database.prepare(sql);
       this.statements.set(sql, statement);
-      return statement.all(...parameters) as unknown as Row[];
+      return statement.all(...parameters) as unknown as Result[];
     } catch (error) {
       throw storeUnavailable(error);
     }

@@ -19,6 +19,20 @@ export interface Tally {
   resetsAt: number;
 }
 
+export interface StoredDocument {
+  collection: string;
+  key: string;
+  json: string;
+  expiresAt?: number;
+}
+
+const AFTER_EVERY_KEY = '\u{10ffff}';
+
+/** The first key that is no longer in the range. */
+export function endOf({ prefix = '', before }: KeyRange): string {
+  return before !== undefined && before < prefix + AFTER_EVERY_KEY ? before : prefix + AFTER_EVERY_KEY;
+}
+
 export function storeUnavailable(cause: unknown): Failure {
   return new Failure(
     'unavailable',
@@ -52,6 +66,12 @@ export abstract class Store {
 
   /** Adds to a counter that starts afresh `windowMs` after its first count. A restart may reset it. */
   abstract count(counter: string, by: number, windowMs: number): Promise<Tally>;
+
+  /** Every document, as of one moment. */
+  abstract dump(): Promise<StoredDocument[]>;
+
+  /** Writes all of these into a store that has no documents. False, with nothing written, if it has some. */
+  abstract fill(documents: StoredDocument[]): Promise<boolean>;
 
   abstract ping(): Promise<void>;
 

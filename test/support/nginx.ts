@@ -5,16 +5,17 @@ import { join } from 'node:path';
 import { vi } from 'vitest';
 
 /** nginx with the shipped example, changed only where a user would change it, and a new certificate for localhost. */
-export async function startNginx(folder: string, port: number, upstreamPort: number) {
+export async function startNginx(folder: string, port: number, upstreamPort: number, secondPort?: number) {
   const file = (name: string) => join(folder, name);
   const subject = ['-subj', '/CN=localhost', '-addext', 'subjectAltName=DNS:localhost'];
   const output = ['-keyout', file('privkey.pem'), '-out', file('fullchain.pem')];
   execFileSync('openssl', ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', ...subject, ...output], { stdio: 'pipe' });
-  const site = readFileSync('config/nginx.conf', 'utf8')
+  const site = readFileSync(secondPort ? 'config/nginx-replicas.conf' : 'config/nginx.conf', 'utf8')
     .replace('listen 443', `listen 127.0.0.1:${port}`)
     .replaceAll('/etc/letsencrypt/live/home.example', folder)
     .replaceAll('home.example', 'localhost')
-    .replace(':8093', `:${upstreamPort}`);
+    .replaceAll(/(?:127\.0|10\.0)\.0\.1:8093/g, `127.0.0.1:${upstreamPort}`)
+    .replaceAll('10.0.0.2:8093', `127.0.0.1:${secondPort}`);
   const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
     (name) => `${name}_temp_path ${file(name)};`,
   );

@@ -23,14 +23,15 @@ export function controllerEnvironment(): NodeJS.ProcessEnv {
 }
 
 /** Writes `iobroker.json`: the controller's defaults, but on free loopback ports and without error reporting. */
-export async function configure(folder: string, compact: boolean = false): Promise<Configuration> {
+export async function configure(folder: string, compact: boolean = false, redisPort?: number): Promise<Configuration> {
   const defaults = readJson(folder, CONTROLLER_FOLDER, 'conf/iobroker-dist.json') as ioBroker.IoBrokerJson;
   const [objectsPort, statesPort] = await Promise.all([freePort(), freePort()]);
+  const redis = redisPort === undefined ? {} : { type: 'redis' as const, port: redisPort };
   const configuration = {
     ...defaults,
     system: { ...defaults.system, hostname: HOST_NAME, instanceStartInterval: 1, compact },
-    objects: { ...defaults.objects, host: LOOPBACK, port: objectsPort },
-    states: { ...defaults.states, host: LOOPBACK, port: statesPort },
+    objects: { ...defaults.objects, host: LOOPBACK, port: objectsPort, ...redis },
+    states: { ...defaults.states, host: LOOPBACK, port: statesPort, ...redis },
     plugins: { sentry: { enabled: false } },
     dataDir: `../../${DATA_FOLDER}/`,
   };

@@ -8,6 +8,7 @@ import { cachedIoBroker, install, type InstallOptions } from './installation.js'
 import { readIoPackage, writeInstanceObjects, type Native } from './instance-objects.js';
 import { Instance, type StartOptions } from './instance.js';
 import { freePort, LOOPBACK } from './ports.js';
+import { copyToRedis } from './redis-databases.js';
 import { seedDatabases, type Seed } from './seed.js';
 
 type AdapterName = 'mcp' | 'web' | 'history' | 'scenes' | 'javascript';
@@ -17,6 +18,8 @@ export interface ScratchOptions extends InstallOptions, Seed {
   adapters?: readonly AdapterName[];
   /** Runs all instances inside the controller's process. */
   compact?: boolean;
+  /** Keeps objects and states in the empty Redis on this loopback port, as a multihost installation does. */
+  redisPort?: number;
 }
 
 interface InstanceOptions extends StartOptions {
@@ -43,7 +46,9 @@ export class ScratchIoBroker {
     try {
       await install(folder, options);
       seedDatabases(join(folder, DATA_FOLDER), options);
-      return new ScratchIoBroker(folder, await configure(folder, options.compact), options);
+      const configuration = await configure(folder, options.compact, options.redisPort);
+      if (options.redisPort) await copyToRedis(join(folder, DATA_FOLDER), configuration);
+      return new ScratchIoBroker(folder, configuration, options);
     } catch (error) {
       await removeFolder(folder);
       throw error;

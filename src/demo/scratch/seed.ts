@@ -23,9 +23,13 @@ export function writerOf(id: string): string {
   return instance ? `system.adapter.${instance}` : `system.host.${HOST_NAME}`;
 }
 
-function editDatabase<Value>(file: string, edit: (entries: Map<string, Value>) => void): void {
+export function readDatabase<Value>(file: string): Map<string, Value> {
   const lines = readFileSync(file, 'utf8').trim().split('\n');
-  const entries = new Map(lines.map((line) => JSON.parse(line) as { k: string; v: Value }).map(({ k, v }) => [k, v]));
+  return new Map(lines.map((line) => JSON.parse(line) as { k: string; v: Value }).map(({ k, v }) => [k, v]));
+}
+
+function editDatabase<Value>(file: string, edit: (entries: Map<string, Value>) => void): void {
+  const entries = readDatabase<Value>(file);
   edit(entries);
   writeFileSync(file, [...entries].map(([k, v]) => `${JSON.stringify({ k, v })}\n`).join(''));
 }

@@ -102,7 +102,7 @@ export class WriteGate {
     if (!this.instance.switches.value.readOnly) return;
     throw new Failure(
       'read_only',
-      `All changes are stopped: ${this.instance.namespace}.control.readOnly is true.`,
+      `All changes are stopped: ${this.instance.thrown('readOnly')[0]} is true.`,
       'Only the owner can switch it back. Do not retry.',
     );
   }

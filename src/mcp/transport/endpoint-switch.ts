@@ -16,7 +16,7 @@ export class EndpointSwitch implements NestMiddleware {
 
   use(_request: Request, response: Response, next: NextFunction): void {
     if (!this.instance.switches.value.enabled)
-      return sendRpcError(response, 404, `MCP is switched off: ${this.instance.namespace}.control.enabled is false.`);
+      return sendRpcError(response, 404, `MCP is switched off: ${this.instance.thrown('enabled')[0]} is false.`);
     this.open.add(response);
     response.once('close', () => this.open.delete(response));
     next();
