@@ -145,6 +145,19 @@ it("ends the other replica's stream when a token is revoked", async () => {
   await expect.poll(() => stream.isClosed).toBe(true);
 });
 
+it("follows changes from the other replica's mark", async () => {
+  const { onA, onB } = await onBoth('changes');
+  const valuesOnB = async (since?: string) =>
+    (await onB.data('get_changes', { ids: [GUARDED], since })).changes.map(({ value }: any) => value);
+  const mark = async () => (await onA.data('get_changes')).nextSince;
+  await home.db.setState(GUARDED, { val: 8 });
+  await expect.poll(() => valuesOnB()).toContain(8);
+  await expect.poll(async () => valuesOnB(await mark())).toEqual([]);
+  const since = await mark();
+  await home.db.setState(GUARDED, { val: 9, ts: Date.now() - 60_000 });
+  await expect.poll(() => valuesOnB(since)).toEqual([9]);
+});
+
 it('shares one rate limit', async () => {
   const { onA, onB } = await onBoth('looping');
   for (let value = 0; value < WRITES_PER_MINUTE; value++)

@@ -3,6 +3,8 @@ import { LIMITS } from '../../common/limits.js';
 export interface RecordedChange {
   /** Rises with each record, so that a reader can go on exactly where it stopped. */
   seq: number;
+  /** When this process learnt of it. `ts` is the writer's to choose. */
+  seenAt: number;
   id: string;
   val: ioBroker.StateValue;
   previous?: ioBroker.StateValue;

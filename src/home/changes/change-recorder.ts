@@ -60,7 +60,19 @@ export class ChangeRecorder implements OnModuleInit, OnModuleDestroy {
     if (state.ack && latest && !latest.ack && !latest.confirmed && latest.val === val) latest.confirmed = true;
     else if (isNews && !(buffer === this.measurements && latest?.val === val)) {
       const { ts, ack, q, from, user, c } = state;
-      const change = { seq: ++this.seq, id: entry.id, val, previous: latest?.val, ts, ack, q, from, user, c };
+      const change = {
+        seq: ++this.seq,
+        seenAt: Date.now(),
+        id: entry.id,
+        val,
+        previous: latest?.val,
+        ts,
+        ack,
+        q,
+        from,
+        user,
+        c,
+      };
       buffer.add(change);
       this.recorded.next(change);
     }

@@ -18,6 +18,8 @@ import type { Device } from '../model/device.js';
 import type { RecordedChange } from './change-buffer.js';
 import { ChangeRecorder, isMeasurement } from './change-recorder.js';
 
+/** By how much two replicas may differ in when they learn of a change, clocks included. */
+const REPLICA_SKEW_MS = 1000;
 const PAGE_SIZE = 100;
 
 export interface ChangesRequest {
@@ -75,11 +77,12 @@ export class RecentChanges {
   /** Newest first. Without `ids`, only the latest of each sensor's measurements is listed. */
   async list(caller: Caller, request: ChangesRequest, signal?: AbortSignal): Promise<Changes> {
     const { events, measurements, startedAt } = this.recorder;
-    const [afterSeq, fromTs] = this.periodOf(request);
+    const [afterSeq, fromTs, seenFrom = 0] = this.periodOf(request);
     const view = await this.home.viewFor(caller);
     const interest = this.interestOf(caller, view, request);
     const matches = (change: RecordedChange): boolean =>
       change.seq > afterSeq &&
+      change.seenAt >= seenFrom &&
       change.ts >= fromTs &&
       change.ts <= (request.between?.[1] ?? Infinity) &&
       interest(change.id) !== undefined;
@@ -108,22 +111,29 @@ export class RecentChanges {
     const isThinned = (id: string): boolean =>
       Math.max(events.lostUntil(id), request.ids?.length ? measurements.lostUntil(id) : 0) > fromTs;
     const thinned =
-      afterSeq > 0 ? [] : [...new Set(found.map(({ id }) => id))].filter(isThinned).map((id) => interest(id)!.id);
+      afterSeq > 0 || seenFrom > startedAt
+        ? []
+        : [...new Set(found.map(({ id }) => id))].filter(isThinned).map((id) => interest(id)!.id);
     return {
       changes,
       ...pageInfo(found.length, start + changes.length),
       reachesBack: localTime(reachesBack),
-      nextSince: `@${startedAt}.${this.recorder.seq}`,
+      nextSince: `@${startedAt}.${this.recorder.seq}.${Date.now()}`,
       thinned: thinned.length > 0 ? thinned.slice(0, 20) : undefined,
     };
   }
 
-  private periodOf({ since, between, wait_seconds: wait }: ChangesRequest): [afterSeq: number, from: number] {
+  private periodOf({
+    since,
+    between,
+    wait_seconds: wait,
+  }: ChangesRequest): [afterSeq: number, from: number, seenFrom?: number] {
     if (between) return [0, between[0]];
     if (!since) return [wait ? this.recorder.seq : 0, 0];
-    const [, startedAt, seq] = /^@(\d+)\.(\d+)$/.exec(since.trim()) ?? [];
-    // A mark from before a restart means everything since.
-    if (seq) return [Number(startedAt) === this.recorder.startedAt ? Number(seq) : 0, 0];
+    const [, startedAt, seq, givenAt] = /^@(\d+)\.(\d+)\.(\d+)$/.exec(since.trim()) ?? [];
+    if (Number(startedAt) === this.recorder.startedAt) return [Number(seq), 0];
+    // The mark is from before a restart, or from another replica, so only its time means anything here.
+    if (givenAt) return [0, 0, Number(givenAt) - REPLICA_SKEW_MS];
     return [0, parseTime(since).at];
   }
 
