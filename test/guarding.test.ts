@@ -79,8 +79,8 @@ const home = useHome(
   {
     allowObjectChange: true,
     hidden: ['enum.rooms.upper.bedroom'],
-    readOnly: ['Shelly.0.SHPLG-S#6B10F3#1', 'enum.rooms.vau*', 'script.js.common.kept'],
-    guarded: ['heat.0.*'],
+    readOnly: ['Shelly.0.SHPLG-S#6B10F3#1', 'script.js.common.kept'],
+    guarded: ['heat.0.*', 'enum.rooms.vau*'],
   },
 );
 
@@ -319,11 +319,14 @@ describe('every registered tool and resource', () => {
       if (GIVEAWAY.test(answer))
         leaks.push([what, answer.slice(Math.max(0, answer.search(GIVEAWAY) - 150)).slice(0, 300)]);
     };
-    for (const [tool, args] of await everyCall(home.ai, subjects)) {
-      const sent = readers.has(tool) ? args : { ...args, dry_run: true };
+    // The SDK's client collects an abort listener for each request, so each tool gets a new one.
+ const clients: Record<string, Assistant> = {};
+ for (const [tool, args] of await everyCall(home.ai, subjects)) {
+ const ai = (clients[tool] ??= await home.connect());
+ const sent = readers.has(tool) ? args : { ...args, dry_run: true };
       inspect(
         [tool, args],
-        await home.ai.text(tool, sent),
+        await ai.text(tool, sent),
         subjects.filter((subject) => subject && JSON.stringify(args).includes(`"${subject}"`)),
       );
     }

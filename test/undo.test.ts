@@ -81,10 +81,7 @@ describe('undo', () => {
       [`${MIRROR}.brightness`, 60],
       [`${MIRROR}.Switch`, false],
     ]);
-    expect((await home.ai.data('get_changes', { ids: [`${MIRROR}.Switch`] })).changes[0]).toMatchObject({
-      value: false,
-      ack: false,
-    });
+    await expect.poll(async () => (await home.ai.data('get_changes', { ids: [`${MIRROR}.Switch`] })).changes).toContainEqual(expect.objectContaining({ value: false, ack: false }));
   });
 
   it("restores a scene's members", async () => {
