@@ -1,5 +1,6 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { Accounts } from './accounts.js';
+import { Connection } from './connection.js';
 import { FilesDb } from './files-db.js';
 import { IoBrokerHost } from './host.js';
 import { LogFeed } from './log-feed.js';
@@ -11,7 +12,19 @@ import { StateFeed } from './state-feed.js';
 import { StatesDb } from './states-db.js';
 import { WebSessions } from './web-sessions.js';
 
-const SERVICES = [Accounts, FilesDb, Log, LogFeed, Messenger, ObjectsDb, OwnInstance, StateFeed, StatesDb, WebSessions];
+const SERVICES = [
+  Accounts,
+  Connection,
+  FilesDb,
+  Log,
+  LogFeed,
+  Messenger,
+  ObjectsDb,
+  OwnInstance,
+  StateFeed,
+  StatesDb,
+  WebSessions,
+];
 
 /** The only code that touches the adapter object. */
 @Module({})

@@ -28,7 +28,7 @@ export class ObjectsDb implements OnModuleDestroy {
     const { adapter } = this.host;
     await reading(adapter.subscribeForeignObjectsAsync(this.host.everything));
     const { rows } = await reading(adapter.getObjectListAsync({ startkey: '', endkey: '\uffff' }), FULL_LIST_MS);
-    return rows.map((row) => row.value);
+    return rows.map((row) => row.value).filter((object) => typeof object?._id === 'string');
   }
 
   async put(object: ioBroker.Object, user: string): Promise<void> {

@@ -1,11 +1,13 @@
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import { BehaviorSubject, type Subscription } from 'rxjs';
+import { BehaviorSubject, concatMap, defer, retry, type Subscription } from 'rxjs';
 import { parseBoolean } from '../common/typed-input.js';
+import { Connection } from './connection.js';
 import { reading } from './database-call.js';
 import { IoBrokerHost } from './host.js';
 import { StatesDb } from './states-db.js';
 
 const DEFAULTS = { enabled: true, readOnly: false };
+const RETRY_MS = 1000;
 export type SwitchName = keyof typeof DEFAULTS;
 
 /** This instance's identity, and the switches below `mcp.0.control` that act without a restart. */
@@ -21,6 +23,7 @@ export class OwnInstance implements OnModuleInit, OnModuleDestroy {
   constructor(
     private readonly host: IoBrokerHost,
     private readonly states: StatesDb,
+    private readonly connection: Connection,
   ) {
     this.namespace = host.namespace;
     this.dataFolder = host.dataFolder;
@@ -38,9 +41,15 @@ export class OwnInstance implements OnModuleInit, OnModuleDestroy {
       this.switches.next({ ...this.switches.value, [name]: on });
       if (state && !state.ack) this.set(name, on).catch(() => {});
     };
+    const adoptStored = async (): Promise<void> => {
+      for (const [id, state] of await this.states.getMany(names.keys())) adopt(id, state);
+    };
     this.following = this.host.stateChanges.subscribe(({ id, state }) => adopt(id, state));
+    this.following.add(
+      this.connection.regained.pipe(concatMap(() => defer(adoptStored).pipe(retry({ delay: RETRY_MS })))).subscribe(),
+    );
     await reading(this.host.adapter.subscribeForeignStatesAsync(`${this.namespace}.control.${this.host.everything}`));
-    for (const [id, state] of await this.states.getMany(names.keys())) adopt(id, state);
+    await adoptStored();
   }
 
   async set(name: SwitchName, on: boolean): Promise<void> {
