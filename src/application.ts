@@ -6,6 +6,7 @@ import express, { type Express } from 'express';
 import helmet from 'helmet';
 import { AppModule } from './app.module.js';
 import { serveOpenApi } from './health/open-api.js';
+import { Drain } from './http/drain.js';
 import { hostCheck } from './http/host-check.js';
 import { networkCheck } from './http/network-check.js';
 import type { IoBrokerHost } from './iobroker/host.js';
@@ -17,6 +18,8 @@ import type { Settings } from './settings/settings.js';
 export interface Application {
   nest: INestApplication;
   handler: Express;
+  /** Refuses new requests, lets those in flight finish, then closes streams and releases everything. */
+  close: () => Promise<void>;
 }
 
 /** The whole server as a request handler. Listening is the entry point's business. */
@@ -32,7 +35,8 @@ export async function createApplication(host: IoBrokerHost, settings: Settings):
     }),
   );
   handler.set('trust proxy', settings.trustedProxies);
-  handler.use(networkCheck(settings), hostCheck(settings));
+  const drain = new Drain();
+  handler.use(networkCheck(settings), hostCheck(settings), drain.admit);
   handler.use('/assets', serveAssets());
   const options = { logger: false as const, abortOnError: false, bodyParser: false };
   const nest = await NestFactory.create(AppModule.of(host, settings), new ExpressAdapter(handler), options);
@@ -42,5 +46,5 @@ export async function createApplication(host: IoBrokerHost, settings: Settings):
   }
   serveOpenApi(nest);
   await nest.init();
-  return { nest, handler };
+  return { nest, handler, close: () => drain.finish().then(() => nest.close()) };
 }

@@ -39,9 +39,8 @@ export default class WebExtension {
   }
 
   async unload(): Promise<void> {
-    this.unmount();
     const application = await this.running;
-    await Promise.all([this.instance.reportStopped(), application?.nest.close()]);
+    await Promise.all([this.instance.reportStopped(), application?.close()]).finally(this.unmount);
   }
 
   private async start(native: object, webNative: object): Promise<Application | undefined> {

@@ -9,7 +9,7 @@ import type { Settings } from './settings/settings.js';
 
 /** Serves on the instance's own port, and returns how to stop. */
 export async function startStandalone(host: IoBrokerHost, settings: Settings): Promise<() => Promise<void>> {
-  const { nest, handler } = await createApplication(host, settings);
+  const { nest, handler, close } = await createApplication(host, settings);
   try {
     const certificates = settings.secure ? await loadCertificates(settings, nest.get(ObjectsDb)) : undefined;
     const server = await listen(handler, settings, certificates);
@@ -17,8 +17,8 @@ export async function startStandalone(host: IoBrokerHost, settings: Settings): P
     const warning = exposureWarning(settings);
     if (warning) nest.get(Log).write('warn', warning);
     return async () => {
+      await close();
       server.close();
-      await nest.close();
       server.closeAllConnections();
     };
   } catch (error) {

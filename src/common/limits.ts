@@ -48,6 +48,8 @@ export const LIMITS = {
   databaseCallMs: 10_000,
   // ioBroker Remote gives up on an answer after 60 s.
   toolCallMs: 55_000,
+  // Below stopTimeout in io-package.json, after which ioBroker ends the process.
+  shutdownMs: 4000,
   loginMs: 8 * 60 * 60_000,
   ssoStartsPerMinute: 120,
   apiTokens: 1000,
