@@ -44,6 +44,10 @@ export class Catalog implements OnModuleInit, OnModuleDestroy {
     return this.backlog === undefined;
   }
 
+  get size(): number {
+    return this.entries.size;
+  }
+
   get language(): string {
     return textOf(this.get('system.config')?.extra.language) || 'en';
   }

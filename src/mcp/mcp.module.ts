@@ -4,6 +4,7 @@ import { AccessModule } from '../access/access.module.js';
 import { CallGuard } from './call-guard.js';
 import { ListWatcher } from './list-watcher.js';
 import { McpService } from './mcp-service.js';
+import { Metrics } from './metrics.js';
 import { PromptRegistry } from './prompts/prompt-registry.js';
 import { ResourceRegistry } from './resources/resource-registry.js';
 import { ActionRunner } from './tools/action-runner.js';
@@ -25,6 +26,7 @@ import { StatelessRequests } from './transport/stateless-requests.js';
     CallGuard,
     ListWatcher,
     McpService,
+    Metrics,
     Presence,
     PromptRegistry,
     ResourceRegistry,
@@ -34,7 +36,7 @@ import { StatelessRequests } from './transport/stateless-requests.js';
     ToolPipeline,
     ToolRegistry,
   ],
-  exports: [Presence, Sessions],
+  exports: [Metrics, Presence, Sessions],
 })
 export class McpModule implements NestModule {
   configure(consumer: MiddlewareConsumer): void {

@@ -1,13 +1,16 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { DiscoveryService } from '@nestjs/core';
+import { merge, tap } from 'rxjs';
 import type { Caller } from '../../access/caller.js';
 import { Failure } from '../../common/failure.js';
 import { LIMITS } from '../../common/limits.js';
 import { quote } from '../../common/text.js';
+import { Connection } from '../../iobroker/connection.js';
 import { boundJson } from '../bound-json.js';
 import { CallGuard } from '../call-guard.js';
 import { discover } from '../discover.js';
 import { isApp, readApp } from './apps.js';
+import { Metrics } from '../metrics.js';
 import {
   type ListedResource,
   type ResourceDefinition,
@@ -44,6 +47,8 @@ export class ResourceRegistry implements OnModuleInit {
   constructor(
     private readonly discovery: DiscoveryService,
     private readonly guard: CallGuard,
+    private readonly connection: Connection,
+    private readonly metrics: Metrics,
   ) {}
 
   onModuleInit(): void {
@@ -80,8 +85,12 @@ export class ResourceRegistry implements OnModuleInit {
     return { uri, mimeType: MIME_TYPE, text: boundJson({ ...body }) };
   }
 
-  watch(caller: Caller, uri: string): Promise<Watch> {
-    return this.use(uri, (handler, path) => handler.watch(caller, path));
+  /** After a gap in ioBroker's events, any resource may have changed. */
+  async watch(caller: Caller, uri: string): Promise<Watch> {
+    const watch = await this.use(uri, (handler, path) => handler.watch(caller, path));
+    const { subscriptions } = this.metrics;
+    const counted = tap({ subscribe: () => subscriptions.inc(), finalize: () => subscriptions.dec() });
+    return { ...watch, changes: merge(watch.changes, this.connection.regained.pipe(counted)) };
   }
 
   changedAt(caller: Caller, uri: string): Promise<number> {

@@ -3,13 +3,14 @@ import { acting, type Action } from '../../access/action.js';
 import type { Caller } from '../../access/caller.js';
 import { holdsSecret } from '../../access/secrets.js';
 import { Catalog } from '../../catalog/catalog.js';
-import { Failure } from '../../common/failure.js';
+import { asFailure, Failure } from '../../common/failure.js';
 import { isRecord, type JsonRecord, textOf } from '../../common/json.js';
 import { DryRun } from '../../installation/gate/write-gate.js';
 import { Log } from '../../iobroker/log.js';
 import { Journal } from '../../journal/journal.js';
 import { Settings } from '../../settings/settings.js';
 import { Store } from '../../store/store.js';
+import { CallGuard } from '../call-guard.js';
 
 const TARGET_ARGUMENTS = ['id', 'path', 'target', 'scene', 'name', 'room', 'function', 'type', 'action_id'];
 const MINUTE_MS = 60_000;
@@ -32,6 +33,7 @@ export class ActionRunner {
     private readonly store: Store,
     private readonly settings: Settings,
     private readonly log: Log,
+    private readonly guard: CallGuard,
   ) {}
 
   async run(
@@ -43,20 +45,35 @@ export class ActionRunner {
   ): Promise<JsonRecord> {
     const actor = acting(caller, { tool, dryRun });
     const { action } = actor;
-    if (!dryRun) await this.count(actor, args);
+    const origin = `[${action.id}] ${tool} by ${caller.user} through ${caller.client}`;
+    try {
+      const data = await this.guard.run(`[${action.id}] ${tool}`, () => this.perform(actor, args, work), true);
+      if (action.isRecorded) this.log.write('debug', origin);
+      return { data, action_id: action.isRecorded ? action.id : undefined };
+    } catch (error) {
+      const { code, details } = asFailure(error);
+      if (action.isRecorded) {
+        this.log.write(code === 'outcome_unknown' ? 'warn' : 'debug', `${origin} ended as ${code}`);
+        details.action_id = action.id;
+      }
+      throw error;
+    }
+  }
+
+  private async perform(
+    actor: Caller & { action: Action },
+    args: JsonRecord,
+    work: (caller: Caller) => Promise<object>,
+  ): Promise<object> {
+    const { action } = actor;
+    if (!action.dryRun) await this.count(actor, args);
     try {
       const data = await work(actor);
-      if (action.isRecorded)
-        this.log.write('debug', `[${action.id}] ${tool} by ${caller.user} through ${caller.client}`);
-      return {
-        data: dryRun ? { dry_run: true, changes: [], ...data } : data,
-        action_id: action.isRecorded ? action.id : undefined,
-      };
+      return action.dryRun ? { dry_run: true, changes: [], ...data } : data;
     } catch (error) {
-      if (error instanceof DryRun) return { data: error.preview };
-      if (!(error instanceof Failure))
-        throw Object.assign(error as Error, { message: `[${action.id}] ${(error as Error).message}` });
-      if (!dryRun && !action.isRecorded) await this.refuse(actor, args, error);
+      if (error instanceof DryRun) return error.preview;
+      const failure = error instanceof Failure ? error : new Failure('internal', 'The log has the details.', '');
+      if (!action.dryRun && !action.isRecorded) await this.refuse(actor, args, failure);
       throw error;
     }
   }

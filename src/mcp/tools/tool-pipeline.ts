@@ -8,6 +8,7 @@ import { ApprovalNeeded, Approvals } from '../../journal/approvals.js';
 import { boundJson } from '../bound-json.js';
 import { CallGuard } from '../call-guard.js';
 import type { McpClient } from '../mcp-client.js';
+import { Metrics } from '../metrics.js';
 import { ActionRunner } from './action-runner.js';
 import { type Person, questionOf } from './approval-question.js';
 import { readInput } from './read-input.js';
@@ -38,16 +39,17 @@ export class ToolPipeline {
     private readonly guard: CallGuard,
     private readonly actions: ActionRunner,
     private readonly approvals: Approvals,
+    private readonly metrics: Metrics,
   ) {}
 
   async call(client: McpClient, call: ToolCall, { signal, person }: CallContext): Promise<ToolResult> {
-    let outcome = await this.attempt(client, call, signal).catch(asFailure);
+    let outcome = await this.measured(call, () => this.attempt(client, call, signal));
     if (outcome instanceof ApprovalNeeded) {
       const answer = await person.ask(questionOf(outcome.approval, this.catalog.language));
       // The person may have taken minutes, so the call is planned afresh.
       if (answer !== undefined) {
         await this.approvals.answer(outcome.approval.id, answer, client.caller.user).catch(asFailure);
-        outcome = await this.attempt(client, call, signal).catch(asFailure);
+        outcome = await this.measured(call, () => this.attempt(client, call, signal));
       }
     }
     if (!(outcome instanceof Failure)) return outcome;
@@ -55,6 +57,14 @@ export class ToolPipeline {
       approvalUrl: `${client.pagesUrl}/approvals/${outcome.approval.id}`,
     };
     return { content: [{ type: 'text', text: boundJson({ ok: false, ...outcome.fields(), ...link }) }], isError: true };
+  }
+
+  private async measured<T>({ name }: ToolCall, attempt: () => Promise<T>): Promise<T | Failure> {
+    const started = performance.now();
+    const outcome = await attempt().catch(asFailure);
+    const code = outcome instanceof Failure ? outcome.code : undefined;
+    this.metrics.countCall(this.registry.has(name) ? name : 'unknown', performance.now() - started, code);
+    return outcome;
   }
 
   private async attempt(
@@ -73,11 +83,10 @@ export class ToolPipeline {
       meta = tool.handler.metaOf?.(data);
       return data;
     };
-    const work = async (): Promise<JsonRecord> =>
+    const result: JsonRecord =
       effect === 'read'
-        ? { data: await run(client.caller) }
-        : this.actions.run(client.caller, name, args, parseBoolean(args.dry_run) ?? false, run);
-    const result = await this.guard.run(name, work, effect !== 'read');
+        ? { data: await this.guard.run(name, () => run(client.caller)) }
+        : await this.actions.run(client.caller, name, args, parseBoolean(args.dry_run) ?? false, run);
     const envelope = { ok: true, ...result, ignoredArguments: ignored.length > 0 ? ignored : undefined };
     const text = boundsOwnResult ? JSON.stringify(envelope) : boundJson(envelope);
     return { content: [{ type: 'text', text }], ...(meta && { _meta: meta }) };

@@ -70,6 +70,10 @@ export class ToolRegistry implements OnModuleInit {
     return [...this.tools.values()].filter((tool) => !this.obstacleTo(client, tool)).map(({ listed }) => listed);
   }
 
+  has(name: string): boolean {
+    return this.tools.has(name);
+  }
+
   definitionOf(name: string): ToolDefinition {
     return this.named(name).definition;
   }
