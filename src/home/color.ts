@@ -1,4 +1,4 @@
-import { converter, formatHex, parse, type Rgb } from 'culori';
+import { type Color, converter, formatHex, parse as parseCss, type Rgb } from 'culori';
 import { Failure } from '../common/failure.js';
 import { fold, quote } from '../common/text.js';
 import type { Slot, Slots } from './model/device.js';
@@ -6,6 +6,15 @@ import { fromPercent, toPercent } from './scale.js';
 
 const toRgb = converter('rgb');
 const toHsv = converter('hsv');
+
+/** culori throws on some malformed functions, such as `rgb(0s`. */
+function parse(text: string): Color | undefined {
+  try {
+    return parseCss(text);
+  } catch {
+    return undefined;
+  }
+}
 const toXyz = converter('xyz65');
 
 // CSS "green" is a dim colour; for a lamp people mean the pure one.

@@ -1,0 +1,69 @@
+import * as fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { cronEvery, readDays, readDuration, readOffset, readTimeOfDay } from '../src/automation/rules/rule-times.js';
+import { readStamp } from '../src/automation/rules/rule-stamp.js';
+import { dueOf } from '../src/automation/timers/due.js';
+import { attempt } from '../src/common/failure.js';
+import { patternMatcher } from '../src/common/ids.js';
+import { parseSpan, parseTime } from '../src/common/time.js';
+import { parseQuantity } from '../src/common/typed-input.js';
+import { scanSource } from '../src/diagnostics/usages/source-scan.js';
+import { parseColor } from '../src/home/color.js';
+import { parsePath } from '../src/installation/files/file-path.js';
+import { coerceValue } from '../src/installation/states/coerce-value.js';
+import { parseLogLines } from '../src/iobroker/log-lines.js';
+
+const NUMBERS = ['0', '1', '24', '60', '999999999', '1e999', '1,5', '1.250', '2026-02-30', '31.12.', '9999', '12:30'];
+const WORDS = ['s', 'min', 'h', 'd', 'mo', 'y', 'ago', 'vor', 'last', 'today', 'week', 'mon', 'sunset', 'T', 'Z', '°C'];
+const MARKS = [...'+-−:.,*%#/\\()[]{}"\' \n\0\ud800', '__proto__', 'constructor', 'rgb(', 'hsl(', 'iobfile://'];
+const HEADS = ['2026-13-45 25:61:61.000  - info: ', '2026-01-01 00:00:00.000  - warn: ', '// iobroker.mcp rule 1 '];
+const texts = fc
+  .array(
+    fc.oneof(
+      ...[NUMBERS, WORDS, MARKS].map((pieces) => fc.constantFrom(...pieces)),
+      fc.constantFrom(...HEADS, '\u{1f4a1}'),
+    ),
+    { maxLength: 5 },
+  )
+  .map((pieces) => pieces.join(''));
+
+const asValue = (valueType: string) => (text: string) =>
+  coerceValue(text, { valueType, role: 'level', step: 0.5, unit: '°C' });
+
+const PARSERS: Record<string, (text: string) => unknown> = {
+  number: asValue('number'),
+  boolean: asValue('boolean'),
+  array: asValue('array'),
+  label: (text) => coerceValue(text, { valueType: 'number', role: 'state', labels: { 0: 'Off' } }),
+  quantity: parseQuantity,
+  color: parseColor,
+  time: parseTime,
+  span: parseSpan,
+  due: (at) => dueOf({ at }),
+  days: (text) => readDays([text]),
+  timeOfDay: readTimeOfDay,
+  duration: (text) => readDuration(text),
+  offset: readOffset,
+  every: cronEvery,
+  stamp: readStamp,
+  path: parsePath,
+  pattern: (text) => patternMatcher(text)(text),
+  script: (text) => scanSource(text, [text]),
+  logLines: (text) => parseLogLines([text, null, text], 'host'),
+};
+
+function numbersIn(value: unknown): number[] {
+  if (typeof value === 'number') return [value];
+  return value && typeof value === 'object' ? Object.values(value).flatMap(numbersIn) : [];
+}
+
+describe('parsers', () => {
+  it.each(Object.entries(PARSERS))('%s gives a Failure or a result with finite numbers', async (_, parse) => {
+    const property = fc.property(texts, (text) => {
+      const result = attempt(() => parse(text));
+      expect(result).not.toBeTypeOf('function');
+      expect(numbersIn(result).filter((number) => !Number.isFinite(number))).toEqual([]);
+    });
+    await fc.assert(property, { numRuns: 1500 });
+  });
+});
