@@ -5,6 +5,7 @@ import type { Entry } from '../../catalog/entry.js';
 import { LIMITS } from '../../common/limits.js';
 import { abbreviate } from '../../common/text.js';
 import type { StateChange } from '../../iobroker/host.js';
+import { Connection } from '../../iobroker/connection.js';
 import { StateFeed } from '../../iobroker/state-feed.js';
 import { Settings } from '../../settings/settings.js';
 import { ChangeBuffer, type RecordedChange } from './change-buffer.js';
@@ -39,10 +40,14 @@ export class ChangeRecorder implements OnModuleInit, OnModuleDestroy {
     private readonly catalog: Catalog,
     private readonly feed: StateFeed,
     private readonly settings: Settings,
+    private readonly connection: Connection,
   ) {}
 
   onModuleInit(): void {
     if (this.settings.offers('home')) this.recording = this.feed.all.subscribe((change) => this.record(change));
+    this.recording?.add(
+      this.connection.regained.subscribe(() => (this.events.reachesBack = this.measurements.reachesBack = Date.now())),
+    );
   }
 
   onModuleDestroy(): void {
