@@ -1,4 +1,5 @@
 import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { getHeapStatistics } from 'node:v8';
 import { Controller, Get, Header, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { ApiOkResponse, ApiProduces, ApiTags } from '@nestjs/swagger';
 import { prometheusContentType } from 'prom-client';
@@ -24,6 +25,8 @@ export class MetricsController implements OnModuleInit, OnModuleDestroy {
     metrics.gauge('indexed_objects', 'Objects in the index', () => catalog.size);
     metrics.gauge('event_loop_lag_seconds', 'The longest stall since the last scrape', () => this.takeLag());
     metrics.gauge('resident_memory_bytes', 'Memory of the whole process', () => process.memoryUsage.rss());
+    metrics.gauge('heap_used_bytes', 'Heap in use', () => getHeapStatistics().used_heap_size);
+    metrics.gauge('heap_limit_bytes', 'Heap at which the process ends', () => getHeapStatistics().heap_size_limit);
   }
 
   onModuleInit(): void {
