@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { messageOf } from '../common/failure.js';
+import { Failure, messageOf } from '../common/failure.js';
 import { reading, writing } from './database-call.js';
 import { IoBrokerHost } from './host.js';
 
@@ -38,7 +38,10 @@ export class FilesDb {
   }
 
   async read({ storage, name }: FilePath): Promise<StoredFile> {
-    const { file, mimeType } = await reading(this.host.adapter.readFileAsync(storage, name));
+    const { file, mimeType } = await reading(this.host.adapter.readFileAsync(storage, name)).catch((error: unknown) => {
+      if (!/Not exists|ENOENT|ENOTDIR|EISDIR/.test(messageOf(error))) throw error;
+      throw new Failure('not_found', `The file ${storage}/${name} is no longer there.`, 'List its folder again.');
+    });
     const mayBeDamaged = typeof file === 'string' && file.includes('\ufffd');
     return { content: Buffer.from(file ?? ''), mimeType: mimeType ?? 'application/octet-stream', mayBeDamaged };
   }
