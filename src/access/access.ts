@@ -3,7 +3,7 @@ import { Catalog } from '../catalog/catalog.js';
 import type { Entry } from '../catalog/entry.js';
 import type { Visibility } from '../catalog/enums.js';
 import { Failure } from '../common/failure.js';
-import { isRecord, type JsonRecord, textOf } from '../common/json.js';
+import { isRecord, type JsonRecord, numberOf, textOf } from '../common/json.js';
 import { Settings } from '../settings/settings.js';
 import type { Caller } from './caller.js';
 import { Policy } from './policy.js';
@@ -101,7 +101,7 @@ export class Access {
   canCreateFile(caller: Caller): boolean {
     const defaults = this.catalog.get('system.config')?.extra.defaultNewAcl;
     const { owner, ownerGroup, file } = isRecord(defaults) ? defaults : ({} as JsonRecord);
-    const acl = { owner: textOf(owner), ownerGroup: textOf(ownerGroup), permissions: Number(file) || 0x644 };
+    const acl = { owner: textOf(owner), ownerGroup: textOf(ownerGroup), permissions: numberOf(file) || 0x644 };
     return this.canUseFile(caller, 'file.write', acl);
   }
 

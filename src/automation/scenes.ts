@@ -6,7 +6,7 @@ import { Catalog } from '../catalog/catalog.js';
 import { type Entry, nameOf } from '../catalog/entry.js';
 import { Failure } from '../common/failure.js';
 import { lastSegment } from '../common/ids.js';
-import { textOf } from '../common/json.js';
+import { numberOf, textOf } from '../common/json.js';
 import { type PageInfo, pageOf } from '../common/paging.js';
 import { fold, quote } from '../common/text.js';
 import { Home } from '../home/home.js';
@@ -102,7 +102,7 @@ export class Scenes {
     let stackedDelay = 0;
     let isStacking = false;
     return activeMembers(scene).flatMap((member) => {
-      const delay = stackedDelay + (Number(member.delay) || 0);
+      const delay = stackedDelay + (numberOf(member.delay) ?? 0);
       isStacking ||= Boolean(member.stackNextDelays);
       if (isStacking) stackedDelay = delay;
       const value = scene.extra.virtualGroup ? true : member.setIfTrue;

@@ -1,5 +1,5 @@
 import { lastSegment } from '../common/ids.js';
-import { isRecord, type JsonRecord, textOf, textsOf } from '../common/json.js';
+import { isRecord, type JsonRecord, numberOf, textOf, textsOf } from '../common/json.js';
 import { fold, translate, translationsOf } from '../common/text.js';
 import { SharedValues } from './shared-values.js';
 
@@ -62,11 +62,6 @@ const EXTRA_KEYS = new Map<string, string[]>([
   ['config', ['language', 'defaultHistory', 'activeRepo', 'defaultNewAcl']],
 ]);
 const DEFAULT_EXTRA_KEYS = ['smartName', 'custom', 'color', 'enabled', 'engine', 'statusStates'];
-
-function numberOf(value: unknown): number | undefined {
-  const number = typeof value === 'string' && value.trim() !== '' ? Number(value) : value;
-  return typeof number === 'number' && Number.isFinite(number) ? number : undefined;
-}
 
 /** `common.states` is a map, a list, or in old objects the text "0:Auto;1:Manual". */
 function labelsOf(states: unknown, valueType: string): Record<string, string> | undefined {

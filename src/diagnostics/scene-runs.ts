@@ -3,6 +3,7 @@ import { Access } from '../access/access.js';
 import type { Caller } from '../access/caller.js';
 import { ReadGate } from '../access/read-gate.js';
 import type { Entry } from '../catalog/entry.js';
+import { numberOf } from '../common/json.js';
 import { RecentChanges } from '../home/changes/recent-changes.js';
 import { activeMembers } from '../installation/gate/reach.js';
 import { StateValues } from '../installation/states/state-values.js';
@@ -11,7 +12,7 @@ import type { PossibleWriter } from './state-writers.js';
 const SLACK_MS = 3000;
 
 function longestDelayOf(scene: Entry): number {
-  return activeMembers(scene).reduce((sum, { delay }) => sum + (Number(delay) || 0), 0);
+  return activeMembers(scene).reduce((sum, { delay }) => sum + (numberOf(delay) ?? 0), 0);
 }
 
 /** A scene's writes name only the scenes adapter, so which scene it was has to be told from the time. */

@@ -1,5 +1,6 @@
 import { type Color, converter, formatHex, parse as parseCss, type Rgb } from 'culori';
 import { Failure } from '../common/failure.js';
+import { numberOf } from '../common/json.js';
 import { fold, quote } from '../common/text.js';
 import type { Slot, Slots } from './model/device.js';
 import { fromPercent, toPercent } from './scale.js';
@@ -100,7 +101,7 @@ export function presentColor(slots: Slots, valueOf: (slot: Slot) => unknown): st
     return formatHex({ mode: 'hsv', h: (hue / (slots.hue.max ?? 360)) * 360, s, v: 1 });
   }
   const [r, g, b] = (['red', 'green', 'blue'] as const).map(
-    (slot) => Number(valueOf(slot) ?? Number.NaN) / (slots[slot]?.max ?? 255),
+    (slot) => (numberOf(valueOf(slot)) ?? Number.NaN) / (slots[slot]?.max ?? 255),
   );
   return Number.isNaN(r! + g! + b!) ? undefined : formatHex({ mode: 'rgb', r: r!, g: g!, b: b! });
 }

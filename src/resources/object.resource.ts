@@ -3,7 +3,7 @@ import { Access } from '../access/access.js';
 import type { Caller } from '../access/caller.js';
 import { ReadGate } from '../access/read-gate.js';
 import { Catalog } from '../catalog/catalog.js';
-import type { JsonRecord } from '../common/json.js';
+import { type JsonRecord, numberOf } from '../common/json.js';
 import { ObjectReader } from '../installation/objects/object-reader.js';
 import { Suggestions } from '../installation/suggestions.js';
 import { Resource, type ResourceHandler, type Watch } from '../mcp/resources/resource.js';
@@ -39,6 +39,6 @@ export class ObjectResource implements ResourceHandler {
   }
 
   async changedAt(caller: Caller, path: string): Promise<number> {
-    return Number((await this.read(caller, path)).ts ?? Infinity);
+    return numberOf((await this.read(caller, path)).ts) ?? Infinity;
   }
 }

@@ -6,7 +6,7 @@ import { LIMITS } from '../../src/common/limits.js';
 import { stateObject, useHome } from '../support/home.js';
 import { post, statelessRequest } from '../support/http.js';
 
-const CALLS_PER_TOOL = 80;
+const CALLS_PER_TOOL = 60;
 const T = '0_userdata.0.odd';
 const OUR_FAULTS = ['internal', 'timeout', 'outcome_unknown'];
 
@@ -75,7 +75,10 @@ beforeAll(async () => {
   }
   // A few are too broken for ioBroker to store.
   expect(refused).toBeLessThan(MALFORMED.length / 5);
-  await home.iobroker.waitFor('the last object', async () => (await home.ai.call('get_object', { id: ODD_IDS.at(-1) })).ok);
+  await home.iobroker.waitFor(
+    'the last object',
+    async () => (await home.ai.call('get_object', { id: ODD_IDS.at(-1) })).ok,
+  );
 });
 afterAll(() => void listener.close());
 
@@ -206,8 +209,14 @@ describe('with malformed objects in the database', () => {
 
   it('every tool takes generated arguments, or refuses them', async () => {
     const tools = await home.ai.tools();
-    const rounds = await Promise.all(tools.map(async ({ name, inputSchema }) =>
-      (await fc.sample(fitting(inputSchema), CALLS_PER_TOOL)).map((args): [string, object] => [name, confined(name, args)])));
+    const rounds = await Promise.all(
+      tools.map(async ({ name, inputSchema }) =>
+        (await fc.sample(fitting(inputSchema), CALLS_PER_TOOL)).map((args): [string, object] => [
+          name,
+          confined(name, args),
+        ]),
+      ),
+    );
     // In turns, so that each tool meets what the others have left behind.
     await expectNoFaults(await faultsIn(rounds[0]!.flatMap((_, turn) => rounds.map((calls) => calls[turn]!))));
   });

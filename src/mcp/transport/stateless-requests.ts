@@ -4,7 +4,7 @@ import { type BeforeApplicationShutdown, Injectable } from '@nestjs/common';
 import type { Request, Response } from 'express';
 import type { Caller } from '../../access/caller.js';
 import { asFailure, Failure } from '../../common/failure.js';
-import { isRecord, textsOf } from '../../common/json.js';
+import { isRecord, textOf, textsOf } from '../../common/json.js';
 import { LIMITS } from '../../common/limits.js';
 import type { McpClient } from '../mcp-client.js';
 import { McpService } from '../mcp-service.js';
@@ -70,7 +70,7 @@ export class StatelessRequests implements BeforeApplicationShutdown {
     });
     const filter = body.params?.notifications;
     if (isRecord(filter) && Array.isArray(filter.resourceSubscriptions)) {
-      const listener = `${caller.user} ${String(body.params?._meta?.['io.modelcontextprotocol/clientInfo']?.name).slice(0, 100)}`;
+      const listener = `${caller.user} ${textOf(body.params?._meta?.['io.modelcontextprotocol/clientInfo']?.name).slice(0, 100)}`;
       const wanted = textsOf(filter.resourceSubscriptions).slice(0, LIMITS.subscriptionsPerClient);
       const honoured = await Promise.all(wanted.map((uri) => this.subscribe(caller, listener, uri, subscriptions)));
       // The SDK acknowledges whatever the request names, so the request must name only what is honoured.
