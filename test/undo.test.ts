@@ -184,8 +184,8 @@ describe('undo', () => {
     let undone = 0;
     const property = fc.asyncProperty(fc.array(change, { minLength: 3, maxLength: 10 }), async (calls) => {
       const done = [];
-      for (const [tool, args] of calls) done.push((await home.ai.call(tool, args)).action_id);
-      for (const action_id of done.filter(Boolean).reverse()) {
+      for (const [tool, args] of calls) done.push(await home.ai.call(tool, args));
+      for (const { action_id } of done.filter(({ ok, action_id }) => ok && action_id).reverse()) {
         await home.ai.data('undo', { action_id });
         undone++;
       }

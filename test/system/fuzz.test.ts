@@ -132,8 +132,9 @@ async function faultsIn(calls: [tool: string, args: any][]) {
   const faults: string[] = [];
   const waiting = calls.values();
   const work = async () => {
+    const ai = await home.connect();
     for (const [tool, args] of waiting) {
-      const text = await home.ai.text(tool, args);
+      const text = await ai.text(tool, args);
       if (OUR_FAULTS.includes(JSON.parse(text).code)) faults.push(`${tool} ${JSON.stringify(args)}`);
       if (tool !== 'read_file') expect(text.length).toBeLessThanOrEqual(LIMITS.resultCharacters);
     }
