@@ -15,7 +15,14 @@ import { parseLogLines } from '../src/iobroker/log-lines.js';
 
 const NUMBERS = ['0', '1', '24', '60', '999999999', '1e999', '1,5', '1.250', '2026-02-30', '31.12.', '9999', '12:30'];
 const WORDS = ['s', 'min', 'h', 'd', 'mo', 'y', 'ago', 'vor', 'last', 'today', 'week', 'mon', 'sunset', 'T', 'Z', '°C'];
-const MARKS = [...'+-−:.,*%#/\\()[]{}"\' \n\0\ud800', '__proto__', 'constructor', 'rgb(', 'hsl(', 'iobfile://'];
+const MARKS = [
+  ...'+-−:.,*%#/\\()[]{}"\' \n\0\ud800'.split(''),
+  '__proto__',
+  'constructor',
+  'rgb(',
+  'hsl(',
+  'iobfile://',
+];
 const HEADS = ['2026-13-45 25:61:61.000  - info: ', '2026-01-01 00:00:00.000  - warn: ', '// iobroker.mcp rule 1 '];
 const texts = fc
   .array(
