@@ -320,10 +320,10 @@ describe('every registered tool and resource', () => {
         leaks.push([what, answer.slice(Math.max(0, answer.search(GIVEAWAY) - 150)).slice(0, 300)]);
     };
     // The SDK's client collects an abort listener for each request, so each tool gets a new one.
- const clients: Record<string, Assistant> = {};
- for (const [tool, args] of await everyCall(home.ai, subjects)) {
- const ai = (clients[tool] ??= await home.connect());
- const sent = readers.has(tool) ? args : { ...args, dry_run: true };
+    const clients: Record<string, Assistant> = {};
+    for (const [tool, args] of await everyCall(home.ai, subjects)) {
+      const ai = (clients[tool] ??= await home.connect());
+      const sent = readers.has(tool) ? args : { ...args, dry_run: true };
       inspect(
         [tool, args],
         await ai.text(tool, sent),

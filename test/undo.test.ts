@@ -81,7 +81,9 @@ describe('undo', () => {
       [`${MIRROR}.brightness`, 60],
       [`${MIRROR}.Switch`, false],
     ]);
-    await expect.poll(async () => (await home.ai.data('get_changes', { ids: [`${MIRROR}.Switch`] })).changes).toContainEqual(expect.objectContaining({ value: false, ack: false }));
+    await expect
+      .poll(async () => (await home.ai.data('get_changes', { ids: [`${MIRROR}.Switch`] })).changes)
+      .toContainEqual(expect.objectContaining({ value: false, ack: false }));
   });
 
   it("restores a scene's members", async () => {
@@ -181,8 +183,8 @@ describe('undo', () => {
     let undone = 0;
     const property = fc.asyncProperty(fc.array(change, { minLength: 3, maxLength: 10 }), async (calls) => {
       const done = [];
-      for (const [tool, args] of calls) done.push((await home.ai.call(tool, args)).action_id);
-      for (const action_id of done.filter(Boolean).reverse()) {
+      for (const [tool, args] of calls) done.push(await home.ai.call(tool, args));
+      for (const { action_id } of done.filter(({ ok, action_id }) => ok && action_id).reverse()) {
         await home.ai.data('undo', { action_id });
         undone++;
       }

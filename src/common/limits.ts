@@ -49,6 +49,8 @@ export const LIMITS = {
   redisCallMs: 3000,
   // ioBroker Remote gives up on an answer after 60 s.
   toolCallMs: 55_000,
+  // Below stopTimeout in io-package.json, after which ioBroker ends the process.
+  shutdownMs: 4000,
   loginMs: 8 * 60 * 60_000,
   ssoStartsPerMinute: 120,
   apiTokens: 1000,

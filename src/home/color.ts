@@ -1,11 +1,21 @@
-import { converter, formatHex, parse, type Rgb } from 'culori';
+import { type Color, converter, formatHex, parse as parseCss, type Rgb } from 'culori';
 import { Failure } from '../common/failure.js';
+import { numberOf } from '../common/json.js';
 import { fold, quote } from '../common/text.js';
 import type { Slot, Slots } from './model/device.js';
 import { fromPercent, toPercent } from './scale.js';
 
 const toRgb = converter('rgb');
 const toHsv = converter('hsv');
+
+/** culori throws on some malformed functions, such as `rgb(0s`. */
+function parse(text: string): Color | undefined {
+  try {
+    return parseCss(text);
+  } catch {
+    return undefined;
+  }
+}
 const toXyz = converter('xyz65');
 
 // CSS "green" is a dim colour; for a lamp people mean the pure one.
@@ -91,7 +101,7 @@ export function presentColor(slots: Slots, valueOf: (slot: Slot) => unknown): st
     return formatHex({ mode: 'hsv', h: (hue / (slots.hue.max ?? 360)) * 360, s, v: 1 });
   }
   const [r, g, b] = (['red', 'green', 'blue'] as const).map(
-    (slot) => Number(valueOf(slot) ?? Number.NaN) / (slots[slot]?.max ?? 255),
+    (slot) => (numberOf(valueOf(slot)) ?? Number.NaN) / (slots[slot]?.max ?? 255),
   );
   return Number.isNaN(r! + g! + b!) ? undefined : formatHex({ mode: 'rgb', r: r!, g: g!, b: b! });
 }

@@ -28,7 +28,9 @@ export class ObjectsDb implements OnModuleDestroy {
     const { adapter } = this.host;
     await reading(adapter.subscribeForeignObjectsAsync(this.host.everything));
     const { rows } = await reading(adapter.getObjectListAsync({ startkey: '', endkey: '\uffff' }), FULL_LIST_MS);
-    return rows.map((row) => row.value);
+    // The controller answers a failed read with an empty list.
+    if (rows.length === 0) throw new Error('ioBroker listed no objects');
+    return rows.map((row) => row.value).filter((object) => typeof object?._id === 'string');
   }
 
   async put(object: ioBroker.Object, user: string): Promise<void> {

@@ -1,13 +1,15 @@
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import { BehaviorSubject, type Subscription } from 'rxjs';
+import { BehaviorSubject, concatMap, defer, retry, type Subscription } from 'rxjs';
 import { parseBoolean } from '../common/typed-input.js';
 import { parseRedisUrl } from '../settings/redis-url.js';
 import { Settings } from '../settings/settings.js';
+import { Connection } from './connection.js';
 import { reading, writing } from './database-call.js';
 import { IoBrokerHost } from './host.js';
 import { StatesDb } from './states-db.js';
 
 const DEFAULTS = { enabled: true, readOnly: false };
+const RETRY_MS = 1000;
 export type SwitchName = keyof typeof DEFAULTS;
 
 const GROUP = 'info.replicaGroup';
@@ -33,6 +35,7 @@ export class OwnInstance implements OnModuleInit, OnModuleDestroy {
   constructor(
     private readonly host: IoBrokerHost,
     private readonly states: StatesDb,
+    private readonly connection: Connection,
     settings: Settings,
   ) {
     this.namespace = host.namespace;
@@ -46,9 +49,9 @@ export class OwnInstance implements OnModuleInit, OnModuleDestroy {
     const { adapter, stateChanges } = this.host;
     this.following = stateChanges.subscribe(({ id, state }) => this.adopt(id, state));
     await reading(adapter.subscribeForeignStatesAsync(this.pattern));
-    const own = ['control.enabled', 'control.readOnly', GROUP].map((name) => `${this.namespace}.${name}`);
-    const stored = await reading(adapter.getForeignStatesAsync(this.group ? 'mcp.*' : own));
-    for (const [id, state] of Object.entries(stored)) if (!this.values.has(id)) this.adopt(id, state);
+    await this.adoptStored();
+    const untilDone = defer(() => this.adoptStored()).pipe(retry({ delay: RETRY_MS }));
+    this.following.add(this.connection.regained.pipe(concatMap(() => untilDone)).subscribe());
     if ((this.values.get(`${this.namespace}.${GROUP}`) ?? '') !== this.group)
       await this.states.setOwn(GROUP, this.group);
   }
@@ -75,6 +78,17 @@ export class OwnInstance implements OnModuleInit, OnModuleDestroy {
   onModuleDestroy(): void {
     this.following?.unsubscribe();
     if (!this.host.isBorrowed) this.host.adapter.unsubscribeForeignStates(this.pattern, () => {});
+  }
+
+  private async adoptStored(): Promise<void> {
+    const own = ['control.enabled', 'control.readOnly', GROUP].map((name) => `${this.namespace}.${name}`);
+    // An event that arrives meanwhile is newer than what is being read.
+    const heardOf = new Set<string>();
+    const listening = this.host.stateChanges.subscribe(({ id }) => heardOf.add(id));
+    const stored = await reading(this.host.adapter.getForeignStatesAsync(this.group ? 'mcp.*' : own)).finally(() =>
+      listening.unsubscribe(),
+    );
+    for (const [id, state] of Object.entries(stored)) if (!heardOf.has(id)) this.adopt(id, state);
   }
 
   private adopt(id: string, state: ioBroker.State | null): void {
