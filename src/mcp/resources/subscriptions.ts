@@ -9,7 +9,7 @@ const COALESCE_MS = 100;
 
 interface Stream {
   response: ServerResponse;
-  notify: (uri: string) => void;
+  notify: (uris: string[]) => void;
   blockedSince?: number;
 }
 
@@ -55,7 +55,7 @@ export class Subscriptions {
   }
 
   /** A new stream hears of everything that the one before it may have lost. */
-  attach(response: ServerResponse, notify: (uri: string) => void): void {
+  attach(response: ServerResponse, notify: (uris: string[]) => void): void {
     const stream = { response, notify };
     this.stream = stream;
     response.once('close', () => {
@@ -76,10 +76,8 @@ export class Subscriptions {
     if (!stream || this.pending.size === 0) return;
     if (!stream.response.headersSent || stream.response.writableNeedDrain) return this.waitFor(stream);
     stream.blockedSince = undefined;
-    for (const uri of this.pending) {
-      stream.notify(uri);
-      this.sent.add(uri);
-    }
+    stream.notify([...this.pending]);
+    for (const uri of this.pending) this.sent.add(uri);
     this.pending.clear();
   }
 

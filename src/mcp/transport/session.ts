@@ -36,6 +36,13 @@ function clientOf({ authInfo }: { authInfo?: AuthInfo }): McpClient {
   return authInfo?.extra?.client as McpClient;
 }
 
+function eventFor(topic: string): string {
+  const notification = topic.includes('://')
+    ? { method: 'notifications/resources/updated', params: { uri: topic } }
+    : { method: `notifications/${topic}/list_changed` };
+  return `event: message\ndata: ${JSON.stringify({ jsonrpc: '2.0', ...notification })}\n\n`;
+}
+
 /** One client of the revisions up to 2025-11-25, bound to the service through `@modelcontextprotocol/sdk`. */
 export class Session {
   readonly id: string = randomUUID();
@@ -120,11 +127,6 @@ export class Session {
     this.ensureSubscriptions().mark(list);
   }
 
-  private notify(topic: string): void {
-    const method = topic.includes('://') ? undefined : `notifications/${topic}/list_changed`;
-    (method ? this.server.notification({ method }) : this.server.sendResourceUpdated({ uri: topic })).catch(() => {});
-  }
-
   private ensureSubscriptions(): Subscriptions {
     if (!this.subscriptions) {
       this.subscriptions = this.service.newSubscriptions();
@@ -134,7 +136,12 @@ export class Session {
   }
 
   private attach(): void {
-    if (this.stream) this.subscriptions?.attach(this.stream, (topic) => this.notify(topic));
+    const { stream } = this;
+    // One write for all, because the SDK's web streams cost more for each message than all the rest of an update.
+    if (stream)
+      this.subscriptions?.attach(stream, (topics) => {
+        if (stream.statusCode === 200 && !stream.writableEnded) stream.write(topics.map(eventFor).join(''));
+      });
   }
 
   private async subscribe({ caller }: McpClient, uri: string): Promise<object> {

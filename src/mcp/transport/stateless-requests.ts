@@ -76,7 +76,7 @@ export class StatelessRequests implements BeforeApplicationShutdown {
       // The SDK acknowledges whatever the request names, so the request must name only what is honoured.
       filter.resourceSubscriptions = honoured.flat();
     }
-    subscriptions.attach(response, (uri) => handler.notify.resourceUpdated(uri));
+    subscriptions.attach(response, (uris) => uris.forEach((uri) => handler.notify.resourceUpdated(uri)));
   }
 
   private async subscribe(
