@@ -17,7 +17,9 @@ export interface GeneratedHome {
 }
 
 const wordFor = (index: number): string =>
-  `q${String(index).padStart(4, '0').replace(/\d/g, (digit) => 'bcdfghklmn'[Number(digit)]!)}x`;
+  `q${String(index)
+    .padStart(4, '0')
+    .replace(/\d/g, (digit) => 'bcdfghklmn'[Number(digit)]!)}x`;
 
 const MODELS: ((serial: string, word: string) => Device)[] = [
   (serial, word) => homematic.dimmer(serial, `Deckenlampe ${word}`, 40),

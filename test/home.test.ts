@@ -154,6 +154,17 @@ describe.each(ERAS)('around the tools, with %s', (era) => {
     await expect.poll(() => ai.updates).toContain('iobhome://rooms/ground.kitchen');
   });
 
+  it('follows a device that is added after subscribing', async () => {
+    const ai = await home.connect({ era });
+    const id = `0_userdata.0.added_${era}.light`;
+    await ai.subscribe('iobhome://devices');
+    await home.db.setObject(id, stateObject(id, { type: 'boolean', role: 'switch.light' }));
+    await expect.poll(() => ai.updates.splice(0)).toContain('iobhome://devices');
+    await home.db.setState(id, { val: true, ack: true });
+    await expect.poll(() => ai.updates).toContain('iobhome://devices');
+    await home.db.deleteObject(id);
+  });
+
   it('offers prompts and completions', async () => {
     const { client } = await home.connect({ era });
     expect((await client.listPrompts()).prompts.map(({ name }) => name).sort()).toEqual([

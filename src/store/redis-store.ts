@@ -106,7 +106,7 @@ export class RedisStore extends Store {
   }
 
   async list<T>({ name }: Collection<T>, range: KeyRange = {}): Promise<[string, T][]> {
-    const [low, high] = [`[${range.prefix ?? ''}`, `(${endOf(range)}`];
+    const [low, high] = ['-', `(${endOf(range)}`];
     const command = range.descending ? ['ZREVRANGEBYLEX', high, low] : ['ZRANGEBYLEX', low, high];
     const rows = await this.run<[string, string][]>('list', [name, ...command, range.limit ?? -1]);
     return rows.map(([key, value]) => [key, JSON.parse(value) as T]);

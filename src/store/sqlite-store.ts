@@ -58,16 +58,10 @@ export class SqliteStore extends Store {
     return row && (JSON.parse(row.value) as T);
   }
 
-  async list<T>(
-    { name }: Collection<T>,
-    { prefix = '', before, descending, limit = -1 }: KeyRange = {},
-  ): Promise<[string, T][]> {
-    const end = endOf({ prefix, before });
-    const select = `SELECT key, value FROM documents WHERE ${LIVE} AND key >= ? AND key < ? ORDER BY key ${descending ? 'DESC' : 'ASC'} LIMIT ?`;
-    return this.query(select, name, Date.now(), prefix, end, limit).map(({ key, value }) => [
-      key,
-      JSON.parse(value) as T,
-    ]);
+  async list<T>({ name }: Collection<T>, { before, descending, limit = -1 }: KeyRange = {}): Promise<[string, T][]> {
+    const end = endOf({ before });
+    const select = `SELECT key, value FROM documents WHERE ${LIVE} AND key < ? ORDER BY key ${descending ? 'DESC' : 'ASC'} LIMIT ?`;
+    return this.query(select, name, Date.now(), end, limit).map(({ key, value }) => [key, JSON.parse(value) as T]);
   }
 
   async count(counter: string, by: number, windowMs: number): Promise<Tally> {

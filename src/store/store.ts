@@ -7,7 +7,6 @@ export interface Collection<Shape> {
 }
 
 export interface KeyRange {
-  prefix?: string;
   /** Only keys that sort before this one. */
   before?: string;
   descending?: boolean;
@@ -29,8 +28,8 @@ export interface StoredDocument {
 const AFTER_EVERY_KEY = '\u{10ffff}';
 
 /** The first key that is no longer in the range. */
-export function endOf({ prefix = '', before }: KeyRange): string {
-  return before !== undefined && before < prefix + AFTER_EVERY_KEY ? before : prefix + AFTER_EVERY_KEY;
+export function endOf({ before }: KeyRange): string {
+  return before ?? AFTER_EVERY_KEY;
 }
 
 export function storeUnavailable(cause: unknown): Failure {

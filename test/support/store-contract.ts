@@ -26,9 +26,7 @@ export function storeContract(newPlace: () => () => Promise<Store>) {
     for (const key of ['b2', 'a', 'bü', 'B', 'b1', 'c']) await store.put(THINGS, key, key);
     const keys = async (range = {}) => (await store.list(THINGS, range)).map(([key]) => key).join();
     expect(await keys()).toBe('B,a,b1,b2,bü,c');
-    expect(await keys({ prefix: 'b' })).toBe('b1,b2,bü');
-    expect(await keys({ prefix: 'b', before: 'b2' })).toBe('b1');
-    expect(await keys({ prefix: 'b', before: 'a' })).toBe('');
+    expect(await keys({ before: 'b2' })).toBe('B,a,b1');
     expect(await keys({ before: 'c', descending: true, limit: 2 })).toBe('bü,b2');
     expect(await keys({ limit: 0 })).toBe('');
   });

@@ -94,7 +94,11 @@ describe('Activity', () => {
     await page.getByRole('link', { name: 'Review' }).waitFor();
     expect(await rowOf('SET_POINT_TEMPERATURE').innerText()).toMatch(/Bathroom thermostat 23 → 21.5/);
     await photograph(page, 'activity');
+    // The owner can cancel a timer also while changes are stopped.
+    await home.db.setState('mcp.0.control.readOnly', { val: true });
+    await expect.poll(async () => (await home.db.getState('mcp.0.control.readOnly'))?.ack).toBe(true);
     await press('Delete');
+    await home.db.setState('mcp.0.control.readOnly', { val: false });
     expect((await home.ai.data('list_automations')).timers).toEqual([]);
   });
 

@@ -65,7 +65,9 @@ export class AccessController {
 
   @Post('tokens/:id')
   switchToken(@Res() response: Response, @Param('id') id: string, @Body() form: JsonRecord): Promise<void> {
-    return this.act(response, async () => { await this.tokens.change(id, { enabled: form.enabled === "true" }); });
+    return this.act(response, async () => {
+      await this.tokens.change(id, { enabled: form.enabled === 'true' });
+    });
   }
 
   @Post('tokens/:id/delete')
