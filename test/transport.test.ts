@@ -299,14 +299,13 @@ describe('a frozen database', () => {
       expect(await calls).toMatchObject([
         { code: 'timeout', error: expect.stringMatching(/10 s/) },
         { code: 'timeout', error: expect.stringMatching(/Nothing was written/) },
-        { code: 'outcome_unknown', error: expect.stringMatching(/outcome is unknown/) },
+        { code: 'timeout', error: expect.stringMatching(/Nothing was written/) },
       ]);
     } finally {
       process.kill(home.iobroker.controllerPid, 'SIGCONT');
     }
     await expect.poll(async () => (await send(`${home.mcp.url}/health/ready`)).status).toBe(200);
-    await expect.poll(() => home.db.getObject(`${T}.doomed`)).toBeNull();
-    await expect.poll(() => home.ai.call('get_object', { id: `${T}.doomed` })).toMatchObject({ code: 'not_found' });
+    expect(await home.db.getObject(`${T}.doomed`)).not.toBeNull();
     expect(await home.value(`${T}.a`)).toBe(1);
   });
 });

@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
+import { Transform } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { LIMITS } from '../../src/common/limits.js';
@@ -24,14 +25,28 @@ class Cable {
   private readonly server = createServer((near) => {
     const far = connect(this.target, '127.0.0.1');
     for (const socket of [near, far]) this.sockets.add(socket.setNoDelay().on('error', () => {}));
-    near.pipe(far).pipe(near);
+    const gate = new Transform({
+      transform: (chunk: Buffer, _encoding, pass) => {
+        if (this.jam && chunk.includes(this.jam.text)) void this.jam.cleared.then(() => pass(null, chunk));
+        else pass(null, chunk);
+      },
+    });
+    near.pipe(gate).pipe(far).pipe(near);
   });
+  private jam?: { text: string; cleared: Promise<void> };
 
   constructor(private readonly target: number) {}
 
   async plugIn() {
     await once(this.server.listen(0, '127.0.0.1').unref(), 'listening');
     return (this.server.address() as AddressInfo).port;
+  }
+
+  /** Holds back the command that contains `text`, and all behind it, until the result is called. */
+  jamAt(text: string) {
+    const { promise: cleared, resolve } = Promise.withResolvers<void>();
+    this.jam = { text, cleared };
+    return resolve;
   }
 
   cut() {
@@ -134,6 +149,15 @@ describe('operations', () => {
     expect((await home.ai.data('list_actions', { limit: 1 })).actions).toMatchObject([{ id, outcome }]);
     await expect.poll(() => home.iobroker.logText()).toContain(`[${id}] set_state`);
   });
+});
+
+it('calls a write unknown that is stuck on its way, for it may still arrive', async () => {
+  const [id, value] = [`${T}.watched`, 987.654321];
+  const clear = cables.states!.jamAt(String(value));
+  const failure = await home.ai.failure('set_state', { id, value }).finally(clear);
+  expect(failure).toMatchObject({ code: 'outcome_unknown', error: expect.stringMatching(/outcome is unknown/) });
+  await expect.poll(() => home.value(id)).toBe(value);
+  expect((await home.ai.data('list_actions')).actions[0]).toMatchObject({ id: failure.action_id, outcome: 'unknown' });
 });
 
 describe('a lost connection', () => {
