@@ -9,7 +9,7 @@ import type { ObjectChange } from '../iobroker/host.js';
 import { Log } from '../iobroker/log.js';
 import { ObjectsDb } from '../iobroker/objects-db.js';
 import { type Entry, toEntry } from './entry.js';
-import { SortedIds } from './sorted-ids.js';
+import { type Block, SortedIds } from './sorted-ids.js';
 
 const ENTRIES_PER_TURN = 1000;
 const RETRY_MS = 5000;
@@ -58,6 +58,11 @@ export class Catalog implements OnModuleInit, OnModuleDestroy {
 
   all(): Iterable<Entry> {
     return this.entries.values();
+  }
+
+  /** Every id, in order. A block is replaced whenever one of its objects changes. */
+  blocks(): Block[] {
+    return this.ids.allBlocks();
   }
 
   startingWith(prefix: string): Entry[] {

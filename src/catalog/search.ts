@@ -5,9 +5,10 @@ import { Turns } from '../common/turns.js';
 import { Catalog } from './catalog.js';
 import type { Entry } from './entry.js';
 import { Enums, type Visibility } from './enums.js';
+import type { Block } from './sorted-ids.js';
+import { Trigrams } from './trigrams.js';
 
 const MAX_WORDS = 12;
-const ENTRIES_PER_STEP = 500;
 const NEIGHBOURS = 100;
 const NEAR_IDS = 5;
 
@@ -30,6 +31,8 @@ function similarity(a: Set<string>, b: Set<string>): number {
 
 @Injectable()
 export class Search {
+  private readonly trigrams = new WeakMap<Block, Trigrams>();
+
   constructor(
     private readonly catalog: Catalog,
     private readonly enums: Enums,
@@ -44,18 +47,18 @@ export class Search {
     if (words.length === 0 && !/^[\s*]*$/.test(query)) return [];
     const phrase = fold(query);
     const turns = new Turns();
-    // Sorting within each rank keeps every turn short, also when a query fits the whole installation.
+    // Entries come in the order of their ids, so only the ranks need sorting, also when a query fits everything.
     const ranks = new Map<number, Entry[]>();
-    for (const [index, entry] of this.mentioning(words).entries()) {
-      if (index % ENTRIES_PER_STEP === 0) await turns.breathe();
-      const rank = accepts(entry) ? this.rank(entry, words, phrase, visible) : 0;
-      if (rank > 0 && !ranks.get(rank)?.push(entry)) ranks.set(rank, [entry]);
+    for (const block of this.catalog.blocks()) {
+      if (!this.trigrams.has(block)) await turns.breathe();
+      const mentioning = this.mentioning(block, words);
+      for (const entry of mentioning) {
+        const rank = accepts(entry) ? this.rank(entry, words, phrase, visible) : 0;
+        if (rank > 0 && !ranks.get(rank)?.push(entry)) ranks.set(rank, [entry]);
+      }
+      if (mentioning.length > 0) await turns.breathe();
     }
     const best = [...ranks].sort(([a], [b]) => b - a).map(([, entries]) => entries);
-    for (const entries of words.length > 0 ? best : []) {
-      entries.sort((a, b) => (a.id < b.id ? -1 : 1));
-      await turns.breathe();
-    }
     return best.flat();
   }
 
@@ -80,12 +83,27 @@ export class Search {
       .map((candidate) => candidate.id);
   }
 
-  private mentioning(words: string[]): Entry[] {
-    if (words.length === 0) return this.catalog.startingWith('');
-    const found: Entry[] = [];
-    for (const entry of this.catalog.all())
-      if (words.some((word) => entry.idText.includes(word) || entry.nameText.includes(word))) found.push(entry);
-    return found;
+  private mentioning(block: Block, words: string[]): Entry[] {
+    if (words.length === 0) return this.entriesOf(block);
+    const trigrams = this.trigramsOf(block);
+    if (!words.some((word) => trigrams.mayContain(word))) return [];
+    return this.entriesOf(block).filter(({ idText, nameText }) =>
+      words.some((word) => idText.includes(word) || nameText.includes(word)),
+    );
+  }
+
+  private trigramsOf(block: Block): Trigrams {
+    let trigrams = this.trigrams.get(block);
+    if (!trigrams) {
+      trigrams = new Trigrams(this.entriesOf(block).flatMap(({ idText, nameText }) => [idText, nameText]));
+      this.trigrams.set(block, trigrams);
+    }
+    return trigrams;
+  }
+
+  /** An object may have been deleted since the search began. */
+  private entriesOf(block: Block): Entry[] {
+    return block.map((id) => this.catalog.get(id)).filter((entry) => entry !== undefined);
   }
 
   /** Of two that score alike, the shorter id comes first. */

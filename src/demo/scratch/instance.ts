@@ -48,7 +48,9 @@ export class Instance {
     await this.update(true, nativeChanges);
     if (!waitUntilConnected) return;
     await this.controller.waitFor(`${this.id} to come up`, () => {
-      if (this.lifeEvents(earlierLog).includes('terminated')) throw this.controller.failure(`${this.id} ended`);
+      // The end of a killed process takes two lines, and the second may be written after this start was ordered.
+      if (this.lifeEvents(earlierLog).join(' ').includes('started terminated'))
+        throw this.controller.failure(`${this.id} ended`);
       return this.isUp();
     });
   }
