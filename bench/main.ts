@@ -5,91 +5,64 @@ import { checkWritten, listRoom, readStates, readWildcard, search, writeState } 
 import { Contender } from './contender.js';
 import { generateHome } from './generated-home.js';
 import { fanOutDelay, heapPerSession, stallBesideHeavyCalls, stallBesideNewObjects } from './load.js';
-import { medianTime, timed } from './statistics.js';
+import { medianTimes, timed } from './statistics.js';
 
 const MB = 1024 ** 2;
 const IDLE_MS = 15_000;
 
-type Figures = Record<string, number>;
+/** For each kind of work, one figure for each server. */
+type Figures = Map<string, number[]>;
 
-async function measure(server: Contender): Promise<Figures> {
-  const figures: Figures = {};
-  const note = async (name: string, measuring: Promise<number>): Promise<void> => {
-    figures[name] = await measuring;
-    console.error(`  ${name}: ${format(figures[name])}`);
+async function measure(servers: Contender[]): Promise<Figures> {
+  const figures: Figures = new Map();
+  const note = (name: string, values: number[]): void => {
+    figures.set(name, values);
+    console.error(`${name}: ${values.map(format).join(' | ')}`);
   };
+  const once = async (name: string, work: (server: Contender) => Promise<number>): Promise<void> => {
+    const values: number[] = [];
+    for (const server of servers) values.push(await work(server));
+    note(name, values);
+  };
+  const median = async (name: string, work: (server: Contender, repetition: number) => Promise<void>): Promise<void> =>
+    note(`${name} (ms)`, await medianTimes(servers, work));
   const reads = async (suffix: string): Promise<void> => {
-    await note(
-      `get_states, 100 ids${suffix} (ms)`,
-      medianTime((repetition) => readStates(server, repetition, 100)),
-    );
-    await note(
-      `get_states, wildcard with 200 matches${suffix} (ms)`,
-      medianTime((repetition) => readWildcard(server, repetition)),
-    );
+    await median(`get_states, 100 ids${suffix}`, (server, repetition) => readStates(server, repetition, 100));
+    await median(`get_states, wildcard with 200 matches${suffix}`, readWildcard);
   };
 
-  await server.stop();
-  await note(
-    'Start until list_devices has answered (ms)',
-    timed(() => server.start().then(() => listRoom(server, 0))),
-  );
+  await once('Start until list_devices has answered (ms)', async (server) => {
+    await server.stop();
+    return timed(() => server.start().then(() => listRoom(server, 0)));
+  });
   await pause(IDLE_MS);
-  const idle = await server.memory();
-  await note('Memory when idle (MB)', Promise.resolve(idle.rss / MB));
-  await note('Heap when idle (MB)', Promise.resolve(idle.heap / MB));
-  await note(
-    'search_objects (ms)',
-    medianTime((repetition) => search(server, repetition)),
-  );
-  await note(
-    'list_devices for one room (ms)',
-    medianTime((repetition) => listRoom(server, repetition)),
-  );
+  await once('Memory when idle (MB)', async (server) => (await server.memory()).rss / MB);
+  await once('Heap when idle (MB)', async (server) => (await server.memory()).heap / MB);
+  await median('search_objects', search);
+  await median('list_devices for one room', listRoom);
   await reads('');
-  await note(
-    'get_states, one id (ms)',
-    medianTime((repetition) => readStates(server, repetition, 1)),
-  );
-  await note(
-    'set_state (ms)',
-    medianTime((repetition) => writeState(server, repetition)),
-  );
-  await checkWritten(server);
-  await note(
-    'Connecting (ms)',
-    medianTime(async () => (await server.connect()).close()),
-  );
-  await note(
-    'Memory after that work (MB)',
-    server.memory().then(({ rss }) => rss / MB),
-  );
-  await note(
-    'Heap for each idle session (KB)',
-    heapPerSession(server).then((bytes) => bytes / 1024),
-  );
-  await note('Slowest cheap call beside heavy ones (ms)', stallBesideHeavyCalls(server));
-  await note('Slowest cheap call while 5,000 objects are created (ms)', stallBesideNewObjects(server));
+  await median('get_states, one id', (server, repetition) => readStates(server, repetition, 1));
+  await median('set_state', writeState);
+  for (const server of servers) await checkWritten(server);
+  await median('Connecting', async (server) => (await server.connect()).close());
+  await once('Memory after that work (MB)', async (server) => (await server.memory()).rss / MB);
+  await once('Heap for each idle session (KB)', async (server) => (await heapPerSession(server)) / 1024);
+  await once('Slowest cheap call beside heavy ones (ms)', stallBesideHeavyCalls);
+  await once('Slowest cheap call while 5,000 objects are created (ms)', stallBesideNewObjects);
 
-  await server.stop();
-  await server.start({ defaultUser: 'reader' });
-  await listRoom(server, 0);
-  await reads(', restricted user');
-  await server.stop();
-  await server.start({ defaultUser: 'admin' });
-  await listRoom(server, 0);
-  await note('Updates to 100 clients, p99 (ms)', fanOutDelay(server));
-  return figures;
-}
-
-async function run(size: number, adapterSpec?: string): Promise<Figures> {
-  console.error(`${adapterSpec ?? 'This server'} with ${size} objects`);
-  const server = await Contender.create(generateHome(size), adapterSpec);
-  try {
-    return await measure(server);
-  } finally {
-    await server.destroy();
+  for (const server of servers) {
+    await server.stop();
+    await server.start({ defaultUser: 'reader' });
+    await readStates(server, 0, 1);
   }
+  await reads(', restricted user');
+  for (const server of servers) await server.stop();
+  await once('Updates to 100 clients, p99 (ms)', async (server) => {
+    await server.start({ defaultUser: 'admin' });
+    await pause(IDLE_MS);
+    return fanOutDelay(server).finally(() => server.stop());
+  });
+  return figures;
 }
 
 function format(value: number | undefined): string {
@@ -97,19 +70,32 @@ function format(value: number | undefined): string {
   return value.toLocaleString('en', { maximumFractionDigits: value < 100 ? 1 : 0 });
 }
 
+function table(size: number, figures: Figures, firstColumn: number, columns: number): string {
+  const rows = [...figures].map(([name, values]) => {
+    const [ours, theirs] = values.slice(firstColumn, firstColumn + columns);
+    return `| ${name} | ${format(ours)} | ${format(theirs)} | ${format(Number(theirs) / Number(ours))} |`;
+  });
+  const head = `| ${size.toLocaleString('en')} objects | This server | 1.1.7 | 1.1.7 ÷ this |`;
+  return [head, '| --- | --: | --: | --: |', ...rows].join('\n');
+}
+
 const { values: options } = parseArgs({
   options: { sizes: { type: 'string', default: '5000,50000' }, alone: { type: 'boolean' } },
 });
-const lines = [`${cpus().length} cores (${cpus()[0]?.model}), Node ${process.versions.node}`];
-for (const size of options.sizes.split(',').map(Number)) {
-  const ours = await run(size);
-  const theirs = options.alone ? {} : await run(size, 'iobroker.mcp@1.1.7');
-  lines.push(
-    '',
-    `| ${size.toLocaleString('en')} objects | This server | 1.1.7 | 1.1.7 ÷ this |`,
-    '| --- | --: | --: | --: |',
-  );
-  for (const [name, value] of Object.entries(ours))
-    lines.push(`| ${name} | ${format(value)} | ${format(theirs[name])} | ${format(Number(theirs[name]) / value)} |`);
+const sizes = options.sizes.split(',').map(Number);
+const adapterSpecs = options.alone ? [undefined] : [undefined, 'iobroker.mcp@1.1.7'];
+const servers: Contender[] = [];
+try {
+  for (const size of sizes) {
+    for (const adapterSpec of adapterSpecs) {
+      console.error(`Column ${servers.length + 1}: ${adapterSpec ?? 'this server'} with ${size} objects`);
+      servers.push(await Contender.create(generateHome(size), adapterSpec));
+    }
+  }
+  const figures = await measure(servers);
+  const machine = `${cpus().length} cores (${cpus()[0]?.model}), Node ${process.versions.node}`;
+  const tables = sizes.map((size, index) => table(size, figures, index * adapterSpecs.length, adapterSpecs.length));
+  console.log([machine, ...tables].join('\n\n'));
+} finally {
+  for (const server of servers) await server.destroy();
 }
-console.log(lines.join('\n'));

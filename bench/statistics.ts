@@ -1,6 +1,6 @@
-const MOST_REPETITIONS = 200;
+const MOST_REPETITIONS = 300;
 const FEWEST_REPETITIONS = 5;
-const BUDGET_MS = 2500;
+const BUDGET_MS = 8000;
 
 export function percentile(samples: number[], share: number): number {
   return samples.toSorted((a, b) => a - b)[Math.min(samples.length - 1, Math.floor(samples.length * share))]!;
@@ -12,12 +12,21 @@ export async function timed(work: () => Promise<unknown>): Promise<number> {
   return performance.now() - started;
 }
 
-/** `work` gets a new number each time, from which it makes another query. */
-export async function medianTime(work: (repetition: number) => Promise<unknown>): Promise<number> {
-  const samples: number[] = [];
-  const until = performance.now() + BUDGET_MS;
-  while (samples.length < FEWEST_REPETITIONS || (samples.length < MOST_REPETITIONS && performance.now() < until)) {
-    samples.push(await timed(() => work(samples.length)));
+/**
+ * The median time for each subject. They take turns, so that a machine whose speed drifts slows all of them alike.
+ * `work` gets a new number each time, from which it makes another query.
+ */
+export async function medianTimes<Subject>(
+  subjects: Subject[],
+  work: (subject: Subject, repetition: number) => Promise<unknown>,
+): Promise<number[]> {
+  const runs = subjects.map((subject) => ({ subject, samples: [] as number[], spent: 0 }));
+  for (let repetition = 0; repetition < MOST_REPETITIONS; repetition++) {
+    for (const run of runs.filter(({ spent }) => repetition < FEWEST_REPETITIONS || spent < BUDGET_MS)) {
+      const time = await timed(() => work(run.subject, repetition));
+      run.samples.push(time);
+      run.spent += time;
+    }
   }
-  return percentile(samples, 0.5);
+  return runs.map(({ samples }) => percentile(samples, 0.5));
 }
