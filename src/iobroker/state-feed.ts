@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { ignoreElements, merge, Observable, share } from 'rxjs';
+import { ignoreElements, Observable, share } from 'rxjs';
 import { messageOf } from '../common/failure.js';
 import { KeyedSubject } from '../common/keyed-subject.js';
 import { reading } from './database-call.js';
@@ -35,7 +35,8 @@ export class StateFeed {
   ) {}
 
   of(id: string): Observable<StateChange> {
-    return merge(this.byId.of(id), this.keepFlowing);
+    // Not `merge`, whose layer every change would pass once for each listener.
+    return new Observable((subscriber) => this.byId.of(id).subscribe(subscriber).add(this.keepFlowing.subscribe()));
   }
 
   /** Resolves once ioBroker delivers changes to those who have subscribed here. */

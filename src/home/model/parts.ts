@@ -11,6 +11,7 @@ export interface Part {
 }
 
 const COLOR_COMPONENT = /^level\.color\.(?:red|green|blue|white|hue|saturation|x|y)$/;
+const NUMERIC_ORDER = new Intl.Collator('en', { numeric: true });
 const FORECAST = /forecast|hourly|daily|next(?:hours|days)|vorhersage/i;
 
 const KINDS: [kind: string, holds: (state: Entry) => boolean][] = [
@@ -65,7 +66,7 @@ export function partsOf(states: Entry[], evidence: Evidence): Part[] {
     byBranch.delete(id);
   }
   return [...byBranch]
-    .sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }))
+    .sort(([a], [b]) => NUMERIC_ORDER.compare(a, b))
     .flatMap(([id, branch]) => split(id, branch))
     .filter((part) => part.states.length > 0);
 }

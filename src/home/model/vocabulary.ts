@@ -1,4 +1,5 @@
 import type { Entry } from '../../catalog/entry.js';
+import { SharedValues } from '../../catalog/shared-values.js';
 import { lastSegment } from '../../common/ids.js';
 import { fold } from '../../common/text.js';
 
@@ -26,9 +27,12 @@ export function purposeIn(foldedText: string): Purpose | undefined {
   return PURPOSES.find(([, words]) => words.test(foldedText))?.[0];
 }
 
+const wordsByKey = new SharedValues<readonly string[]>();
+
 /** The words of an id's last segment: `AutoTimerOff` and `auto_timer_off` alike. */
-export function keyWords(id: string): string[] {
-  return fold(lastSegment(id).replace(/([a-z])([A-Z])|(\p{L})(\d)/gu, '$1$3 $2$4')).split(' ');
+export function keyWords(id: string): readonly string[] {
+  const key = lastSegment(id);
+  return wordsByKey.of(key, () => fold(key.replace(/([a-z])([A-Z])|(\p{L})(\d)/gu, '$1$3 $2$4')).split(' '));
 }
 
 const wordSet = (words: string): Set<string> => new Set(fold(words).split(' '));

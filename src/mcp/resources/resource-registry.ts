@@ -1,6 +1,6 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { DiscoveryService } from '@nestjs/core';
-import { merge, tap } from 'rxjs';
+import { Observable } from 'rxjs';
 import type { Caller } from '../../access/caller.js';
 import { Failure } from '../../common/failure.js';
 import { LIMITS } from '../../common/limits.js';
@@ -89,8 +89,13 @@ export class ResourceRegistry implements OnModuleInit {
   async watch(caller: Caller, uri: string): Promise<Watch> {
     const watch = await this.use(uri, (handler, path) => handler.watch(caller, path));
     const { subscriptions } = this.metrics;
-    const counted = tap({ subscribe: () => subscriptions.inc(), finalize: () => subscriptions.dec() });
-    return { ...watch, changes: merge(watch.changes, this.connection.regained.pipe(counted)) };
+    const changes = new Observable<unknown>((subscriber) => {
+      subscriptions.inc();
+      subscriber.add(() => subscriptions.dec());
+      subscriber.add(this.connection.regained.subscribe(() => subscriber.next(undefined)));
+      return watch.changes.subscribe(subscriber);
+    });
+    return { ...watch, changes };
   }
 
   changedAt(caller: Caller, uri: string): Promise<number> {

@@ -50,6 +50,7 @@ export class Subscriptions {
   }
 
   mark(uri: string): void {
+    if (this.pending.has(uri)) return;
     this.pending.add(uri);
     this.due.next();
   }
