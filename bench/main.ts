@@ -31,10 +31,16 @@ async function measure(servers: Contender[]): Promise<Figures> {
     await median(`get_states, wildcard with 200 matches${suffix}`, readWildcard);
   };
 
-  await once('Start until list_devices has answered (ms)', async (server) => {
-    await server.stop();
-    return timed(() => server.start().then(() => listRoom(server, 0)));
+  for (const server of servers) await server.stop();
+  const firstListings: number[] = [];
+  await once('Start until search_objects has answered (ms)', async (server) => {
+    const started = performance.now();
+    const ready = await timed(() => server.start().then(() => search(server, 0)));
+    await listRoom(server, 0);
+    firstListings.push(performance.now() - started);
+    return ready;
   });
+  note('Start until list_devices has answered too (ms)', firstListings);
   await pause(IDLE_MS);
   await once('Memory when idle (MB)', async (server) => (await server.memory()).rss / MB);
   await once('Heap when idle (MB)', async (server) => (await server.memory()).heap / MB);
@@ -45,7 +51,11 @@ async function measure(servers: Contender[]): Promise<Figures> {
   await median('set_state', writeState);
   for (const server of servers) await checkWritten(server);
   await median('Connecting', async (server) => (await server.connect()).close());
-  await once('Memory after that work (MB)', async (server) => (await server.memory()).rss / MB);
+  await once('Memory after that work (MB)', async (server) => {
+    // A server that has waited for the others has had time to give memory back.
+    await search(server, 2).then(() => listRoom(server, 2));
+    return (await server.memory()).rss / MB;
+  });
   await once('Heap for each idle session (KB)', async (server) => (await heapPerSession(server)) / 1024);
   await once('Slowest cheap call beside heavy ones (ms)', stallBesideHeavyCalls);
   await once('Slowest cheap call while 5,000 objects are created (ms)', stallBesideNewObjects);

@@ -150,7 +150,8 @@ it('trusts a self-signed controller once a person has accepted it', async () => 
   await form.getByLabel('Token').fill('wrong');
   expect(await press('Add and test', form)).toContain('not trusted');
   expect(await page.getByRole('region', { name: BARN }).innerText()).toContain(fingerprint);
-  await page.screenshot({ path: join(tmpdir(), 'iobroker-mcp-bridge.png'), fullPage: true });
+  if (process.env.SCREENSHOTS)
+    await page.screenshot({ path: join(process.env.SCREENSHOTS, 'bridge.png'), fullPage: true });
   expect(await press('Trust this certificate')).toContain('The token is missing, wrong');
   const card = page.getByRole('region', { name: BARN });
   await card.getByText('Edit').click();
