@@ -11,4 +11,13 @@ export class Turns {
     await yieldToOthers();
     this.started = performance.now();
   }
+
+  async map<Item, Result>(items: readonly Item[], work: (item: Item) => Result): Promise<Result[]> {
+    const results: Result[] = [];
+    for (const item of items) {
+      results.push(work(item));
+      await this.breathe();
+    }
+    return results;
+  }
 }

@@ -1,5 +1,6 @@
 import type { Entry } from '../../catalog/entry.js';
-import { isWithin, parentId } from '../../common/ids.js';
+import { lineage, parentId } from '../../common/ids.js';
+import type { Turns } from '../../common/turns.js';
 import { describeDevice } from './describe.js';
 import { detectFragments } from './detect.js';
 import { byPrecedence, classOf, typeOf } from './device-types.js';
@@ -17,8 +18,8 @@ function absorb(host: Fragment, guest: Fragment): void {
   if (guest.partId !== host.partId) host.twinIds = [...host.twinIds, guest.partId];
 }
 
-function isSamePart(a: Fragment, b: Fragment): boolean {
-  return a.partId === b.partId && a.stem === b.stem;
+function partKey({ partId, stem }: Fragment): string {
+  return stem === undefined ? partId : `${partId}\n${stem}`;
 }
 
 /** A relay reports the heat of its own electronics, beside its radio status. That is no room temperature. */
@@ -28,37 +29,40 @@ function isChipTemperature({ detected, main, slots, partId }: Fragment, upkeep: 
   return isBesideUpkeep || keyWords(main.id).some((word) => INTERNAL_WORDS.includes(word));
 }
 
-function belongsTo(sensor: Fragment, host: Fragment, isOnlyActuator: boolean): boolean {
+/** Whether a sensor in another part belongs to a thing's only actuator. */
+function accompanies(sensor: Fragment, host: Fragment): boolean {
   const [sensorType, hostType] = [typeOf(sensor.detected), typeOf(host.detected)];
-  if (isSamePart(sensor, host)) return sensorType !== 'meter' || isOnlyActuator || host.stem === sensor.stem;
   const companions: Record<string, string[]> = {
     thermostat: ['climate', 'window'],
     lock: ['door', 'contact'],
     gate: ['door', 'contact'],
   };
-  return isOnlyActuator && (sensorType === 'meter' || (companions[hostType]?.includes(sensorType) ?? false));
+  return sensorType === 'meter' || (companions[hostType]?.includes(sensorType) ?? false);
 }
 
 /** A motion sensor that also measures light is one thing; two thermometers are two. */
 function mergeSensors(sensors: Fragment[]): Fragment[] {
   const areAllDifferent = new Set(sensors.map(({ detected }) => detected)).size === sensors.length;
-  const hosts: Fragment[] = [];
+  const hosts = new Map<string, Fragment>();
   for (const sensor of sensors.toSorted(byPrecedence)) {
-    const host = hosts.find((candidate) => areAllDifferent || isSamePart(candidate, sensor));
+    const key = areAllDifferent ? '' : partKey(sensor);
+    const host = hosts.get(key);
     if (host) absorb(host, sensor);
-    else hosts.push(sensor);
+    else hosts.set(key, sensor);
   }
-  return hosts;
+  return [...hosts.values()];
 }
 
 function withSensors(actuators: Fragment[], sensors: Fragment[], upkeep: Slots, evidence: Evidence): Fragment[] {
   const isHeating = actuators.some(({ detected }) => typeOf(detected) === 'thermostat');
   const isOnlyThermometer = actuators.length === 0 && sensors.every(({ detected }) => typeOf(detected) === 'climate');
+  const byPart = new Map(actuators.map((actuator) => [partKey(actuator), actuator]));
+  const only = actuators.length === 1 ? actuators[0] : undefined;
   const standalone: Fragment[] = [];
   for (const sensor of sensors) {
     if (!isHeating && !isOnlyThermometer && isChipTemperature(sensor, upkeep) && !evidence.isSingledOut(sensor.main.id))
       continue;
-    const host = actuators.find((actuator) => belongsTo(sensor, actuator, actuators.length === 1));
+    const host = byPart.get(partKey(sensor)) ?? (only && accompanies(sensor, only) ? only : undefined);
     // A thermostat's window flag is its guess from a falling temperature, not a window.
     if (host) absorb(host, { ...sensor, slots: pickSlots(sensor.slots, (slot) => !(isHeating && slot === 'contact')) });
     else standalone.push(sensor);
@@ -82,8 +86,8 @@ function lastResort(fragments: Fragment[], states: Entry[], upkeep: Slots, evide
 }
 
 /** The devices in one branch of the object tree. Usually that is one; a four-way relay or a hub has more. */
-export function assembleDevices(states: Entry[], evidence: Evidence): Device[] {
-  const found = partsOf(states, evidence).map((part) => detectFragments(part, evidence));
+export async function assembleDevices(states: Entry[], evidence: Evidence, turns: Turns): Promise<Device[]> {
+  const found = await turns.map(partsOf(states, evidence), (part) => detectFragments(part, evidence));
   const ofClass = (name: string, fragments: Fragment[]): Fragment[] =>
     fragments.filter(({ detected }) => classOf(detected) === name);
   const upkeep = upkeepOf(states);
@@ -96,10 +100,13 @@ export function assembleDevices(states: Entry[], evidence: Evidence): Device[] {
 
   const thingParts = new Set(kept.map(({ partId }) => partId).filter((id) => id !== evidence.unitId));
   const shared = kept.length > 1 ? upkeepOf(states.filter(({ id }) => !thingParts.has(parentId(id)))) : upkeep;
-  return kept.map((fragment) => {
+  const byPart = Map.groupBy(kept.length > 1 ? states : [], ({ id }) =>
+    lineage(id).find((holder) => thingParts.has(holder)),
+  );
+  return turns.map(kept, (fragment) => {
     const own =
       kept.length > 1 && thingParts.has(fragment.partId) && !fragment.stem
-        ? upkeepOf(states.filter(({ id }) => isWithin(id, fragment.partId)))
+        ? upkeepOf(byPart.get(fragment.partId) ?? [])
         : {};
     return describeDevice(
       { ...fragment, slots: { ...fragment.slots, ...shared, ...own } },

@@ -33,7 +33,7 @@ function identityOfPart({ main, partId, stem }: Fragment, evidence: Evidence): I
   const isRenamed =
     fold(lastSegment(main.id)) !== main.nameText.split('|')[1] && evidence.isSingledOut(main.id) && stem !== undefined;
   if (!POSITION_WORD.test(stemOf(main)) || isRenamed) return { id: main.id, namedBy: main, nameSuffix: '' };
-  const namedBy = evidence.pathOf(partId).find(isChosenName) ?? evidence.pathOf(main.id).at(-1)!;
+  const namedBy = evidence.pathOf(partId).find(isChosenName) ?? evidence.pathOf(main.id).at(-1) ?? main;
   const suffixes = [namedBy === part || partId === evidence.unitId ? '' : lastSegment(partId), stem ?? ''];
   return { id, namedBy, nameSuffix: suffixes.filter(Boolean).join(' ') };
 }

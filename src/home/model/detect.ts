@@ -69,7 +69,8 @@ function runDetector(keys: string[], commons: object[]): Finding[] {
 
 function findingsFor(part: Part, evidence: Evidence): Finding[] {
   const keys = part.states.map(({ id }) => lastSegment(id));
-  const commons = part.states.map((state) => commonOf(state, sharpenedRole(state, part, evidence)));
+  const roles = [...new Set(part.states.map(({ role }) => role))];
+  const commons = part.states.map((state) => commonOf(state, sharpenedRole(state, roles, evidence)));
   const shape = JSON.stringify([keys, commons]);
   const findings = findingsByShape.get(shape) ?? runDetector(keys, commons);
   if (findingsByShape.size >= SHAPES_KEPT) findingsByShape.clear();

@@ -188,6 +188,30 @@ describe('one device for each physical thing', () => {
   });
 });
 
+describe('a flat folder of thousands of states', () => {
+  const many = (count: number, make: (index: number) => Stored) => Array.from({ length: count }, (_, i) => make(i));
+
+  it('does not hide the one device among its registers', async () => {
+    const registers = many(5000, (index) => input(`m.0.plc.r${index}`, 'value'));
+    const thermostat = [output('m.0.plc.soll', 'level.temperature'), input('m.0.plc.temp', 'value.temperature')];
+    expect(await devicesIn(...registers, ...thermostat)).toMatchObject([
+      { type: 'thermostat', slots: { setpoint: 'm.0.plc.soll', temperature: 'm.0.plc.temp' } },
+    ]);
+  });
+
+  it('keeps every switch, and lets other work run and objects vanish meanwhile', async () => {
+    const { catalog, model } = modelOf(many(1000, (index) => output(`m.0.plc.l${index}`, 'switch', 'boolean')));
+    let isBuilt = false;
+    const building = model.current().then(() => (isBuilt = true));
+    await catalog.loaded;
+    for (let turn = 0; turn < 8; turn++) await new Promise(setImmediate);
+    expect(isBuilt).toBe(false);
+    catalog.apply({ id: 'm.0.plc.l999', object: null });
+    await building;
+    expect(await summarize(model)).toHaveLength(999);
+  });
+});
+
 it('stays equal to a model built afresh while objects come and go', async () => {
   const all = buildHome().objects as unknown as Stored[];
   const toggles = fc.array(fc.array(fc.nat(all.length - 1), { minLength: 1, maxLength: 25 }), {

@@ -67,7 +67,8 @@ export class HomeModel implements OnModuleInit {
     this.touched.clear();
     const units = this.hasBuilt ? await this.unitsAround(touched) : await this.allUnits();
     for (const [unitId, states] of units) {
-      const devices = states.length > 0 ? assembleDevices(states, new Evidence(this.catalog, this.enums, unitId)) : [];
+      const evidence = new Evidence(this.catalog, this.enums, unitId);
+      const devices = states.length > 0 ? await assembleDevices(states, evidence, this.turns) : [];
       if (devices.length > 0) this.byUnit.set(unitId, devices);
       else this.byUnit.delete(unitId);
       await this.turns.breathe();

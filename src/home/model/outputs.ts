@@ -64,12 +64,12 @@ export function realOutputs(found: Fragment[], evidence: Evidence): Fragment[] {
   const isAppliance = ({ detected }: Fragment): boolean =>
     !['socket', 'light'].includes(typeOf(detected)) && !detected.startsWith('volume');
   const hasAppliance = actuators.length <= MOST_IN_ONE_APPLIANCE && actuators.some(isAppliance);
-  const meant = actuators.filter((fragment) => isSingledOut(fragment, evidence));
+  const meant = new Set(actuators.filter((fragment) => isSingledOut(fragment, evidence)));
   return actuators.filter((fragment) => {
-    if (meant.includes(fragment)) return true;
+    if (meant.has(fragment)) return true;
     const isAccessory = fragment.detected === 'socket' || fragment.detected.startsWith('volume');
     const isNumberedOnly = translationsOf(evidence.entry(fragment.partId)?.name).every((name) => /:\d+$/.test(name));
-    const isUnusedTwin = isNumberedOnly && /^\d+$/.test(lastSegment(fragment.partId)) && meant.length > 0;
+    const isUnusedTwin = isNumberedOnly && /^\d+$/.test(lastSegment(fragment.partId)) && meant.size > 0;
     return !(hasAppliance && isAccessory) && !isUnusedTwin;
   });
 }

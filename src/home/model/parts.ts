@@ -11,6 +11,8 @@ export interface Part {
 }
 
 const COLOR_COMPONENT = /^level\.color\.(?:red|green|blue|white|hue|saturation|x|y)$/;
+const MOST_STATES_UNTHINNED = 500;
+const MOST_ALIKE = 20;
 const NUMERIC_ORDER = new Intl.Collator('en', { numeric: true });
 const FORECAST = /forecast|hourly|daily|next(?:hours|days)|vorhersage/i;
 
@@ -53,6 +55,13 @@ function split(id: string, states: Entry[]): Part[] {
   return [{ id, states: rest }, ...named.map(([stem, group]) => ({ id, stem, states: group }))];
 }
 
+/** A flat folder of thousands of registers is one part, and all of them would keep the detector busy for seconds. */
+function thinned(part: Part): Part {
+  if (part.states.length <= MOST_STATES_UNTHINNED) return part;
+  const alike = Map.groupBy(part.states, ({ role, valueType, writable }) => `${role} ${valueType} ${writable}`);
+  return { ...part, states: [...alike.values()].flatMap((states) => states.slice(0, MOST_ALIKE)) };
+}
+
 export function partsOf(states: Entry[], evidence: Evidence): Part[] {
   const byBranch = Map.groupBy(
     states.filter((state) => operatesDevice(state, evidence)),
@@ -62,11 +71,12 @@ export function partsOf(states: Entry[], evidence: Evidence): Part[] {
     // Some adapters keep each colour model in a channel of its own below the lamp.
     const lamp = byBranch.get(parentId(id));
     if (!lamp || !branch.every(({ role }) => COLOR_COMPONENT.test(role))) continue;
-    lamp.push(...branch);
+    for (const component of branch) lamp.push(component);
     byBranch.delete(id);
   }
   return [...byBranch]
     .sort(([a], [b]) => NUMERIC_ORDER.compare(a, b))
     .flatMap(([id, branch]) => split(id, branch))
-    .filter((part) => part.states.length > 0);
+    .filter((part) => part.states.length > 0)
+    .map(thinned);
 }

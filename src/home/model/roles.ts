@@ -1,7 +1,6 @@
 import type { Entry } from '../../catalog/entry.js';
 import { lastSegment } from '../../common/ids.js';
 import type { Evidence } from './evidence.js';
-import type { Part } from './parts.js';
 
 const LAMP_ROLE = /^level\.(?:dimmer|brightness|color\.)/;
 
@@ -31,11 +30,10 @@ function contactRole(state: Entry, evidence: Evidence): string {
 
 /**
  * The role to show the detector. It knows purposes only from a few words in the ids of function enums, so vague
- * roles are sharpened here from all the evidence there is.
+ * roles are sharpened here from all the evidence there is. `roles` are those of the state's whole part.
  */
-export function sharpenedRole(state: Entry, part: Part, evidence: Evidence): string {
+export function sharpenedRole(state: Entry, roles: string[], evidence: Evidence): string {
   const { role, valueType, writable } = state;
-  const roles = part.states.map((sibling) => sibling.role);
   if (valueType === 'boolean' && writable && /^(?:switch|state)$/.test(role)) return switchRole(state, roles, evidence);
   if (valueType === 'boolean' && !writable && /^(?:state|sensor|sensor\.contact)$/.test(role))
     return contactRole(state, evidence);
