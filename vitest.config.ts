@@ -7,9 +7,10 @@ export default defineConfig({
     setupFiles: 'test/support/setup.ts',
     // Most files start an ioBroker of their own and then mostly wait for it.
     maxWorkers: 3,
-    hookTimeout: 120_000,
-    testTimeout: 30_000,
-    expect: { poll: { timeout: 10_000, interval: 25 } },
+    // These only end a hang. On a slow machine one start of an adapter takes 15 s.
+    hookTimeout: 240_000,
+    testTimeout: 180_000,
+    expect: { poll: { timeout: 45_000, interval: 25 } },
     // Import CommonJS packages as Node does.
     deps: { interopDefault: false },
     env: { TZ: 'Europe/Berlin' },

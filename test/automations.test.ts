@@ -32,8 +32,7 @@ const written: { id: string; val: unknown; ts: number }[] = [];
 const set = (name: string, val: number | boolean) => home.db.setState(at(name), { val, ack: true });
 const writesTo = (id: string) => written.filter((write) => write.id === id);
 const values = (name: string) => writesTo(at(name)).map(({ val }) => val);
-const until = (name: string, expected: unknown[]) =>
-  expect.poll(() => values(name), { timeout: 15_000 }).toEqual(expected);
+const until = (name: string, expected: unknown[]) => expect.poll(() => values(name)).toEqual(expected);
 const put = (name: string, value: unknown) => ({ id: at(name), value });
 
 async function save(name: string, rule: object, ai = home.ai) {
@@ -50,7 +49,7 @@ beforeAll(async () => {
   coder = await home.connect({ to: instance });
 });
 
-describe('a saved rule', { timeout: 60_000 }, () => {
+describe('a saved rule', () => {
   it('fires on crossing a threshold, and not while a condition is false', async () => {
     const triggers = [{ id: at('a'), above: '21,5' }];
     const conditions = [
@@ -136,7 +135,7 @@ describe('a saved rule', { timeout: 60_000 }, () => {
     await save('Lamp', { triggers: [{ id: at('g') }], actions });
     await home.ai.data('control_device', { target: 'Stehlampe', set: { power: false } });
     await set('g', 1);
-    await expect.poll(() => home.value('hue.0.Stehlampe.level'), { timeout: 15_000 }).toBe(20);
+    await expect.poll(() => home.value('hue.0.Stehlampe.level')).toBe(20);
     expect(writesTo('hue.0.Stehlampe.on')).toMatchObject([{ val: true }]);
     expect(writesTo('hue.0.Stehlampe.level')).toMatchObject([{ val: 40 }]);
   });
@@ -153,12 +152,12 @@ describe('a saved rule', { timeout: 60_000 }, () => {
     ] as const)
       await save(from, { triggers: [{ id: at(from), equals: 1 }], actions: [put(from, 0), put(to, 1)] });
     await set('ping', 1);
-    await expect.poll(() => home.iobroker.logText(), { timeout: 30_000 }).toContain('ping: Skipping runs');
+    await expect.poll(() => home.iobroker.logText()).toContain('ping: Skipping runs');
     expect(values('pong').filter((value) => value === 1)).toHaveLength(120);
   });
 });
 
-describe('editing', { timeout: 60_000 }, () => {
+describe('editing', () => {
   const rule = { triggers: [{ id: at('h') }], conditions: [{ after: 'sunset' }], actions: [put('b', 1)] };
 
   it('reads a rule back, keeps what is left out, and notices a hand edit', async () => {

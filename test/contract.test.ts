@@ -60,7 +60,7 @@ describe('every tool', () => {
     }
     const settingsFor = (name: string) => SWITCHES.filter((setting) => !offeredWithout.get(setting)?.includes(name));
     await expect(await toolReference(tools, settingsFor)).toMatchFileSnapshot('../docs/tools.md');
-  }, 90_000);
+  });
 });
 
 describe('the interface of 1.1.7', () => {
@@ -116,7 +116,7 @@ describe('the interface of 1.1.7', () => {
   });
 });
 
-describe('conformance', { timeout: 90_000 }, () => {
+describe('conformance', () => {
   const BOTH = [
     'tools-list',
     'resources-list',

@@ -8,7 +8,6 @@ const [LAMP, BUTTON, VAULT, DOOMED] = [`${T}.lamp`, `${T}.button`, `${T}.vault`,
 const HALL_LIGHT = 'hm-rpc.0.OEQ0100002.1.STATE';
 const MOTION = 'zigbee.0.00158d0000000011.occupancy';
 const ADMINS = { owner: 'system.user.admin', ownerGroup: 'system.group.administrator' };
-const SLOW = { timeout: 90_000 };
 
 const object = (_id: string, type: string, common: object, native = {}): any => ({ _id, type, common, native });
 const script = (name: string, source: string, enabled = true) =>
@@ -230,10 +229,10 @@ describe('check_system', () => {
     expect(findings.filter(({ message }: any) => message.includes('No answer from'))).toMatchObject([
       { severity: 'error', message: expect.stringMatching(/^3 errors.*950 ms, token=\*+$/) },
     ]);
-  }, 30_000);
+  });
 });
 
-describe('control_instance', SLOW, () => {
+describe('control_instance', () => {
   it('restarts, stops and starts, and answers only once it has happened', async () => {
     const history = home.iobroker.instance('history.0');
     const pid = await history.pid();

@@ -292,7 +292,7 @@ async function everyCall(ai: Assistant, subjects: string[]) {
 }
 
 describe('every registered tool and resource', () => {
-  it('reveals nothing hidden', { timeout: 120_000 }, async () => {
+  it('reveals nothing hidden', async () => {
     await home.db.setState(SECRET, { val: 18.765, ack: true });
     await home.db.writeFile('0_userdata.0', 'view.json', JSON.stringify({ oid: SECRET }));
     await home.ai.data('write_log', { message: `Reading ${SECRET}: 18.765` });
@@ -353,7 +353,7 @@ describe('every registered tool and resource', () => {
     ).toBe('not_found');
   });
 
-  it('writes nothing guarded or hidden', { timeout: 120_000 }, async () => {
+  it('writes nothing guarded or hidden', async () => {
     const subjects = [
       LOCK,
       LATCH,

@@ -106,7 +106,7 @@ it('speaks TLS with certificates given as paths', async () => {
   expect(response.resume().statusCode).toBe(200);
 });
 
-describe('through ioBroker Remote', { timeout: 60_000 }, () => {
+describe('through ioBroker Remote', () => {
   /** One call of each tool, in an order in which each finds what it needs. */
   function callsFor(name: string): Record<string, Record<string, unknown>> {
     const id = `0_userdata.0.${name}`;

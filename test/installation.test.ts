@@ -220,7 +220,7 @@ describe('ping_host', () => {
       icmp: { reachable: false, unavailable: true, error: expect.stringMatching(/not installed/) },
       note: expect.stringMatching(/Nothing was probed/),
     });
-  }, 60_000);
+  });
 });
 
 describe('system lists', () => {

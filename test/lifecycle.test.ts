@@ -22,7 +22,6 @@ const OBJECT_TOOLS = [
   'rename_file',
   'mkdir',
 ];
-const SLOW = { timeout: 60_000 };
 
 function complaintsOf(home: TestHome, { id }: Instance) {
   const lines = home.iobroker.logText().split('\n');
@@ -41,7 +40,7 @@ async function expectCleanUnload(home: TestHome, instance: Instance) {
   expect(home.iobroker.logText()).not.toMatch(new RegExp(`${instance.id} .*(?:timeout|killing pid \\d+ because)`, 'i'));
 }
 
-describe('in a process of its own', SLOW, () => {
+describe('in a process of its own', () => {
   const home = useHome({}, {});
   const get = (path: string) => send(home.mcp.url + path);
 
@@ -140,7 +139,7 @@ describe('in a process of its own', SLOW, () => {
   });
 });
 
-describe('in compact mode', SLOW, () => {
+describe('in compact mode', () => {
   const home = useHome({ compact: true }, {});
 
   it('serves from inside the controller, unloads cleanly, and serves again after a restart', async () => {

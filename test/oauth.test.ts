@@ -139,12 +139,12 @@ describe('discovery', () => {
   it('passes the authorization scenarios of the conformance suite', async () => {
     const options = ['--url', base, '--client-id', await newClient(), '--resource', `${base}/mcp`];
     const program = ['node_modules/.bin/conformance', 'authorization', ...options, '--port', `${await freePort()}`];
-    const suite = spawn(process.execPath, program, { timeout: 25_000 });
+    const suite = spawn(process.execPath, program, { timeout: 90_000 });
     const exit = once(suite, 'close');
     let output = '';
     suite.stdout.on('data', (chunk) => (output += chunk));
     const url = () => /^http\S+code_challenge\S+$/m.exec(output)?.[0];
-    await expect.poll(url, { timeout: 20_000 }).toBeDefined();
+    await expect.poll(url).toBeDefined();
     await send((await new Person(OWNER).allow(url()!)).href);
     expect((await exit)[0], output).toBe(0);
     expect(output).toMatch(/authorization-code-grant: [1-9]\d* passed, 0 failed/);
@@ -436,7 +436,7 @@ describe('across restarts', () => {
     expect((await person.decide('allow')).url.searchParams.has('code')).toBe(true);
     const taken = (await api('GET', 'clients')).json.filter(({ source }: any) => source === '1.1.7');
     expect(taken).toMatchObject([{ id: 'kept', name: 'Old' }]);
-  }, 60_000);
+  });
 
   it('publishes publicUrl, refuses tokens for the former address, and can close registration', async () => {
     const tokens = await signIn();
@@ -450,5 +450,5 @@ describe('across restarts', () => {
     expect(person.url.searchParams.get('iss')).toBe('https://home.example');
     expect((await register()).status).toBe(403);
     expect((await send(authorize({ client_id: DOCUMENT }).url)).body).toContain('invalid_client:');
-  }, 60_000);
+  });
 });

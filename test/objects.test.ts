@@ -130,7 +130,7 @@ describe('search_objects', () => {
     );
     expect(JSON.parse(answer.json.result.content[0].text)).toMatchObject({ ok: true, data: { total: BULK } });
     await home.iobroker.instance('mcp.1').stop();
-  }, 60_000);
+  });
 });
 
 describe('list_rooms and list_functions', () => {
@@ -299,7 +299,7 @@ describe('create_state and set_object', () => {
 
 describe('delete_object', () => {
   it('deletes objects with their values and memberships, also side by side', async () => {
-    const ids = ['a', 'b', 'c', 'd'].map((name) => `${T}.doomed.${name}`);
+    const ids = Array.from({ length: 60 }, (_, index) => `${T}.doomed.s${index}`);
     for (const id of ids) await home.ai.data('create_state', { id, def: 1 });
     await edit('enum.rooms.attic', object('enum.rooms.attic', 'enum', { members: [...ids, `${T}.a`] }));
     await Promise.all(ids.map((id) => home.ai.data('delete_object', { id })));
@@ -397,7 +397,7 @@ describe('allowScripts', () => {
       await ai.data('set_object', { id, obj });
       expect(await stored(id)).toMatchObject(obj);
     }
-  }, 60_000);
+  });
 });
 
 describe('create_scene', () => {

@@ -257,7 +257,7 @@ describe('streams', () => {
     await expect.poll(deliveries).toBe(1);
     for (const ai of clients) await ai.unsubscribe(uriOf('a'));
     await expect.poll(deliveries).toBe(0);
-  }, 60_000);
+  });
 
   it('are dropped when their reader stalls, while others are served', async () => {
     // Many long spellings of one URI fill the buffers between server and reader in a few notifications.
@@ -271,13 +271,13 @@ describe('streams', () => {
       for (const { response } of stalled) response.socket?.write('\r\n');
     }, 50);
     onTestFinished(() => clearInterval(changes));
-    await expect.poll(() => stalled.map(({ isClosed }) => isClosed), { timeout: 40_000 }).toEqual([true, true]);
+    await expect.poll(() => stalled.map(({ isClosed }) => isClosed)).toEqual([true, true]);
     expect([reading.isClosed, reading.updates.length > 0]).toEqual([false, true]);
     reading.cut();
-  }, 60_000);
+  });
 
   it('carry keep-alives while nothing happens', async () => {
-    for (const stream of idleStreams) await expect.poll(() => stream.text, { timeout: 20_000 }).toMatch(/^:/m);
+    for (const stream of idleStreams) await expect.poll(() => stream.text).toMatch(/^:/m);
   });
 });
 
@@ -324,5 +324,5 @@ describe('the cap on sessions', () => {
     expect((await post(url(), rpc('ping'), idle)).status).toBe(404);
     expect((await post(url(), rpc('ping'), used)).status).toBe(200);
     expect(idleStreams.map(({ isClosed }) => isClosed)).toEqual([false, false]);
-  }, 60_000);
+  });
 });

@@ -121,7 +121,7 @@ describe('undo', () => {
     ]);
   });
 
-  it('restores the installation exactly after any sequence of changes', { timeout: 120_000 }, async () => {
+  it('restores the installation exactly after any sequence of changes', async () => {
     const id = fc.constantFrom('a', 'b', 'c', 'd', 'sub.e').map((key) => `${P}.${key}`);
     const path = fc
       .constantFrom('u', 'u/one.txt', 'u/two.bin', 'u/deep', 'u/deep/er/three.txt')
