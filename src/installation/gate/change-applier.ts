@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Catalog } from '../../catalog/catalog.js';
+import { Enums } from '../../catalog/enums.js';
 import { Failure } from '../../common/failure.js';
+import { KeyedQueue } from '../../common/keyed-queue.js';
 import { type FilePath, FilesDb } from '../../iobroker/files-db.js';
 import { Log } from '../../iobroker/log.js';
 import { ObjectsDb } from '../../iobroker/objects-db.js';
@@ -12,8 +14,11 @@ import type { Change, ExistingFile } from './change.js';
 /** Carries a change out, unchecked. Only the write gate may hold it. */
 @Injectable()
 export class ChangeApplier {
+  private readonly deletions = new KeyedQueue();
+
   constructor(
     private readonly catalog: Catalog,
+    private readonly enums: Enums,
     private readonly states: StatesDb,
     private readonly objects: ObjectsDb,
     private readonly files: FilesDb,
@@ -34,11 +39,9 @@ export class ChangeApplier {
       case 'log':
         return this.log.write(change.level, change.message);
       case 'object':
-        await this.objects.put(change.after, user);
-        return this.catalog.apply({ id: change.after._id, object: change.after });
+        return this.put(change.after, user);
       case 'object-delete':
-        await this.objects.delete(change.entry.id);
-        return this.catalog.apply({ id: change.entry.id, object: null });
+        return this.deletions.run('', () => this.delete(change.entry.id, user));
       case 'file':
         return this.files.write(change.path, change.content, user);
       case 'file-delete':
@@ -47,6 +50,26 @@ export class ChangeApplier {
         return this.move(change.file, change.contents, change.to);
       case 'folder':
         return this.files.makeFolder(change.path);
+    }
+  }
+
+  private async put(object: ioBroker.Object, user: string): Promise<void> {
+    await this.objects.put(object, user);
+    this.catalog.apply({ id: object._id, object });
+  }
+
+  /**
+   * The controller takes the id out of its enums by writing back its cached copies, which lag behind a quick series of
+   * changes. So each enum is read beforehand, and set right afterwards.
+   */
+  private async delete(id: string, user: string): Promise<void> {
+    const holders = await Promise.all(this.enums.assignedTo(id).map((holder) => this.objects.get(holder.id)));
+    await this.objects.delete(id);
+    this.catalog.apply({ id, object: null });
+    for (const holder of holders) {
+      if (holder?.type !== 'enum' || holder._id === id || !Array.isArray(holder.common?.members)) continue;
+      const common = { ...holder.common, members: holder.common.members.filter((member) => member !== id) };
+      await this.put({ ...holder, common }, user);
     }
   }
 
