@@ -49,7 +49,9 @@ export async function startDemoHome(options: DemoHomeOptions = {}): Promise<Demo
   const { drift = true, extraObjects = [], adapters = ['history', 'scenes', 'javascript'] } = options;
   const home = withExports(buildHome(), extraObjects);
   if (home.skipped.length > 0) {
-    options.onProgress?.(`Leaving out ${home.skipped.length} reserved or existing object(s), first ${home.skipped[0]}`);
+    options.onProgress?.(
+      `Leaving out ${home.skipped.length} imported object(s) with reserved or taken ids, such as ${home.skipped[0]}`,
+    );
   }
   const iobroker = await ScratchIoBroker.create({
     repository: readJson(packageRoot, 'config/demo/repository.json') as Record<string, unknown>,

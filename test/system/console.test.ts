@@ -152,7 +152,9 @@ it("shows the home as a user's assistant sees it", async () => {
   await open('/home');
   await photograph(page, 'home');
   await home.ai.data('organize_objects', { targets: 'Ersatzstecker', name: MARKUP, language: 'en' });
+  await home.ai.data('control_device', { target: 'Gartenlaterne', set: { power: true } });
   await open('/home');
+  expect(await rowOf('Garden lantern').innerText()).toMatch(/offline\s+unconfirmed/);
   expect(await page.locator('section', { hasText: 'Without a room' }).innerText()).toContain(MARKUP);
   expect(
     await Promise.all(['Front door', 'PC Steckdose', 'Night light'].map((name) => rowOf(name).innerText())),

@@ -105,6 +105,7 @@ export class HomeController {
       </div>
       <div class="muted">
         ${describeValues(status, say)} ${status.isOffline && badge('offline', 'bad')}
+        ${status.doubts().unconfirmed && badge(say('unconfirmed', 'unbestätigt'), 'warn')}
         ${status.is('low_battery') && badge(say('low battery', 'Batterie schwach'), 'warn')}
         ${takesCommands && isReadOnly && badge(say('read-only', 'nur lesbar'))}
         ${takesCommands && (await this.guard.guards(device.main)) && badge(say('guarded', 'geschützt'), 'good')}
