@@ -50,13 +50,11 @@ export class Search {
     // Entries come in the order of their ids, so only the ranks need sorting, also when a query fits everything.
     const ranks = new Map<number, Entry[]>();
     for (const block of this.catalog.blocks()) {
-      if (!this.trigrams.has(block)) await turns.breathe();
-      const mentioning = this.mentioning(block, words);
-      for (const entry of mentioning) {
+      await turns.breathe();
+      for (const entry of this.mentioning(block, words)) {
         const rank = accepts(entry) ? this.rank(entry, words, phrase, visible) : 0;
         if (rank > 0 && !ranks.get(rank)?.push(entry)) ranks.set(rank, [entry]);
       }
-      if (mentioning.length > 0) await turns.breathe();
     }
     const best = [...ranks].sort(([a], [b]) => b - a).map(([, entries]) => entries);
     return best.flat();

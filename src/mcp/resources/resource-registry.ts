@@ -89,6 +89,7 @@ export class ResourceRegistry implements OnModuleInit {
   async watch(caller: Caller, uri: string): Promise<Watch> {
     const watch = await this.use(uri, (handler, path) => handler.watch(caller, path));
     const { subscriptions } = this.metrics;
+    // Not `merge`, whose layer every change would pass once for each listener.
     const changes = new Observable<unknown>((subscriber) => {
       subscriptions.inc();
       subscriber.add(() => subscriptions.dec());
