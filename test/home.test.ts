@@ -273,6 +273,8 @@ it('keeps the overview of a large building small, with counts and a way down', a
       await room(`f${floor}.r${office}`, `Raum ${floor}.${office}`, [id]);
     }
   }
+  // These went straight to the database. The server hears of them in order, so the last room stands for all.
+  await expect.poll(async () => (await home.ai.call('home_overview', { room: 'Raum 5.24' })).ok).toBe(true);
   const text = await home.ai.text('home_overview');
   expect(text.length).toBeLessThan(4000);
   expect(JSON.parse(text).data).toMatchObject({

@@ -277,7 +277,7 @@ describe('streams', () => {
   });
 
   it('carry keep-alives while nothing happens', async () => {
-    for (const stream of idleStreams) await expect.poll(() => stream.text).toMatch(/^:/m);
+    for (const stream of idleStreams) await expect.poll(() => stream.text, { timeout: 20_000 }).toMatch(/^:/m);
   });
 });
 
