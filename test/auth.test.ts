@@ -320,8 +320,8 @@ describe('the store', () => {
       true,
     ]);
     expect(new Set(files.map((file) => statSync(file).mode & 0o777))).toEqual(new Set([0o600]));
-    process.kill(await secured.pid(), 'SIGKILL');
-    await secured.restart();
+    await secured.kill();
+    await secured.start();
     expect((await initialize(bearer(token))).status).toBe(200);
   });
 

@@ -454,13 +454,13 @@ describe('timers', () => {
       if (!state?.ack && [CELLAR, 'scene.0.Fernsehabend'].includes(id)) commands.push(id);
     });
     await home.ai.data('control_device', later(true, 2));
-    process.kill(await home.mcp.pid(), 'SIGKILL');
+    await home.mcp.kill();
     const database = new DatabaseSync(join(home.iobroker.dataFolder, 'mcp.0', 'store.sqlite'));
     database
       .prepare("UPDATE documents SET value = json_set(value, '$.at', ?) WHERE key = ?")
       .run(Date.now() - 3 * 3_600_000, overdue.id);
     database.close();
-    await home.mcp.restart();
+    await home.mcp.start();
     const ai = await home.connect();
     await expect
       .poll(async () =>

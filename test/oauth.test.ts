@@ -420,7 +420,7 @@ describe('across restarts', () => {
     const { client_secret } = (await register({ token_endpoint_auth_method: 'client_secret_basic' })).json;
     const person = await new Person(OWNER).reachConsent(authorize({ client_id: 'kept' }).url);
     expect((await api('DELETE', 'clients/removed')).status).toBe(204);
-    process.kill(await home.mcp.pid(), 'SIGKILL');
+    await home.mcp.kill();
 
     const folder = join(home.iobroker.dataFolder, 'mcp.0');
     const disk = readdirSync(folder)
@@ -430,7 +430,7 @@ describe('across restarts', () => {
     for (const secret of [form.code, tokens.access_token, tokens.refresh_token, client_secret])
       expect(disk.includes(secret)).toBe(false);
 
-    await home.mcp.restart();
+    await home.mcp.start();
     expect(await statusWith(tokens.access_token)).toBe(200);
     expect((await refresh(tokens)).status).toBe(200);
     expect((await person.decide('allow')).url.searchParams.has('code')).toBe(true);

@@ -315,9 +315,10 @@ describe('an end of the process', () => {
     while (chain.length < 4) chain.push(await refresh(chain.at(-1)));
     const cutShort = refresh(chain.at(-1)).catch(() => {});
     await new Promise((resolve) => setTimeout(resolve, 5));
-    process.kill(pid, 'SIGKILL');
+    process.kill(pid, 'SIGSTOP');
+    await home.mcp.kill();
     await Promise.all([ended, cutShort]);
-    await home.mcp.restart();
+    await home.mcp.start();
 
     await expectNothingLost(await home.connect({ headers: bearer(chain.at(-1)) }), lanes);
     expect(await refresh(resting)).toHaveProperty('access_token');

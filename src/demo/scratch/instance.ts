@@ -64,6 +64,22 @@ export class Instance {
     await this.controller.waitFor(`${this.id} to stop`, () => this.lifeEvents().at(-1) !== 'started');
   }
 
+  /**
+   * As `kill -9`, and leaves the instance disabled. The process is frozen first and killed only once the controller
+   * waits for its end. A controller that sees both at once keeps its timer, and kills the next process with it.
+   */
+  async kill(): Promise<void> {
+    const pid = await this.pid();
+    process.kill(pid, 'SIGSTOP');
+    const earlierLog = this.controller.logText().length;
+    const stopped = this.stop();
+    await this.controller.waitFor(`the controller to stop ${this.id}`, () =>
+      this.controller.logText().includes(`${this.objectId} send kill signal`, earlierLog),
+    );
+    process.kill(pid, 'SIGKILL');
+    await stopped;
+  }
+
   async restart(nativeChanges: Native = {}, options?: StartOptions): Promise<void> {
     await this.stop();
     await this.start(options, nativeChanges);
