@@ -3,12 +3,12 @@ import type { INestApplication } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { ExpressAdapter } from '@nestjs/platform-express';
 import express, { type Express } from 'express';
-import helmet from 'helmet';
 import { AppModule } from './app.module.js';
 import { serveOpenApi } from './health/open-api.js';
 import { Drain } from './http/drain.js';
 import { hostCheck } from './http/host-check.js';
 import { networkCheck } from './http/network-check.js';
+import { securityHeaders } from './http/security-headers.js';
 import type { IoBrokerHost } from './iobroker/host.js';
 import { ObjectsDb } from './iobroker/objects-db.js';
 import { serveAssets } from './pages/pages.module.js';
@@ -25,18 +25,9 @@ export interface Application {
 /** The whole server as a request handler. Listening is the entry point's business. */
 export async function createApplication(host: IoBrokerHost, settings: Settings): Promise<Application> {
   const handler = express();
-  // Many installations speak plain HTTP on their own network, where forcing HTTPS would break every page.
-  handler.use(
-    helmet({
-      strictTransportSecurity: false,
-      // A client that signs in through a pop-up loses its link to it at the first page or redirect with this header.
-      crossOriginOpenerPolicy: false,
-      contentSecurityPolicy: { directives: { upgradeInsecureRequests: null } },
-    }),
-  );
   handler.set('trust proxy', settings.trustedProxies);
   const drain = new Drain();
-  handler.use(networkCheck(settings), hostCheck(settings), drain.admit);
+  handler.use(securityHeaders(), networkCheck(settings), hostCheck(settings), drain.admit);
   handler.use('/assets', serveAssets());
   const options = { logger: false as const, abortOnError: false, bodyParser: false };
   const nest = await NestFactory.create(AppModule.of(host, settings), new ExpressAdapter(handler), options);

@@ -30,7 +30,7 @@ export default function startAdapter(options: Partial<AdapterOptions> = {}): ioB
         return undefined;
       }
       const { startStandalone } = await import('./standalone.js');
-      const stop = await startStandalone(host, settings);
+      const stop = await startStandalone(host, settings, import.meta.main ? keepHeapSmall : undefined);
       await setConnected(true);
       return stop;
     } catch (error) {
@@ -55,7 +55,4 @@ export default function startAdapter(options: Partial<AdapterOptions> = {}): ioB
   return adapter;
 }
 
-if (import.meta.main) {
-  keepHeapSmall();
-  startAdapter();
-}
+if (import.meta.main) startAdapter();

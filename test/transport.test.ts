@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { LIMITS } from '../src/common/limits.js';
 import { ERAS } from './support/clients.js';
 import { stateObject, useHome } from './support/home.js';
-import { type EventStream, INITIALIZE, newSession, post, requestIn, rpc, send, subscriber } from './support/http.js';
+import { EventStream, INITIALIZE, newSession, open, post, requestIn, rpc, send, subscriber } from './support/http.js';
 
 const T = '0_userdata.0.t';
 const ODD_IDS = [
@@ -53,6 +53,73 @@ describe('sessions', () => {
     const call = rpc('tools/call', { name: 'get_states', arguments: { ids: [`${T}.quiet`] } });
     const { json } = await post(url(), call, await newSession(url()));
     expect(JSON.parse(json.result.content[0].text).data.states).toMatchObject([{ value: 0 }]);
+  });
+});
+
+describe('the requests of a session', () => {
+  const waiting = (id: number) => ({
+    ...rpc('tools/call', { name: 'get_changes', arguments: { ids: [`${T}.quiet`], wait_seconds: 50 } }),
+    id,
+  });
+
+  async function sessionWithCallRunning() {
+    const session = await newSession(url());
+    const tries = [post(url(), waiting(1), session), post(url(), waiting(1), session)];
+    const refused = await Promise.race(tries);
+    const running = Promise.all(tries).then((answers) => answers.find((answer) => answer !== refused)!);
+    return { session, refused, running };
+  }
+
+  it('cannot share an id, and a cancelled one ends unanswered and frees its id', async () => {
+    const { session, refused, running } = await sessionWithCallRunning();
+    expect(refused).toMatchObject({ status: 400, json: { error: { message: expect.stringMatching(/its own id/) } } });
+    expect((await post(url(), { ...rpc('ping'), id: 2 }, session)).json).toEqual({ jsonrpc: '2.0', id: 2, result: {} });
+    const cancel = { jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: 1 } };
+    expect((await post(url(), cancel, session)).status).toBe(202);
+    expect(await running).toMatchObject({ status: 200, json: undefined });
+    expect((await post(url(), rpc('ping'), session)).json.result).toEqual({});
+  });
+
+  it('end with their session, as does its stream', async () => {
+    const { session, running } = await sessionWithCallRunning();
+    const stream = new EventStream(await open(url(), { headers: { ...session, accept: 'text/event-stream' } }));
+    await send(url(), { method: 'DELETE', headers: session });
+    expect(await running).toMatchObject({ status: 200, json: undefined });
+    await expect.poll(() => stream.isClosed).toBe(true);
+  });
+
+  it('may come in a batch, whose answers share one event stream', async () => {
+    const session = { ...(await newSession(url())), 'mcp-protocol-version': '2025-03-26' };
+    const pings = (count: number) => Array.from({ length: count }, (_, id) => ({ ...rpc('ping'), id }));
+    const initialized = { jsonrpc: '2.0', method: 'notifications/initialized' };
+    const { body, headers } = await post(url(), [initialized, ...pings(3)], session);
+    expect(headers).toMatchObject({ 'content-type': 'text/event-stream', 'x-content-type-options': 'nosniff' });
+    expect([...body.matchAll(/^data: (.+)$/gm)].map(([, data]) => JSON.parse(data!).id)).toEqual([0, 1, 2]);
+    for (const batch of [pings(LIMITS.batchMessages + 1), [rpc('ping'), rpc('ping')], [INITIALIZE, initialized]])
+      expect((await post(url(), batch, session)).status).toBe(400);
+  });
+
+  it.each([
+    [{ accept: 'application/json' }, 406],
+    [{ accept: 'Application/JSON, Text/Event-Stream' }, 200],
+    [{ 'content-type': 'text/plain' }, 415],
+    [{ 'mcp-protocol-version': '1999-01-01' }, 400],
+  ])('with the headers %j get %i', async (headers, status) => {
+    expect((await post(url(), rpc('ping'), { ...(await newSession(url())), ...headers })).status).toBe(status);
+  });
+
+  it('are told of an unknown method and of wrong parameters', async () => {
+    const session = await newSession(url());
+    expect((await post(url(), rpc('tools/lust'), session)).json.error.code).toBe(-32601);
+    expect((await post(url(), rpc('tools/call', { name: 5 }), session)).json.error).toEqual({
+      code: -32602,
+      message: expect.stringMatching(/^params\.name: /),
+    });
+  });
+
+  it('keep the headers of a page where a browser asks', async () => {
+    const { headers } = await send(`${home.mcp.url}/api/docs`, { headers: { accept: 'text/html, text/event-stream' } });
+    expect(headers['content-security-policy']).toContain("default-src 'self'");
   });
 });
 
@@ -313,13 +380,13 @@ describe('a frozen database', () => {
 describe('the cap on sessions', () => {
   it('ends the longest idle first, and none with an open stream', async () => {
     const [used, idle] = [await newSession(url()), await newSession(url())];
-    const open = async (count: number) => {
+    const begin = async (count: number) => {
       for (let left = count; left > 0; left -= 20)
         await Promise.all(Array.from({ length: 20 }, () => newSession(url())));
     };
-    await open(LIMITS.sessions / 2);
+    await begin(LIMITS.sessions / 2);
     await post(url(), rpc('ping'), used);
-    await open(LIMITS.sessions / 2);
+    await begin(LIMITS.sessions / 2);
     expect((await send(`${home.mcp.url}/status`)).json.sessions).toBe(LIMITS.sessions);
     expect((await post(url(), rpc('ping'), idle)).status).toBe(404);
     expect((await post(url(), rpc('ping'), used)).status).toBe(200);

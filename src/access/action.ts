@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 
 /** One changing call. It travels with the Caller to the write gate, which records it under this id. */
 export interface Action {
@@ -16,7 +16,7 @@ let lastTick = 0;
 
 export function newActionId(): string {
   lastTick = Math.max(lastTick + 1, Date.now() * 100);
-  return lastTick.toString(36).padStart(10, '0') + randomBytes(3).toString('hex');
+  return lastTick.toString(36).padStart(10, '0') + randomUUID().slice(0, 6);
 }
 
 export function acting<Who extends object>(caller: Who, action: Omit<Action, 'id'>): Who & { action: Action } {

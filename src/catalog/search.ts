@@ -57,7 +57,8 @@ export class Search {
       }
     }
     const best = [...ranks].sort(([a], [b]) => b - a).map(([, entries]) => entries);
-    return best.flat();
+    // Unlike `flat`, this copies each list whole.
+    return ([] as Entry[]).concat(...best);
   }
 
   /** Existing ids that a mistyped one may have meant. */

@@ -2,6 +2,7 @@
 export const LIMITS = {
   requestBytes: 4 * 1024 * 1024,
   requestDepth: 256,
+  batchMessages: 100,
   argumentDepth: 64,
   textArgumentCharacters: 1000,
   resultCharacters: 50_000,

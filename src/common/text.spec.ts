@@ -16,3 +16,8 @@ it('undoes percent-encoding, and leaves a bare percent sign alone', () => {
 it('leaves nothing that could start a new log line or colour one', () => {
   expect(oneLine('a\r\nb\u001b[31m\u2028ä')).toBe('a\\u000d\\nb\\u001b[31m\\u2028ä');
 });
+
+it('folds ASCII as it folds other text', () => {
+  const ascii = fc.string({ unit: fc.oneof(fc.constantFrom(...'aouEe_ '), fc.string({ minLength: 1, maxLength: 1 })) });
+  fc.assert(fc.property(ascii, (text) => fold(text) === fold(`${text}…`)));
+});

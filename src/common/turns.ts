@@ -1,6 +1,6 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 
-const TURN_MS = 4;
+const TURN_MS = 2;
 
 /** Cuts long work into turns, between which other calls are served. */
 export class Turns {

@@ -96,13 +96,13 @@ export class DeviceLister {
     const wanted = request.room && !wantsRoomless ? view.group('rooms', request.room).id : 'enum.rooms';
     const among =
       wanted === 'enum.rooms' ? view.devices : view.devices.filter((device) => view.isIn(device, 'rooms', wanted));
-    const rows = among
-      .flatMap((device) => {
-        const rooms = view.enumsOf(device, 'rooms');
-        if (rooms.length === 0) return wanted === 'enum.rooms' ? [{ device, roomId: '~' }] : [];
-        return rooms.filter((id) => !wantsRoomless && isWithin(id, wanted)).map((roomId) => ({ device, roomId }));
-      })
-      .sort((a, b) => (a.roomId === b.roomId ? 0 : a.roomId < b.roomId ? -1 : 1));
+    const rows: { device: Device; roomId: string }[] = [];
+    for (const device of among) {
+      const rooms = view.enumsOf(device, 'rooms');
+      if (rooms.length === 0 && wanted === 'enum.rooms') rows.push({ device, roomId: '~' });
+      for (const roomId of rooms) if (!wantsRoomless && isWithin(roomId, wanted)) rows.push({ device, roomId });
+    }
+    rows.sort((a, b) => (a.roomId === b.roomId ? 0 : a.roomId < b.roomId ? -1 : 1));
     const [listed, info] = pageOf(rows, request, ({ device, roomId }) => {
       const roomName = roomId === '~' ? NO_ROOM : view.labelOf(roomId);
       return { roomName, devicesInRoom: [this.present(caller, view, device, roomName)] };

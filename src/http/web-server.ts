@@ -1,7 +1,8 @@
 import { once } from 'node:events';
-import { createServer, type RequestListener, type Server } from 'node:http';
+import { createServer, IncomingMessage, type Server, type ServerOptions, ServerResponse } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
 import { isIPv6 } from 'node:net';
+import type { Express } from 'express';
 import { messageOf } from '../common/failure.js';
 import { SettingsError } from '../settings/load-settings.js';
 import type { Settings } from '../settings/settings.js';
@@ -21,12 +22,18 @@ function listenProblem(error: unknown, { port, bind }: Settings): string {
   return `Cannot listen on port ${port} of ${bind}: ${messageOf(error)}. Check the settings "port" and "bind".`;
 }
 
-export async function listen(
-  handler: RequestListener,
-  settings: Settings,
-  certificates?: Certificates,
-): Promise<Server> {
-  const server = certificates ? createSecureServer(certificates, handler) : createServer(handler);
+/** Express changes the prototype of each request and response, which makes all later access to them slow. These have it already. */
+function messageClassesFor(app: Express): ServerOptions {
+  class Request extends IncomingMessage {}
+  class Response<Incoming extends IncomingMessage> extends ServerResponse<Incoming> {}
+  app.request = Object.setPrototypeOf(Request.prototype, app.request) as Express['request'];
+  app.response = Object.setPrototypeOf(Response.prototype, app.response) as Express['response'];
+  return { IncomingMessage: Request, ServerResponse: Response };
+}
+
+export async function listen(handler: Express, settings: Settings, certificates?: Certificates): Promise<Server> {
+  const options = { ...messageClassesFor(handler), ...certificates };
+  const server = certificates ? createSecureServer(options, handler) : createServer(options, handler);
   server.keepAliveTimeout = KEEP_ALIVE_MS;
   try {
     await once(server.listen(settings.port, settings.bind), 'listening');

@@ -1,10 +1,10 @@
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { exhaustMap, interval, Subject, type Subscription } from 'rxjs';
 import { IoBrokerHost } from './host.js';
+import { ListingTimes } from './listing-times.js';
 import { Log } from './log.js';
 
 const PROBE_EVERY_MS = 1000;
-const SILENCE_MS = 3000;
 
 /**
  * ioBroker's database clients reconnect 5 s after a loss and tell no one, and events in between are gone. Renewing a
@@ -19,6 +19,7 @@ export class Connection implements OnModuleInit, OnModuleDestroy {
 
   constructor(
     private readonly host: IoBrokerHost,
+    private readonly listings: ListingTimes,
     private readonly log: Log,
   ) {}
 
@@ -44,7 +45,7 @@ export class Connection implements OnModuleInit, OnModuleDestroy {
       adapter.subscribeForeignObjectsAsync(everything),
       adapter.subscribeForeignStatesAsync(`${namespace}.control.${everything}`),
     ]);
-    const hadGap = this.isInDoubt || performance.now() - started > SILENCE_MS;
+    const hadGap = this.isInDoubt || (await this.listings.isSuspect(started));
     this.isInDoubt = answers.some(({ status }) => status === 'rejected');
     return hadGap && !this.isInDoubt;
   }

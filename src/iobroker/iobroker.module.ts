@@ -3,6 +3,7 @@ import { Accounts } from './accounts.js';
 import { Connection } from './connection.js';
 import { FilesDb } from './files-db.js';
 import { IoBrokerHost } from './host.js';
+import { ListingTimes } from './listing-times.js';
 import { LogFeed } from './log-feed.js';
 import { Log } from './log.js';
 import { Messenger } from './messenger.js';
@@ -33,7 +34,7 @@ export class IoBrokerModule {
     return {
       module: IoBrokerModule,
       global: true,
-      providers: [{ provide: IoBrokerHost, useValue: host }, ...SERVICES],
+      providers: [{ provide: IoBrokerHost, useValue: host }, ListingTimes, ...SERVICES],
       exports: SERVICES,
     };
   }

@@ -2,6 +2,7 @@ import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { Observable } from 'rxjs';
 import { reading, writing } from './database-call.js';
 import { IoBrokerHost, type ObjectChange } from './host.js';
+import { ListingTimes } from './listing-times.js';
 
 const FULL_LIST_MS = 120_000;
 
@@ -10,7 +11,10 @@ const FULL_LIST_MS = 120_000;
 export class ObjectsDb implements OnModuleDestroy {
   readonly changes: Observable<ObjectChange>;
 
-  constructor(private readonly host: IoBrokerHost) {
+  constructor(
+    private readonly host: IoBrokerHost,
+    private readonly times: ListingTimes,
+  ) {
     this.changes = host.objectChanges;
   }
 
@@ -27,7 +31,9 @@ export class ObjectsDb implements OnModuleDestroy {
   async followAll(): Promise<ioBroker.Object[]> {
     const { adapter } = this.host;
     await reading(adapter.subscribeForeignObjectsAsync(this.host.everything));
-    const { rows } = await reading(adapter.getObjectListAsync({ startkey: '', endkey: '\uffff' }), FULL_LIST_MS);
+    const listing = reading(adapter.getObjectListAsync({ startkey: '', endkey: '\uffff' }), FULL_LIST_MS);
+    this.times.watch(listing);
+    const { rows } = await listing;
     // The controller answers a failed read with an empty list.
     if (rows.length === 0) throw new Error('ioBroker listed no objects');
     return rows.map((row) => row.value).filter((object) => typeof object?._id === 'string');

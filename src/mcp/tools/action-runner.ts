@@ -48,7 +48,8 @@ export class ActionRunner {
     const origin = `[${action.id}] ${tool} by ${caller.user} through ${caller.client}`;
     try {
       const data = await this.guard.run(`[${action.id}] ${tool}`, () => this.perform(actor, args, work), true);
-      if (action.isRecorded) this.log.write('debug', origin);
+      // After the answer, because ioBroker formats even a line that it then drops.
+      if (action.isRecorded) setImmediate(() => this.log.write('debug', origin));
       return { data, action_id: action.isRecorded ? action.id : undefined };
     } catch (error) {
       const { code, details } = asFailure(error);

@@ -1,4 +1,3 @@
-import { classifyInboundRequest } from '@modelcontextprotocol/server';
 import { All, Controller, Req, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { Request, Response } from 'express';
@@ -9,6 +8,7 @@ import { textsOf } from '../../common/json.js';
 import { quote } from '../../common/text.js';
 import { Pages } from '../../pages/pages.js';
 import { isToolset, TOOLSETS } from '../../settings/settings.js';
+import { usesSessions } from './era.js';
 import { Presence } from './presence.js';
 import { sendRpcError } from './rpc-error.js';
 import { ScopeCheck } from './scope-check.js';
@@ -16,17 +16,6 @@ import { Sessions } from './sessions.js';
 import { StatelessRequests } from './stateless-requests.js';
 
 const METHODS = ['POST', 'GET', 'DELETE'];
-
-function usesSessions(request: Request): boolean {
-  const route = classifyInboundRequest({
-    httpMethod: request.method,
-    protocolVersionHeader: request.header('mcp-protocol-version'),
-    mcpMethodHeader: request.header('mcp-method'),
-    mcpNameHeader: request.header('mcp-name'),
-    body: request.body as unknown,
-  });
-  return route.kind === 'legacy';
-}
 
 @ApiExcludeController()
 @Authentication('client')
@@ -58,6 +47,7 @@ export class McpController {
       pagesUrl: this.urls.origin(request) + this.pages.path(''),
       toolsets: wanted.length > 0 ? TOOLSETS.filter((name) => wanted.includes(name)) : undefined,
     };
-    await (usesSessions(request) ? this.sessions : this.stateless).handle(client, request, response);
+    const era = (await usesSessions(request)) ? this.sessions : this.stateless;
+    await era.handle(client, request, response);
   }
 }

@@ -2,20 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { AuthInfo } from '@modelcontextprotocol/sdk/server/auth/types.js';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
-import {
-  CallToolRequestSchema,
-  CompleteRequestSchema,
-  GetPromptRequestSchema,
-  ListPromptsRequestSchema,
-  ListResourcesRequestSchema,
-  ListResourceTemplatesRequestSchema,
-  ListToolsRequestSchema,
-  ReadResourceRequestSchema,
-  type RequestId,
-  SubscribeRequestSchema,
-  UnsubscribeRequestSchema,
-} from '@modelcontextprotocol/sdk/types.js';
+import type { JSONRPCMessage, RequestId } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import type { Request, Response } from 'express';
 import { LIMITS } from '../../common/limits.js';
@@ -24,9 +11,10 @@ import type { McpClient } from '../mcp-client.js';
 import { type McpService, SERVER_INFO, SERVER_OPTIONS } from '../mcp-service.js';
 import type { Subscriptions } from '../resources/subscriptions.js';
 import { answerIn, type Question } from '../tools/approval-question.js';
-import { rpcFailure } from './rpc-error.js';
+import { EventStream } from './event-stream.js';
+import { answer } from './session-methods.js';
+import { SessionTransport } from './session-transport.js';
 
-const RESOURCE_NOT_FOUND = -32002;
 const STREAM_GRACE_MS = 500;
 // Each server would otherwise build a validator of its own, which is most of a session's memory.
 const OPTIONS = { ...SERVER_OPTIONS, jsonSchemaValidator: new AjvJsonSchemaValidator() };
@@ -36,20 +24,19 @@ function clientOf({ authInfo }: { authInfo?: AuthInfo }): McpClient {
   return authInfo?.extra?.client as McpClient;
 }
 
-function eventFor(topic: string): string {
-  const notification = topic.includes('://')
-    ? { method: 'notifications/resources/updated', params: { uri: topic } }
-    : { method: `notifications/${topic}/list_changed` };
-  return `event: message\ndata: ${JSON.stringify({ jsonrpc: '2.0', ...notification })}\n\n`;
+function notificationFor(topic: string): JSONRPCMessage {
+  return topic.includes('://')
+    ? { jsonrpc: '2.0', method: 'notifications/resources/updated', params: { uri: topic } }
+    : { jsonrpc: '2.0', method: `notifications/${topic}/list_changed` };
 }
 
 /** One client of the revisions up to 2025-11-25, bound to the service through `@modelcontextprotocol/sdk`. */
 export class Session {
   readonly id: string = randomUUID();
   private readonly server = new Server(SERVER_INFO, OPTIONS);
-  private readonly transport = new StreamableHTTPServerTransport({ sessionIdGenerator: (): string => this.id });
+  private readonly transport = new SessionTransport(this.id);
   private subscriptions?: Subscriptions;
-  private stream?: Response;
+  private stream?: EventStream;
   private readonly hasStreamed = Promise.withResolvers<boolean>();
   private openRequests = 0;
   private lastActive = Date.now();
@@ -63,48 +50,45 @@ export class Session {
     return this.client.caller.user;
   }
 
-  get isInitialized(): boolean {
-    return this.transport.sessionId !== undefined;
-  }
-
   /** Zero while a request or a stream is open. */
   get idleMs(): number {
     return this.openRequests > 0 ? 0 : Date.now() - this.lastActive;
   }
 
   async open(onClose: () => void): Promise<void> {
-    this.bind();
+    this.server.fallbackRequestHandler = (request, extra): Promise<Record<string, unknown>> =>
+      answer(request, {
+        service: this.service,
+        client: clientOf(extra),
+        signal: extra.signal,
+        person: { ask: (question) => this.ask(question, extra) },
+        subscriptions: () => this.ensureSubscriptions(),
+      });
     const lists = this.service.listChanges(this.client).subscribe((list) => this.announce(list));
     this.server.onclose = (): void => {
       lists.unsubscribe();
       this.subscriptions?.close();
+      this.stream?.end();
       onClose();
     };
     await this.server.connect(this.transport);
   }
 
-  async handle(client: McpClient, request: Request, response: Response): Promise<void> {
+  async handle(client: McpClient, request: Request, response: Response, messages: JSONRPCMessage[]): Promise<void> {
     this.openRequests++;
-    response.once('close', () => {
+    response.setHeader('Mcp-Session-Id', this.id).once('close', () => {
       this.openRequests--;
       this.lastActive = Date.now();
-      if (this.stream === response) this.stream = undefined;
     });
-    if (request.method === 'GET' && request.headers.accept?.includes('text/event-stream')) {
-      // A client that reconnects has given up its old stream, although that may still look open from here.
-      this.transport.closeStandaloneSSEStream();
-      this.stream?.destroy();
-      this.stream = response;
-      this.hasStreamed.resolve(true);
-      this.attach();
-    }
-    const auth: AuthInfo = {
+    if (request.method === 'GET') return this.listen(response);
+    if (request.method === 'DELETE') return this.close().then(() => void response.end());
+    const authInfo: AuthInfo = {
       token: '',
       clientId: client.caller.client,
       scopes: [],
       extra: { client: { ...client, toolsets: client.toolsets ?? this.client.toolsets } },
     };
-    await this.transport.handleRequest(Object.assign(request, { auth }), response, request.body);
+    this.transport.receive(messages, response, { authInfo });
   }
 
   close(): Promise<void> {
@@ -135,52 +119,20 @@ export class Session {
     return this.subscriptions;
   }
 
+  private listen(response: Response): void {
+    // A client that reconnects has given up its old stream, although that may still look open from here.
+    this.stream?.response.destroy();
+    this.stream = new EventStream(response);
+    response.once('close', () => {
+      if (this.stream?.response === response) this.stream = undefined;
+    });
+    response.flushHeaders();
+    this.hasStreamed.resolve(true);
+    this.attach();
+  }
+
   private attach(): void {
     const { stream } = this;
-    // One write for all, because the SDK's web streams cost more for each message than all the rest of an update.
-    if (stream)
-      this.subscriptions?.attach(stream, (topics) => {
-        if (stream.statusCode === 200 && !stream.writableEnded) stream.write(topics.map(eventFor).join(''));
-      });
-  }
-
-  private async subscribe({ caller }: McpClient, uri: string): Promise<object> {
-    await this.ensureSubscriptions().add(caller, uri).catch(rpcFailure({ uri }, RESOURCE_NOT_FOUND));
-    return {};
-  }
-
-  private bind(): void {
-    const { server, service } = this;
-    const failed = rpcFailure({});
-    server.setRequestHandler(ListToolsRequestSchema, (_, extra) => service.listTools(clientOf(extra)).catch(failed));
-    server.setRequestHandler(CallToolRequestSchema, ({ params }, extra) =>
-      service.callTool(clientOf(extra), params, {
-        signal: extra.signal,
-        person: { ask: (question) => this.ask(question, extra) },
-      }),
-    );
-    server.setRequestHandler(ListPromptsRequestSchema, (_, extra) =>
-      service.listPrompts(clientOf(extra)).catch(failed),
-    );
-    server.setRequestHandler(GetPromptRequestSchema, ({ params }, extra) =>
-      service.getPrompt(clientOf(extra), params).catch(failed),
-    );
-    server.setRequestHandler(CompleteRequestSchema, ({ params }, extra) =>
-      service.complete(clientOf(extra), params).catch(failed),
-    );
-    server.setRequestHandler(ListResourcesRequestSchema, (_, extra) =>
-      service.listResources(clientOf(extra).caller).catch(failed),
-    );
-    server.setRequestHandler(ListResourceTemplatesRequestSchema, () => service.listResourceTemplates());
-    server.setRequestHandler(ReadResourceRequestSchema, ({ params: { uri } }, extra) =>
-      service.readResource(clientOf(extra).caller, uri).catch(rpcFailure({ uri }, RESOURCE_NOT_FOUND)),
-    );
-    server.setRequestHandler(SubscribeRequestSchema, ({ params }, extra) =>
-      this.subscribe(clientOf(extra), params.uri),
-    );
-    server.setRequestHandler(UnsubscribeRequestSchema, ({ params }) => {
-      this.subscriptions?.remove(params.uri);
-      return {};
-    });
+    if (stream) this.subscriptions?.attach(stream.response, (topics) => stream.send(topics.map(notificationFor)));
   }
 }

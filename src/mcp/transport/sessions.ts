@@ -1,13 +1,18 @@
-import { isInitializeRequest } from '@modelcontextprotocol/sdk/types.js';
+import { isInitializeRequest, type JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { type BeforeApplicationShutdown, Injectable } from '@nestjs/common';
 import type { Request, Response } from 'express';
 import { LIMITS } from '../../common/limits.js';
 import type { McpClient } from '../mcp-client.js';
 import { McpService } from '../mcp-service.js';
 import { sendRpcError } from './rpc-error.js';
+import { acceptProblem, messagesIn, revisionProblem } from './session-request.js';
 import { Session } from './session.js';
 
 const SWEEP_MS = 60_000;
+
+function isInitialize(message: JSONRPCMessage): boolean {
+  return 'id' in message && 'method' in message && message.method === 'initialize' && isInitializeRequest(message);
+}
 
 /** Serves the revisions that use `Mcp-Session-Id`, and keeps the number of sessions bounded. */
 @Injectable()
@@ -23,8 +28,12 @@ export class Sessions implements BeforeApplicationShutdown {
   }
 
   async handle(client: McpClient, request: Request, response: Response): Promise<void> {
+    const { messages, problem: malformed } = messagesIn(request);
+    const starts = messages.some(isInitialize);
+    const problem = malformed ?? acceptProblem(request) ?? (starts ? undefined : revisionProblem(request));
+    if (problem) return sendRpcError(response, ...problem);
     // A client that starts over may still send the id of the session that it lost.
-    if (request.method === 'POST' && this.isInitialize(request.body)) return this.start(client, request, response);
+    if (starts) return this.start(client, request, response, messages);
     const id = request.header('mcp-session-id');
     if (!id) return sendRpcError(response, 400, 'No Mcp-Session-Id header. Send initialize first.');
     const session = this.sessions.get(id);
@@ -32,7 +41,7 @@ export class Sessions implements BeforeApplicationShutdown {
       return sendRpcError(response, 404, 'The session is unknown or has expired. Send initialize again.', -32001);
     this.sessions.delete(id);
     this.sessions.set(id, session);
-    await session.handle(client, request, response);
+    await session.handle(client, request, response, messages);
   }
 
   async beforeApplicationShutdown(): Promise<void> {
@@ -40,21 +49,18 @@ export class Sessions implements BeforeApplicationShutdown {
     await Promise.all([...this.sessions.values()].map((session) => session.close()));
   }
 
-  private isInitialize(body: unknown): boolean {
-    return [body]
-      .flat()
-      .some(
-        (message) => (message as { method?: unknown } | null)?.method === 'initialize' && isInitializeRequest(message),
-      );
-  }
-
-  private async start(client: McpClient, request: Request, response: Response): Promise<void> {
+  private async start(
+    client: McpClient,
+    request: Request,
+    response: Response,
+    messages: JSONRPCMessage[],
+  ): Promise<void> {
+    if (messages.length > 1) return sendRpcError(response, 400, 'Send initialize alone, not in a batch.', -32600);
     if (this.sessions.size >= LIMITS.sessions) void this.longestIdle().close();
     const session = new Session(this.service, client);
     this.sessions.set(session.id, session);
     await session.open(() => this.sessions.delete(session.id));
-    await session.handle(client, request, response);
-    if (!session.isInitialized) await session.close();
+    await session.handle(client, request, response, messages);
   }
 
   private longestIdle(): Session {

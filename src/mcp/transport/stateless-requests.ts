@@ -1,5 +1,4 @@
-import { toNodeHandler } from '@modelcontextprotocol/node';
-import { createMcpHandler, type McpHttpHandler } from '@modelcontextprotocol/server';
+import type { McpHttpHandler } from '@modelcontextprotocol/server';
 import { type BeforeApplicationShutdown, Injectable } from '@nestjs/common';
 import type { Request, Response } from 'express';
 import type { Caller } from '../../access/caller.js';
@@ -11,7 +10,6 @@ import { McpService } from '../mcp-service.js';
 import { ResourceRegistry } from '../resources/resource-registry.js';
 import type { Subscriptions } from '../resources/subscriptions.js';
 import { sendRpcError } from './rpc-error.js';
-import { statelessServer } from './stateless-server.js';
 
 const REMEMBERED_LISTENS = 10_000;
 
@@ -36,8 +34,11 @@ export class StatelessRequests implements BeforeApplicationShutdown {
   ) {}
 
   async handle(client: McpClient, request: Request, response: Response): Promise<void> {
+    const { statelessHandler, toNodeHandler } = await import('./stateless-server.js');
+    // A response that has closed by now would never tell its listeners.
+    if (response.destroyed) return;
     // A handler of its own gives each stream its own event bus, so no client hears what another may read.
-    const handler = createMcpHandler(() => statelessServer(this.service, client), { legacy: 'reject' });
+    const handler = statelessHandler(this.service, client);
     const body = request.body as ListenRequest | undefined;
     if (body?.method === 'subscriptions/listen') {
       if (this.streams.size >= LIMITS.listenStreams)

@@ -1,7 +1,9 @@
 import {
   CLIENT_CAPABILITIES_META_KEY,
+  createMcpHandler,
   inputRequired,
   type InputRequiredResult,
+  type McpHttpHandler,
   Server,
   type ServerContext,
 } from '@modelcontextprotocol/server';
@@ -10,6 +12,8 @@ import type { McpClient } from '../mcp-client.js';
 import { type McpService, SERVER_INFO, SERVER_OPTIONS } from '../mcp-service.js';
 import { answerIn, type Person, type Question } from '../tools/approval-question.js';
 import { rpcFailure } from './rpc-error.js';
+
+export { toNodeHandler } from '@modelcontextprotocol/node';
 
 class Asking extends Error {
   constructor(readonly question: Question) {
@@ -40,8 +44,7 @@ function asQuestion(error: unknown): InputRequiredResult {
   });
 }
 
-/** One request of revision 2026-07-28, bound to the service through `@modelcontextprotocol/server`. */
-export function statelessServer(service: McpService, client: McpClient): Server {
+function statelessServer(service: McpService, client: McpClient): Server {
   const { caller } = client;
   const server = new Server(SERVER_INFO, SERVER_OPTIONS);
   server.setRequestHandler('tools/list', () => service.listTools(client).catch(rpcFailure({})) as never);
@@ -59,4 +62,9 @@ export function statelessServer(service: McpService, client: McpClient): Server 
     service.readResource(caller, uri).catch(rpcFailure({ uri })),
   );
   return server;
+}
+
+/** One request of revision 2026-07-28, bound to the service through `@modelcontextprotocol/server`. */
+export function statelessHandler(service: McpService, client: McpClient): McpHttpHandler {
+  return createMcpHandler(() => statelessServer(service, client), { legacy: 'reject' });
 }
