@@ -1,4 +1,16 @@
-import { distinctUntilChanged, EMPTY, filter, map, merge, startWith, switchMap } from 'rxjs';
+import {
+  defer,
+  distinctUntilChanged,
+  EMPTY,
+  filter,
+  finalize,
+  map,
+  merge,
+  type Observable,
+  share,
+  startWith,
+  switchMap,
+} from 'rxjs';
 import { Access } from '../access/access.js';
 import type { Caller } from '../access/caller.js';
 import { ReadGate } from '../access/read-gate.js';
@@ -26,6 +38,8 @@ interface StateBody {
   description: "A state's value as {id, val, ack, ts, lc, q}. Subscribe to hear of changes.",
 })
 export class StateResource implements ResourceHandler {
+  private readonly followed = new Map<string, Observable<unknown>>();
+
   constructor(
     private readonly catalog: Catalog,
     private readonly access: Access,
@@ -49,6 +63,21 @@ export class StateResource implements ResourceHandler {
 
   watch(caller: Caller, path: string): Watch {
     const { id } = this.gate.readableState(caller, path);
+    const isReadable = (): boolean => {
+      const entry = this.catalog.get(id);
+      return !entry || this.access.canReadState(caller, entry);
+    };
+    const changes = defer(() => this.followed.get(id) ?? this.follow(id)).pipe(filter(isReadable));
+    return { changes, flowing: () => this.feed.flowing() };
+  }
+
+  async changedAt(caller: Caller, path: string): Promise<number> {
+    // A value that was deleted or has expired leaves no time behind.
+    return (await this.read(caller, path)).ts || Infinity;
+  }
+
+  /** Once for all who watch the state, so that a change costs each of them no more than the check of their rights. */
+  private follow(id: string): Observable<unknown> {
     const redefined = this.catalog.changesOf(id);
     const values = redefined.pipe(
       startWith(undefined),
@@ -56,16 +85,12 @@ export class StateResource implements ResourceHandler {
       distinctUntilChanged(),
       switchMap((sourceId) => (sourceId ? this.feed.of(sourceId) : EMPTY)),
     );
-    const isReadable = (): boolean => {
-      const entry = this.catalog.get(id);
-      return !entry || this.access.canReadState(caller, entry);
-    };
     const retargeted = redefined.pipe(filter(({ before, after }) => Boolean(before?.alias ?? after?.alias)));
-    return { changes: merge(values, retargeted).pipe(filter(isReadable)), flowing: () => this.feed.flowing() };
-  }
-
-  async changedAt(caller: Caller, path: string): Promise<number> {
-    // A value that was deleted or has expired leaves no time behind.
-    return (await this.read(caller, path)).ts || Infinity;
+    const changes = merge(values, retargeted).pipe(
+      finalize(() => this.followed.delete(id)),
+      share(),
+    );
+    this.followed.set(id, changes);
+    return changes;
   }
 }
