@@ -169,6 +169,14 @@ describe('logs', () => {
     await home.ai.data('write_log', { message: 'GET /login?password=hunter2&x=1' });
     await expect.poll(() => messages({ adapter: 'mcp', limit: 1 })).toEqual(['GET /login?password=********&x=1']);
     expect((await home.ai.data('write_log', { message: 'quiet', level: 'debug' })).note).toMatch(/drops debug/);
+    for (const [val, note] of [
+      ['debug', undefined],
+      ['info', expect.stringMatching(/drops debug/)],
+    ]) {
+      await home.db.setState('system.adapter.mcp.0.logLevel', { val });
+      await expect.poll(async () => (await home.db.getState('system.adapter.mcp.0.logLevel'))?.ack).toBe(true);
+      expect((await home.ai.data('write_log', { message: 'quiet', level: 'debug' })).note).toEqual(note);
+    }
   });
 
   it('pages back through more than a result holds', async () => {

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { oneLine } from '../common/text.js';
+import { reading } from './database-call.js';
 import { IoBrokerHost } from './host.js';
 
 export const LOG_LEVELS = ['error', 'warn', 'info', 'debug'] as const;
@@ -15,9 +16,12 @@ export class Log {
     adapter.log[level](oneLine(isBorrowed ? `[${namespace}] ${message}` : message));
   }
 
-  keeps(level: LogLevel): boolean {
-    const levels: string[] = [...LOG_LEVELS, 'silly'];
-    return levels.indexOf(level) <= levels.indexOf(this.host.adapter.log.level);
+  async keeps(level: LogLevel): Promise<boolean> {
+    const { adapter } = this.host;
+    // `log.level` stays as it was at the start.
+    const present = await reading(adapter.getForeignStateAsync(`system.adapter.${adapter.namespace}.logLevel`));
+    const levels: unknown[] = [...LOG_LEVELS, 'silly'];
+    return levels.indexOf(level) <= levels.indexOf(present?.val ?? adapter.log.level);
   }
 
   fault(context: string, error: unknown): void {

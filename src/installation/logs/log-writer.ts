@@ -16,10 +16,9 @@ export class LogWriter {
     message: string,
     level: LogLevel,
   ): Promise<{ message: string; level: string; note?: string }> {
+    const isKept = await this.log.keeps(level);
     await this.gate.commit(caller, [{ kind: 'log', level, message }]);
-    const note = this.log.keeps(level)
-      ? undefined
-      : `This instance's log level drops ${level} lines, so it will not show.`;
+    const note = isKept ? undefined : `This instance's log level drops ${level} lines, so it will not show.`;
     return { message: oneLine(message), level, note };
   }
 }
