@@ -27,3 +27,10 @@ export function linkPackages(source: string, target: string): void {
     else if (entry.name !== '.package-lock.json') linkSync(from, to);
   }
 }
+
+/** The adapter's other dependencies do not look for ioBroker. Under one real path, Node compiles them once for all. */
+export function linkDependencies(source: string, target: string): void {
+  linkPackages(join(source, '@iobroker'), join(target, '@iobroker'));
+  for (const name of readdirSync(source))
+    if (name !== '@iobroker' && !name.startsWith('.')) symlinkSync(join(source, name), join(target, name));
+}

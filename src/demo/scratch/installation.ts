@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { cachedFolder } from '../../../bin/cache.js';
 import { configure, CONTROLLER_FOLDER, controllerEnvironment, DATA_FOLDER } from './configuration.js';
-import { linkPackages, packageRoot, readJson, writeJson } from './files.js';
+import { linkDependencies, linkPackages, packageRoot, readJson, writeJson } from './files.js';
 
 export interface InstallOptions {
   /** Has npm install iobroker.mcp from this tarball path, git URL or version, in place of the current build. */
@@ -87,7 +87,7 @@ export async function install(folder: string, options: InstallOptions): Promise<
     await npmInstall(folder, ['--omit=dev', options.adapterSpec], options.signal);
   } else {
     const adapterFolder = join(folder, 'node_modules/iobroker.mcp');
-    linkPackages(join(dependencies, 'node_modules'), join(adapterFolder, 'node_modules'));
+    linkDependencies(join(dependencies, 'node_modules'), join(adapterFolder, 'node_modules'));
     copyCurrentBuild(adapterFolder);
   }
 }
