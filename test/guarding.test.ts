@@ -4,7 +4,7 @@ import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { type Assistant, ERAS } from './support/clients.js';
 import { CookieJar } from './support/cookie-jar.js';
 import { stateObject, useHome } from './support/home.js';
-import { send } from './support/http.js';
+import { EventStream, INITIALIZE, JSON_HEADERS, open, post, rpc, send } from './support/http.js';
 
 const LOCK = 'hm-rpc.0.OEQ0500001.1.STATE';
 const LATCH = 'hm-rpc.0.OEQ0500001.1.OPEN';
@@ -47,6 +47,7 @@ const home = useHome(
       stateObject('0_userdata.0.chart', {}, { native: { lines: [{ id: SECRET }] } }),
       scene('home', LOCK),
       scene('nested', 'scene.0.home'),
+      scene('shifting', LIGHT),
       scene('night', HIDDEN_SWITCH),
       scene('dormant', LOCK, false),
       scene('starter', 'javascript.0.scriptEnabled.common.unlock'),
@@ -100,6 +101,15 @@ async function visit(url: string, username = 'owner') {
 async function approve(url: string, answer = 'approve') {
   const { jar, page } = await visit(url);
   return jar.submit(page, { answer });
+}
+
+async function clientWithToken(name: string) {
+  const api = { headers: { authorization: `Basic ${btoa('owner:Secret123')}`, 'content-type': 'application/json' } };
+  const { json } = await send(`${home.mcp.url}/api/tokens`, { ...api, method: 'POST', body: JSON.stringify({ name }) });
+  return {
+    ai: await home.connect({ headers: { authorization: `Bearer ${json.token}` } }),
+    revoke: () => send(`${home.mcp.url}/api/tokens/${json.id}`, { ...api, method: 'DELETE' }),
+  };
 }
 
 describe('guarded things', () => {
@@ -181,6 +191,34 @@ describe('guarded things', () => {
     const args = { id: GATE, value: true };
     await approve((await home.ai.failure('set_state', args)).approvalUrl, 'decline');
     expect((await home.ai.failure('set_state', args)).code).toBe('declined');
+  });
+
+  it('gives no approval to another token of the same name', async () => {
+    const first = await clientWithToken('twin');
+    await approve((await first.ai.failure('control_device', unlock)).approvalUrl);
+    await first.revoke();
+    expect((await (await clientWithToken('twin')).ai.failure('control_device', unlock)).code).toBe('approval_required');
+  });
+
+  it('withdraws the question of a cancelled call, and takes no answer to it', async () => {
+    const url = `${home.mcp.url}/mcp`;
+    const greeting = rpc('initialize', { ...INITIALIZE.params, capabilities: { elicitation: {} } });
+    const session = { 'mcp-session-id': String((await post(url, greeting)).headers['mcp-session-id']) };
+    const headers = { ...JSON_HEADERS, ...session };
+    const updates = new EventStream(await open(url, { headers }));
+    const body = JSON.stringify(rpc('tools/call', { name: 'set_state', arguments: { id: LATCH, value: true } }));
+    const writes = await home.writesDuring(async () => {
+      const call = new EventStream(await open(url, { method: 'POST', headers, body }));
+      await expect.poll(() => call.text).toContain('elicitation/create');
+      const { id } = JSON.parse(/^data: (.+)$/m.exec(call.text)![1]!);
+      await post(url, { jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: 1 } }, session);
+      await expect.poll(() => call.isClosed).toBe(true);
+      expect(call.text).toContain('notifications/cancelled');
+      await post(url, { jsonrpc: '2.0', id, result: { action: 'accept', content: { approve: true } } }, session);
+      expect((await home.ai.failure('set_state', { id: LATCH, value: true })).code).toBe('approval_required');
+    });
+    updates.cut();
+    expect(writes).toEqual({});
   });
 
   it.each(ERAS)('asks by elicitation with %s', async (era) => {
@@ -421,19 +459,22 @@ describe('timers', () => {
   });
 
   it('checks rights again when it fires', async () => {
-    const api = { headers: { authorization: `Basic ${btoa('owner:Secret123')}`, 'content-type': 'application/json' } };
-    const { json } = await send(`${home.mcp.url}/api/tokens`, {
-      ...api,
-      method: 'POST',
-      body: '{"name": "temporary"}',
-    });
-    const ai = await home.connect({ headers: { authorization: `Bearer ${json.token}` } });
+    const { ai, revoke } = await clientWithToken('temporary');
     await ai.data('control_device', later(true, 2));
-    await send(`${home.mcp.url}/api/tokens/${json.id}`, { ...api, method: 'DELETE' });
+    await revoke();
     await expect
       .poll(async () => (await fired(home.ai))[0])
       .toMatchObject({ client: 'temporary', outcome: 'refused', error: expect.stringMatching(/revoked/) });
     expect(await home.value(CELLAR)).toBe(false);
+  });
+
+  it('does not fire where it has come to reach something guarded', async () => {
+    await home.ai.data('run_scene', { scene: 'shifting', delay_seconds: 3 });
+    await home.db.setObject('scene.0.shifting', scene('shifting', LOCK));
+    await expect
+      .poll(async () => (await fired(home.ai))[0])
+      .toMatchObject({ outcome: 'refused', error: expect.stringMatching(/not approved/) });
+    expect(await home.value(LOCK)).toBe(false);
   });
 
   it('does not fire once sign-in is required', async () => {

@@ -18,6 +18,8 @@ it('leaves nothing that could start a new log line or colour one', () => {
 });
 
 it('folds ASCII as it folds other text', () => {
-  const ascii = fc.string({ unit: fc.oneof(fc.constantFrom(...'aouEe_ '), fc.string({ minLength: 1, maxLength: 1 })) });
+  const ascii = fc.string({
+    unit: fc.oneof(fc.constantFrom('a', 'O', 'u', 'E', 'e', '_'), fc.string({ minLength: 1, maxLength: 1 })),
+  });
   fc.assert(fc.property(ascii, (text) => fold(text) === fold(`${text}…`)));
 });

@@ -13,7 +13,8 @@ export function securityHeaders(): RequestHandler {
     const { accept = '' } = request.headers;
     if (!accept.includes('text/event-stream') || accept.includes('text/html')) return forPages(request, response, next);
     // No browser asks for a page this way, and a dozen headers are a tenth of a small call.
-    response.setHeader('X-Content-Type-Options', 'nosniff').setHeader('Cross-Origin-Resource-Policy', 'same-origin');
+    response.setHeader('X-Content-Type-Options', 'nosniff');
+    response.setHeader('Cross-Origin-Resource-Policy', 'same-origin');
     next();
   };
 }

@@ -51,7 +51,7 @@ export class SessionTransport implements Transport {
     }
     for (const message of messages) {
       this.onmessage?.(message, extra);
-      this.settle(cancelledBy(message));
+      this.abandon(cancelledBy(message));
     }
   }
 
@@ -65,6 +65,12 @@ export class SessionTransport implements Transport {
   async close(): Promise<void> {
     for (const id of this.running.keys()) this.settle(id);
     this.onclose?.();
+  }
+
+  /** A moment later, so that the server can still withdraw a question that it has put to the person. */
+  private abandon(id: RequestId | undefined): void {
+    const exchange = this.running.get(id);
+    if (exchange) setImmediate(() => this.running.get(id) === exchange && this.settle(id));
   }
 
   private settle(id: RequestId | undefined, answer?: JSONRPCMessage): void {

@@ -76,7 +76,8 @@ export class Session {
 
   async handle(client: McpClient, request: Request, response: Response, messages: JSONRPCMessage[]): Promise<void> {
     this.openRequests++;
-    response.setHeader('Mcp-Session-Id', this.id).once('close', () => {
+    response.setHeader('Mcp-Session-Id', this.id);
+    response.once('close', () => {
       this.openRequests--;
       this.lastActive = Date.now();
     });
