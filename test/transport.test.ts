@@ -94,6 +94,7 @@ describe('the requests of a session', () => {
     const initialized = { jsonrpc: '2.0', method: 'notifications/initialized' };
     const { body, headers } = await post(url(), [initialized, ...pings(3)], session);
     expect(headers).toMatchObject({ 'content-type': 'text/event-stream', 'x-content-type-options': 'nosniff' });
+    expect(headers).not.toHaveProperty('x-powered-by');
     expect([...body.matchAll(/^data: (.+)$/gm)].map(([, data]) => JSON.parse(data!).id)).toEqual([0, 1, 2]);
     for (const batch of [pings(LIMITS.batchMessages + 1), [rpc('ping'), rpc('ping')], [INITIALIZE, initialized]])
       expect((await post(url(), batch, session)).status).toBe(400);

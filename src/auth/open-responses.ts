@@ -1,5 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { isGone } from '../common/responses.js';
 import type { Identity } from './identity.js';
 
 const CHECK_MS = 750;
@@ -12,7 +13,7 @@ export class OpenResponses implements OnModuleDestroy {
   private readonly timer = setInterval(() => this.checkAll(), CHECK_MS).unref();
 
   watch(response: ServerResponse, identity: Identity): void {
-    if (response.destroyed) return;
+    if (isGone(response)) return;
     this.open.set(response, identity);
     response.once('close', () => this.open.delete(response));
   }

@@ -1,8 +1,9 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import { concatMap, defer, retry, type Subscription } from 'rxjs';
+import { concatMap, defer, filter, mergeMap, retry, type Subscription } from 'rxjs';
 import { Connection } from '../iobroker/connection.js';
+import { ListingTimes } from '../iobroker/listing-times.js';
 import { ObjectsDb } from '../iobroker/objects-db.js';
 import { Catalog } from './catalog.js';
 import { toEntry } from './entry.js';
@@ -19,11 +20,18 @@ export class CatchUp implements OnModuleInit, OnModuleDestroy {
     private readonly catalog: Catalog,
     private readonly objects: ObjectsDb,
     private readonly connection: Connection,
+    private readonly listings: ListingTimes,
   ) {}
 
   onModuleInit(): void {
     const untilDone = defer(() => this.compare()).pipe(retry({ delay: RETRY_MS }));
-    this.following = this.connection.regained.pipe(concatMap(() => untilDone)).subscribe();
+    this.following = this.connection.regained
+      .pipe(
+        mergeMap(() => this.listings.isSuspect()),
+        filter(Boolean),
+        concatMap(() => untilDone),
+      )
+      .subscribe();
   }
 
   onModuleDestroy(): void {

@@ -1,6 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import type { NextFunction, Request, Response } from 'express';
 import { LIMITS } from '../common/limits.js';
+import { isGone } from '../common/responses.js';
 
 function isStream(request: Request): boolean {
   return request.method === 'GET'
@@ -15,6 +16,8 @@ export class Drain {
   private isStopping = false;
 
   readonly admit = (request: Request, response: Response, next: NextFunction): void => {
+    // Inside web a request waits for our start, and its client may have left.
+    if (isGone(response)) return;
     if (this.isStopping) {
       const error_description = 'The server is shutting down. Nothing was done. Try again shortly.';
       response.status(503).set({ 'Retry-After': '5', Connection: 'close' });

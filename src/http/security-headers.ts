@@ -13,6 +13,7 @@ export function securityHeaders(): RequestHandler {
     const { accept = '' } = request.headers;
     if (!accept.includes('text/event-stream') || accept.includes('text/html')) return forPages(request, response, next);
     // No browser asks for a page this way, and a dozen headers are a tenth of a small call.
+    response.removeHeader('X-Powered-By');
     response.setHeader('X-Content-Type-Options', 'nosniff');
     response.setHeader('Cross-Origin-Resource-Policy', 'same-origin');
     next();

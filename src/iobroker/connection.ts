@@ -1,7 +1,7 @@
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { exhaustMap, interval, Subject, type Subscription } from 'rxjs';
 import { IoBrokerHost } from './host.js';
-import { ListingTimes } from './listing-times.js';
+import { SILENCE_MS } from './listing-times.js';
 import { Log } from './log.js';
 
 const PROBE_EVERY_MS = 1000;
@@ -19,7 +19,6 @@ export class Connection implements OnModuleInit, OnModuleDestroy {
 
   constructor(
     private readonly host: IoBrokerHost,
-    private readonly listings: ListingTimes,
     private readonly log: Log,
   ) {}
 
@@ -45,7 +44,7 @@ export class Connection implements OnModuleInit, OnModuleDestroy {
       adapter.subscribeForeignObjectsAsync(everything),
       adapter.subscribeForeignStatesAsync(`${namespace}.control.${everything}`),
     ]);
-    const hadGap = this.isInDoubt || (await this.listings.isSuspect(started));
+    const hadGap = this.isInDoubt || performance.now() - started > SILENCE_MS;
     this.isInDoubt = answers.some(({ status }) => status === 'rejected');
     return hadGap && !this.isInDoubt;
   }

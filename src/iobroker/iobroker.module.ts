@@ -17,6 +17,7 @@ const SERVICES = [
   Accounts,
   Connection,
   FilesDb,
+  ListingTimes,
   Log,
   LogFeed,
   Messenger,
@@ -34,7 +35,7 @@ export class IoBrokerModule {
     return {
       module: IoBrokerModule,
       global: true,
-      providers: [{ provide: IoBrokerHost, useValue: host }, ListingTimes, ...SERVICES],
+      providers: [{ provide: IoBrokerHost, useValue: host }, ...SERVICES],
       exports: SERVICES,
     };
   }

@@ -13,16 +13,15 @@ beforeEach(async () => {
 
 /** A listing and a silence that begin together. */
 async function isSuspect(listingSeconds: number, silentSeconds: number, fails = false) {
-  const started = performance.now();
   times.watch(new Promise((resolve, reject) => setTimeout(fails ? reject : resolve, listingSeconds * 1000)));
   await pass(silentSeconds);
-  const verdict = times.isSuspect(started);
+  const verdict = times.isSuspect();
   await pass(60);
   return verdict;
 }
 
-it('suspects only a long silence', async () => {
-  expect([await isSuspect(1, 2), await isSuspect(1, 5)]).toEqual([false, true]);
+it('suspects a silence without a listing', async () => {
+  expect(await times.isSuspect()).toBe(true);
 });
 
 it('lets no slow listing after the first cause another', async () => {

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 
 /** Shorter than the 5 s after which ioBroker's database clients reconnect. */
-const SILENCE_MS = 3000;
+export const SILENCE_MS = 3000;
 
 /**
  * On a slow machine, listing all objects keeps ioBroker silent for as long as a lost connection does. Taken for one,
@@ -25,9 +25,9 @@ export class ListingTimes {
     );
   }
 
-  /** Whether a silence that ends now may have been a lost connection. */
-  async isSuspect(silentSince: number): Promise<boolean> {
+  /** Whether changes of objects may have been missed in a silence that ends now. */
+  async isSuspect(): Promise<boolean> {
     const now = performance.now();
-    return now - silentSince > SILENCE_MS && now - (await this.excusedUntil) > SILENCE_MS;
+    return now - (await this.excusedUntil) > SILENCE_MS;
   }
 }

@@ -1,5 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
+import { isGone } from '../../common/responses.js';
 
 const KEEP_ALIVE_MS = 15_000;
 
@@ -28,7 +29,6 @@ export class EventStream {
   }
 
   private write(text: string): void {
-    if (this.response.destroyed) clearInterval(this.keepAlive);
-    else if (!this.response.writableEnded) this.response.write(text);
+    if (!isGone(this.response) && !this.response.writableEnded) this.response.write(text);
   }
 }

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Request, Response } from 'express';
 import type { Caller } from '../../access/caller.js';
+import { isGone } from '../../common/responses.js';
 
 const VISITORS_KEPT = 200;
 const RECENT_MS = 60 * 60_000;
@@ -35,6 +36,7 @@ export class Presence {
     this.visitors.delete(key);
     this.visitors.set(key, visitor);
     if (this.visitors.size > VISITORS_KEPT) this.visitors.delete(this.visitors.keys().next().value!);
+    if (isGone(response)) return;
     visitor.open++;
     response.once('close', () => Object.assign(visitor, { open: visitor.open - 1, lastSeen: Date.now() }));
   }

@@ -7,6 +7,7 @@ import {
   type RequestId,
 } from '@modelcontextprotocol/sdk/types.js';
 import type { Response } from 'express';
+import { isGone } from '../../common/responses.js';
 import { EventStream } from './event-stream.js';
 import { sendRpcError } from './rpc-error.js';
 
@@ -58,7 +59,7 @@ export class SessionTransport implements Transport {
   async send(message: JSONRPCMessage, { relatedRequestId }: TransportSendOptions = {}): Promise<void> {
     if (!('method' in message)) return this.settle(message.id, message);
     const events = this.running.get(relatedRequestId)?.events;
-    if (!events || events.response.destroyed) throw new Error(`There is no open request to send ${message.method} on.`);
+    if (!events || isGone(events.response)) throw new Error(`There is no open request to send ${message.method} on.`);
     events.send([message]);
   }
 

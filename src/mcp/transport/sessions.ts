@@ -2,6 +2,7 @@ import { isInitializeRequest, type JSONRPCMessage } from '@modelcontextprotocol/
 import { type BeforeApplicationShutdown, Injectable } from '@nestjs/common';
 import type { Request, Response } from 'express';
 import { LIMITS } from '../../common/limits.js';
+import { isGone } from '../../common/responses.js';
 import type { McpClient } from '../mcp-client.js';
 import { McpService } from '../mcp-service.js';
 import { sendRpcError } from './rpc-error.js';
@@ -28,6 +29,8 @@ export class Sessions implements BeforeApplicationShutdown {
   }
 
   async handle(client: McpClient, request: Request, response: Response): Promise<void> {
+    // It would keep its session busy for ever, and replace a stream that is alive.
+    if (request.method !== 'DELETE' && isGone(response)) return;
     const { messages, problem: malformed } = messagesIn(request);
     const starts = messages.some(isInitialize);
     const problem = malformed ?? acceptProblem(request) ?? (starts ? undefined : revisionProblem(request));

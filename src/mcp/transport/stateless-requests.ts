@@ -5,6 +5,7 @@ import type { Caller } from '../../access/caller.js';
 import { asFailure, Failure } from '../../common/failure.js';
 import { isRecord, textOf, textsOf } from '../../common/json.js';
 import { LIMITS } from '../../common/limits.js';
+import { isGone } from '../../common/responses.js';
 import type { McpClient } from '../mcp-client.js';
 import { McpService } from '../mcp-service.js';
 import { ResourceRegistry } from '../resources/resource-registry.js';
@@ -35,8 +36,7 @@ export class StatelessRequests implements BeforeApplicationShutdown {
 
   async handle(client: McpClient, request: Request, response: Response): Promise<void> {
     const { statelessHandler, toNodeHandler } = await import('./stateless-server.js');
-    // A response that has closed by now would never tell its listeners.
-    if (response.destroyed) return;
+    if (isGone(response)) return;
     // A handler of its own gives each stream its own event bus, so no client hears what another may read.
     const handler = statelessHandler(this.service, client);
     const body = request.body as ListenRequest | undefined;
