@@ -2,7 +2,8 @@ import { setFlagsFromString } from 'node:v8';
 
 /**
  * Left alone, V8 keeps a young generation of 32 MB and leaves the old one fragmented. These flags would slow the
- * loading of a large installation by seconds, so they are set after it, and only in a process of our own.
+ * loading of a large installation by seconds, so they are set after it, and only in a process of our own. As start
+ * parameters (`nodeProcessParams`) they would also rule out compact mode.
  */
 export function keepHeapSmall(): void {
   setFlagsFromString('--semi-space-growth-factor=1');

@@ -4,13 +4,6 @@ export const LANGUAGES = ['en', 'de', 'ru', 'pt', 'nl', 'fr', 'it', 'es', 'pl', 
 
 /** Reduces text to what people mean by it: "Küchen-Licht", "kuechen licht" and "KUCHEN_LICHT" fold alike. */
 export function fold(text: string): string {
-  // Ids are nearly always ASCII, for which the steps below take three times as long.
-  if (/^[ -~]*$/.test(text))
-    return text
-      .toLowerCase()
-      .replace(/([aou])e+/g, '$1')
-      .replace(/[^a-z\d]+/g, ' ')
-      .trim();
   return text
     .normalize('NFKD')
     .toLowerCase()

@@ -5,7 +5,7 @@ import { isGone } from '../common/responses.js';
 
 function isStream(request: Request): boolean {
   return request.method === 'GET'
-    ? Boolean(request.headers.accept?.includes('text/event-stream'))
+    ? Boolean(request.headers.accept?.toLowerCase().includes('text/event-stream'))
     : request.headers['mcp-method'] === 'subscriptions/listen';
 }
 

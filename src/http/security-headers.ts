@@ -12,7 +12,7 @@ export function securityHeaders(): RequestHandler {
   return (request, response, next) => {
     const { accept = '' } = request.headers;
     if (!accept.includes('text/event-stream') || accept.includes('text/html')) return forPages(request, response, next);
-    // No browser asks for a page this way, and a dozen headers are a tenth of a small call.
+    // No browser asks for a page this way, so a small call is spared a dozen headers.
     response.removeHeader('X-Powered-By');
     response.setHeader('X-Content-Type-Options', 'nosniff');
     response.setHeader('Cross-Origin-Resource-Policy', 'same-origin');

@@ -17,7 +17,7 @@ interface Exchange {
   unanswered: number;
 }
 
-function isRequest(message: JSONRPCMessage): message is JSONRPCRequest {
+export function isRequest(message: JSONRPCMessage): message is JSONRPCRequest {
   return 'method' in message && 'id' in message;
 }
 

@@ -7,12 +7,13 @@ import type { McpClient } from '../mcp-client.js';
 import { McpService } from '../mcp-service.js';
 import { sendRpcError } from './rpc-error.js';
 import { acceptProblem, messagesIn, revisionProblem } from './session-request.js';
+import { isRequest } from './session-transport.js';
 import { Session } from './session.js';
 
 const SWEEP_MS = 60_000;
 
 function isInitialize(message: JSONRPCMessage): boolean {
-  return 'id' in message && 'method' in message && message.method === 'initialize' && isInitializeRequest(message);
+  return isRequest(message) && message.method === 'initialize' && isInitializeRequest(message);
 }
 
 /** Serves the revisions that use `Mcp-Session-Id`, and keeps the number of sessions bounded. */
