@@ -64,11 +64,11 @@ export class Simulator {
     if (device && reaction) {
       const effects = reaction(value, (path) => this.reported.get(device.idOf(path)) ?? null);
       for (const [path, effect] of Object.entries(effects)) {
-        if (device.idOf(path) !== id) this.report(device.idOf(path), effect);
+        if (device.idOf(path) !== id || device.unacknowledged.has(id)) this.report(device.idOf(path), effect);
       }
     }
     // Last, so that whoever waits for the acknowledgement finds its effects in place.
-    this.report(id, value);
+    if (!device?.unacknowledged.has(id)) this.report(id, value);
   }
 
   private drift(): void {

@@ -4,22 +4,6 @@ import { button, control, PERCENT, power, reading, temperature } from './points.
 export const METER_READING_ID = 'smartmeter.0.1-0:1_8_0__255.value';
 export const METER_POWER_ID = 'smartmeter.0.1-0:16_7_0__255.value';
 
-export function speaker(): Device {
-  const name = { de: 'Lautsprecher', en: 'Speaker' };
-  return new Device('sonos.0.root.192_0_2_40', 'channel', { name, role: 'media.music' })
-    .add({
-      state_simple: control('media.state', false),
-      play: button('button.play'),
-      pause: button('button.pause'),
-      volume: control('level.volume', 25, { min: 0, max: 100 }),
-      muted: control('media.mute', false),
-      current_title: reading('media.title', 'Morgenstimmung'),
-      alive: reading('indicator.reachable', true),
-    })
-    .onCommand('play', () => ({ state_simple: true }))
-    .onCommand('pause', () => ({ state_simple: false }));
-}
-
 export function garageDoor(): Device {
   return new Device('mqtt.0.garage_door', 'device', { name: { de: 'Garagentor', en: 'Garage door' } })
     .add({

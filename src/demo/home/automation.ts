@@ -12,6 +12,7 @@ const SCRIPT_SOURCE = `on({ id: 'zigbee.0.00158d0000000011.occupancy', val: true
 export function variables(): Device {
   return new Device('0_userdata.0.Haus', 'folder', { name: { de: 'Haus', en: 'House' } }).add({
     Anwesend: control('state', true, { name: { de: 'Jemand zu Hause', en: 'Somebody at home' } }),
+    Urlaub: control('state', false, { name: { de: 'Urlaub', en: 'Holiday' } }),
     Modus: control('state', 0, { name: { de: 'Hausmodus', en: 'House mode' }, ...choices('Auto', 'Manuell') }),
     Wunschtemperatur: control('level', 21, { min: 5, max: 30, unit: '°C' }),
     Notiz: control('text', 'Mülltonne rausstellen'),

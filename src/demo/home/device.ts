@@ -17,17 +17,19 @@ export class Device {
   readonly states: Record<string, Partial<ioBroker.State>> = {};
   readonly drifts: Record<string, number> = {};
   readonly reactions = new Map<string, Reaction>();
+  readonly unacknowledged = new Set<string>();
   readonly memberships: { enumId: string; member: string }[] = [];
   isOffline = false;
   private assignedPath = '';
 
   constructor(
     readonly id: string,
-    type: 'device' | 'channel' | 'folder',
-    common: ioBroker.ObjectCommon,
+    /** Left out for an adapter whose whole instance is one device, which has no object of its own. */
+    type?: 'device' | 'channel' | 'folder',
+    common?: ioBroker.ObjectCommon,
     native: Record<string, unknown> = {},
   ) {
-    this.objects.push({ _id: id, type, common, native } as ioBroker.AnyObject);
+    if (type) this.objects.push({ _id: id, type, common, native } as ioBroker.AnyObject);
   }
 
   idOf(path: string): string {
@@ -52,6 +54,12 @@ export class Device {
 
   onCommand(path: string, reaction: Reaction): this {
     this.reactions.set(this.idOf(path), reaction);
+    return this;
+  }
+
+  /** Commands that the adapter passes on and never acknowledges. Only their effects show. */
+  neverAcknowledging(...paths: string[]): this {
+    for (const path of paths) this.unacknowledged.add(this.idOf(path));
     return this;
   }
 

@@ -1,12 +1,15 @@
 import { aliases } from './aliases.js';
-import { boiler, cellarProbe, electricityMeter, garageDoor, irrigationValve, speaker } from './appliances.js';
+import { boiler, cellarProbe, electricityMeter, garageDoor, irrigationValve } from './appliances.js';
 import { variables } from './automation.js';
 import type { Device } from './device.js';
 import type { HomeFunction, Room } from './enums.js';
 import * as homematic from './homematic.js';
 import * as hue from './hue.js';
+import { vacuumCleaner } from './mihome-vacuum.js';
 import * as shelly from './shelly.js';
+import { speaker } from './sonos.js';
 import * as zigbee from './zigbee.js';
+import * as zigbee2mqtt from './zigbee2mqtt.js';
 
 type Placement = [device: Device, ...functions: HomeFunction[]];
 
@@ -42,7 +45,8 @@ function groundFloor(): Device[] {
         'heating',
       ],
       [shelly.plug('6B10F2', named('Fernseher', 'TV'), true, 86).spokenAs('Relay0.Switch', 'Glotze'), 'sockets'],
-      [speaker(), 'media'],
+      [speaker('192_0_2_40', named('Lautsprecher', 'Speaker')), 'media'],
+      [vacuumCleaner(named('Saugroboter', 'Robot vacuum'))],
     ),
     ...room(
       'ground.hall',
@@ -63,7 +67,8 @@ function upperFloor(): Device[] {
       [hue.colourLamp('Nachttisch', named('Nachttischlampe', 'Bedside lamp'), 0), 'light'],
       [homematic.blind('OEQ0200002', named('Rollladen Schlafzimmer', 'Bedroom blind'), 0.5, 1), 'blinds'],
       [zigbee.climateSensor('00124b0000000021', named('Klima Schlafzimmer', 'Bedroom climate'), 18.2, 84), 'climate'],
-      [bedroomWindow.reporting('0.LOW_BAT', { val: true }).reporting('0.OPERATING_VOLTAGE', { val: 2.1 }), 'security'],
+      [bedroomWindow.reporting('0.LOWBAT', { val: true }), 'security'],
+      [zigbee2mqtt.fan('0x00124b0000000032', named('Ventilator', 'Fan'))],
     ),
     ...room(
       'upper.bathroom',
@@ -89,6 +94,10 @@ function upperFloor(): Device[] {
       [homematic.switchActuator('OEQ0100001', 'Büro Licht', true), 'light'],
       [shelly.plug('6B10F3', 'PC Steckdose', true, 135), 'sockets'],
       [homematic.classicThermostat('JEQ0600001', 'Büro Heizung', 19.7, 20), 'heating'],
+      [
+        homematic.blindWithSlats('000E3F00000001', named('Raffstore Büro', 'Office venetian blind'), 100, 100),
+        'blinds',
+      ],
     ),
   ];
 }
@@ -100,6 +109,7 @@ function cellarAndOutside(): Device[] {
       [shelly.relay('058A42', named('Kellerlicht', 'Basement light'), false), 'light'],
       [zigbee.plug('a4c1380000000005', named('Waschmaschine', 'Washing machine'), false, 1900), 'sockets'],
       [zigbee.leakSensor('00158d0000000012', named('Wassermelder', 'Leak sensor')), 'security'],
+      [zigbee2mqtt.doorLock('0x000d6f0000000031', named('Kellertür', 'Basement door')), 'security'],
       [boiler(), 'heating'],
       ...electricityMeter().map((channel): Placement => [channel, 'energy']),
     ),

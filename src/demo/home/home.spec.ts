@@ -23,7 +23,7 @@ describe('the demo home', () => {
     const references = [
       ...Object.keys(states),
       ...LOGGED_IDS,
-      ...devices.flatMap(({ reactions }) => [...reactions.keys()]),
+      ...devices.flatMap(({ reactions, unacknowledged }) => [...reactions.keys(), ...unacknowledged]),
       ...enums.flatMap(({ common }) => common.members ?? []),
       ...stateObjects.flatMap(({ native }) => ((native.members ?? []) as { id: string }[]).map(({ id }) => id)),
       ...stateObjects.flatMap(({ common: { alias } }) =>

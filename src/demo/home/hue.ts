@@ -27,7 +27,7 @@ export function colourLamp(key: string, name: Name, level: number): Device {
     .add({
       hue: control('level.color.hue', 35, { min: 0, max: 360, unit: '°' }),
       sat: control('level.color.saturation', 140, { min: 0, max: 254 }),
-      colormode: reading('sensor.colormode', 'ct'),
+      colormode: reading('colormode', 'ct'),
     })
     .onCommand('hue', () => ({ colormode: 'hs' }))
     .onCommand('sat', () => ({ colormode: 'hs' }))

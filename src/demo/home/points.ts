@@ -34,6 +34,11 @@ export function power(watts: number): Point {
   return reading('value.power', watts, { unit: 'W' });
 }
 
+/** For a text that takes only these values. */
+export function words(...values: string[]): Details {
+  return { states: Object.fromEntries(values.map((value) => [value, value])) };
+}
+
 /** Labels for the values 0, 1, 2 and so on. */
 export function choices(...labels: string[]): Details {
   return { min: 0, max: labels.length - 1, states: Object.fromEntries(labels.entries()) };

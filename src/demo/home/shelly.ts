@@ -1,5 +1,5 @@
 import { Device, type Name } from './device.js';
-import { button, control, PERCENT, power, reading } from './points.js';
+import { button, control, PERCENT, power, reading, words } from './points.js';
 
 function shelly(model: string, serial: string, name: Name): Device {
   return new Device(`shelly.0.${model}#${serial}#1`, 'device', { name })
@@ -23,7 +23,7 @@ export function plug(serial: string, name: Name, on: boolean, watts: number): De
   const points = {
     Switch: control('switch', on),
     Power: power(on ? watts : 0),
-    Energy: reading('value.power.consumption', 18_240, { unit: 'Wh' }),
+    Energy: reading('value.energy.consumed', 18_240, { unit: 'Wh' }),
   };
   return shelly('SHPLG-S', serial, name)
     .channel('Relay0', { name: 'Channel 0' }, points)
@@ -46,13 +46,18 @@ export function dimmer(serial: string, name: Name, on: boolean): Device {
 export function shutter(serial: string, name: Name, position: number): Device {
   const points = {
     Position: control('level.blind', position, PERCENT),
-    Open: button('button.open.blind'),
-    Close: button('button.close.blind'),
-    Pause: button('button.stop'),
+    Open: button(),
+    Close: button(),
+    Pause: button(),
+    state: control('state', 'stop', words('close', 'open', 'stop')),
   };
   return shelly('SHSW-25', serial, name)
     .channel('Shutter', { name: 'Channel Shutter' }, points)
     .assignedBy('Shutter')
     .onCommand('Shutter.Open', () => ({ 'Shutter.Position': 100 }))
-    .onCommand('Shutter.Close', () => ({ 'Shutter.Position': 0 }));
+    .onCommand('Shutter.Close', () => ({ 'Shutter.Position': 0 }))
+    .onCommand('Shutter.state', (order, current) => ({
+      'Shutter.Position': { open: 100, close: 0 }[String(order)] ?? current('Shutter.Position'),
+    }))
+    .neverAcknowledging('Shutter.Open', 'Shutter.Close', 'Shutter.Pause');
 }

@@ -3,8 +3,8 @@ import { button, control, humidity, PERCENT, power, reading, temperature, type P
 
 function zigbee(address: string, name: Name, points: Record<string, Point>): Device {
   return new Device(`zigbee.0.${address}`, 'device', { name }, { id: address }).add({
-    available: reading('state', true, { name: 'Available' }),
-    link_quality: reading('state', 132, { name: 'Link quality', min: 0, max: 255 }),
+    available: reading('indicator.reachable', true, { name: 'Available' }),
+    link_quality: reading('value', 132, { name: 'Link quality', min: 0, max: 255 }),
     device_query: button(),
     ...points,
   });
@@ -13,21 +13,16 @@ function zigbee(address: string, name: Name, points: Record<string, Point>): Dev
 function battery(percent: number): Record<string, Point> {
   return {
     battery: reading('value.battery', percent, { name: 'Battery percent', ...PERCENT }),
-    voltage: reading('value.voltage', Math.round(260 + percent / 2) / 100, { name: 'Battery voltage', unit: 'V' }),
+    voltage: reading('level.voltage', 2600 + percent * 5, { name: 'Battery voltage', unit: 'mV' }),
   };
 }
 
-/** Keeps its brightness while it is off. */
+/** Keeps its brightness while it is off. `colortemp` is in mired, and declares neither a unit nor a range. */
 export function whiteBulb(address: string, name: Name, on: boolean): Device {
   return zigbee(address, name, {
     state: control('switch', on, { name: 'On/off state of the switch' }),
     brightness: control('level.dimmer', 80, { name: 'Brightness', min: 0, max: 100 }),
-    colortemp: control('level.color.temperature', 370, {
-      name: 'Color temperature',
-      min: 153,
-      max: 500,
-      unit: 'mired',
-    }),
+    colortemp: control('level.color.temperature', 370, { name: 'Color temperature' }),
   }).onCommand('brightness', (value) => ({ state: Number(value) > 0 }));
 }
 
@@ -39,7 +34,7 @@ export function plug(address: string, name: Name, on: boolean, watts: number): D
   return zigbee(address, name, {
     state: control('switch', on, { name: 'On/off state of the switch' }),
     load_power: power(on ? watts : 0),
-    energy: reading('value.power.consumption', 41.7, { unit: 'kWh' }),
+    energy: reading('value.energy', 41.7, { unit: 'kWh' }),
   }).onCommand('state', (value) => ({ load_power: value ? watts : 0 }));
 }
 
@@ -60,6 +55,6 @@ export function motionSensor(address: string, name: Name): Device {
 }
 
 export function leakSensor(address: string, name: Name): Device {
-  const detected = reading('sensor.alarm.flood', false, { name: 'Water leak detected' });
+  const detected = reading('indicator', false, { name: 'Water leak detected' });
   return zigbee(address, name, { detected, ...battery(91) });
 }
