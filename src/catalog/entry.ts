@@ -123,8 +123,16 @@ function extraOf(type: string, common: JsonRecord): JsonRecord {
   return keys.length > 0 ? Object.fromEntries(keys.map((key) => [key, common[key]])) : NO_EXTRA;
 }
 
-/** Homematic says only in `native` what a channel is, and a scene keeps its members there. */
-function withNativeHints(id: string, extra: JsonRecord, native: unknown): JsonRecord {
+/** Where adapters declare what a device or channel is (`channelType`), or what a state is (`code`). */
+const NATIVE_HINTS = new Map<string, (native: JsonRecord, type: string) => JsonRecord>([
+  ['deconz', (native, type): JsonRecord => ({ channelType: type === 'state' ? undefined : native.type })],
+  ['loxone', ({ control }): JsonRecord => ({ channelType: isRecord(control) ? control.type : undefined })],
+  ['openknx', ({ dpt }): JsonRecord => ({ code: dpt })],
+  ['tuya', ({ code }): JsonRecord => ({ code })],
+]);
+
+/** Some adapters say only in `native` what a thing is, and a scene keeps its members there. */
+function withNativeHints(id: string, type: string, extra: JsonRecord, native: unknown): JsonRecord {
   if (!isRecord(native)) return extra;
   if (id.startsWith('scene.')) {
     const sceneTriggers = [native.onTrue, native.onFalse].map(
@@ -137,6 +145,8 @@ function withNativeHints(id: string, extra: JsonRecord, native: unknown): JsonRe
       virtualGroup: native.virtualGroup,
     };
   }
+  const hints = NATIVE_HINTS.get(id.slice(0, id.indexOf('.')))?.(native, type);
+  if (hints && Object.values(hints).some((hint) => typeof hint === 'string')) return { ...extra, ...hints };
   return typeof native.TYPE === 'string' && 'PARENT' in native ? { ...extra, channelType: native.TYPE } : extra;
 }
 
@@ -164,7 +174,7 @@ export function toEntry(id: string, object: object): Entry {
     writable: common.write !== false,
     alias: aliasOf(id, type, common.alias),
     acl: aclOf(raw.acl),
-    extra: withNativeHints(id, extraOf(type, common), raw.native),
+    extra: withNativeHints(id, type, extraOf(type, common), raw.native),
     nameText,
     idText: fold(id),
   };
