@@ -10,6 +10,8 @@ import { linkDependencies, linkPackages, packageRoot, readJson, writeJson } from
 export interface InstallOptions {
   /** Has npm install iobroker.mcp from this tarball path, git URL or version, in place of the current build. */
   adapterSpec?: string;
+  /** Also installs the adapters of `config/device-adapters/packages.json`, which the demo does without. */
+  deviceAdapters?: boolean;
   onProgress?: (step: string) => void;
   signal?: AbortSignal;
 }
@@ -63,6 +65,14 @@ function cachedDependencies({ onProgress, signal }: InstallOptions): Promise<str
   });
 }
 
+export function cachedDeviceAdapters({ signal }: InstallOptions = {}): Promise<string> {
+  const manifest = readJson(packageRoot, 'config/device-adapters/packages.json');
+  return cachedFolder(`device-adapters-${cacheKey(manifest)}`, async (folder) => {
+    writeJson(join(folder, 'package.json'), manifest);
+    await npmInstall(folder, ['--ignore-scripts'], signal);
+  });
+}
+
 /** Fills the cache. Call it before starting several scratch ioBrokers at once, or each installs for itself. */
 export function fillCache(options: InstallOptions = {}): Promise<[ioBroker: string, dependencies: string]> {
   return Promise.all([cachedIoBroker(options), cachedDependencies(options)]);
@@ -75,6 +85,17 @@ function copyCurrentBuild(target: string): void {
   }
 }
 
+/** Each gets its dependencies below itself, where they do not meet the controller's versions of the same. */
+function linkDeviceAdapters(installation: string, folder: string): void {
+  const { dependencies } = readJson(installation, 'package.json') as Manifest;
+  const packages = join(installation, 'node_modules');
+  for (const name of Object.keys(dependencies)) {
+    const adapterFolder = join(folder, 'node_modules', name);
+    linkPackages(join(packages, name), adapterFolder);
+    linkDependencies(packages, join(adapterFolder, 'node_modules'));
+  }
+}
+
 /** Lays out a whole ioBroker with this adapter in an empty folder. */
 export async function install(folder: string, options: InstallOptions): Promise<void> {
   const [ioBroker, dependencies] = await fillCache(options);
@@ -82,6 +103,7 @@ export async function install(folder: string, options: InstallOptions): Promise<
   for (const name of ['package.json', 'package-lock.json', DATA_FOLDER]) {
     cpSync(join(ioBroker, name), join(folder, name), { recursive: true });
   }
+  if (options.deviceAdapters) linkDeviceAdapters(await cachedDeviceAdapters(options), folder);
   if (options.adapterSpec) {
     options.onProgress?.(`Installing ${options.adapterSpec}`);
     await npmInstall(folder, ['--omit=dev', options.adapterSpec], options.signal);

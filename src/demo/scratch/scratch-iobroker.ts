@@ -11,7 +11,8 @@ import { freePort, LOOPBACK } from './ports.js';
 import { copyToRedis } from './redis-databases.js';
 import { seedDatabases, type Seed } from './seed.js';
 
-type AdapterName = 'mcp' | 'web' | 'history' | 'scenes' | 'javascript';
+type DeviceAdapterName = 'hm-rpc' | 'shelly' | 'sonoff' | 'zigbee2mqtt';
+type AdapterName = 'mcp' | 'web' | 'history' | 'scenes' | 'javascript' | DeviceAdapterName;
 
 export interface ScratchOptions extends InstallOptions, Seed {
   /** Each gets an instance with default settings at the first start. */
