@@ -1,0 +1,92 @@
+import 'reflect-metadata';
+import { Subject } from 'rxjs';
+import type { Caller } from '../src/access/caller.js';
+import { Catalog } from '../src/catalog/catalog.js';
+import type { Entry } from '../src/catalog/entry.js';
+import { Enums } from '../src/catalog/enums.js';
+import { attempt, Failure } from '../src/common/failure.js';
+import { DevicePlanner, type DeviceRequest } from '../src/home/control/device-planner.js';
+import { GuardedDevices } from '../src/home/guarded-devices.js';
+import { Home } from '../src/home/home.js';
+import { HomeModel } from '../src/home/model/home-model.js';
+import { StatusReader } from '../src/home/status-reader.js';
+import { Guard } from '../src/installation/gate/guard.js';
+import { Reach } from '../src/installation/gate/reach.js';
+import { StatePlanner } from '../src/installation/states/state-planner.js';
+import type { Command, StoredObject, Values, Write } from './model.js';
+
+export interface FoundDevice {
+  id: string;
+  type: string;
+  /** Every state that it reads or writes. */
+  stateIds: string[];
+}
+
+export type Plan = { writes: Write[]; needsApproval: boolean } | { refusal: string };
+
+/** What this server makes of some objects. `given` holds the states' acknowledged values. */
+export interface Product {
+  devices: FoundDevice[];
+  valuesOf(deviceId: string, given: Values): Promise<Record<string, unknown>>;
+  plan(request: ({ target: string } | { type: string }) & Pick<Command, 'set'>, given: Values): Promise<Plan>;
+  planWrite(write: Write): Promise<Plan>;
+}
+
+const caller = {} as Caller;
+
+/** The real services, with stand-ins for the databases and for a caller who has every right. */
+export async function loadProduct(objects: StoredObject[]): Promise<Product> {
+  let values: Values = {};
+  const readKnown = async (_: Caller, entries: Entry[]) =>
+    new Map(entries.filter(({ id }) => id in values).map(({ id }) => [id, { val: values[id], ack: true, ts: 1, lc: 1 }]));
+  const access = { listable: () => () => true, canReadState: () => true, seesEverything: () => true };
+  const policy = { lists: () => false, aliasesOf: () => [] };
+
+  const catalog = new Catalog({ changes: new Subject(), followAll: async () => objects } as never, console as never);
+  catalog.onModuleInit();
+  const enums = new Enums(catalog);
+  const model = new HomeModel(catalog, enums);
+  const home = new Home(model, catalog, enums, access as never);
+  const statuses = new StatusReader(catalog, { readKnown } as never, { getMany: async () => new Map() } as never);
+  const readGate = { state: (_: Caller, id: string) => catalog.get(id) };
+  const states = new StatePlanner(catalog, readGate as never, { checkState() {} } as never);
+  const planner = new DevicePlanner(home, statuses, states);
+  const guard = new Guard(catalog, policy as never, new Reach(catalog), { guarding: true } as never);
+  new GuardedDevices(catalog, model, guard).onModuleInit();
+  const { devices } = await home.viewFor(caller);
+
+  const planOf = async (changes: ReturnType<StatePlanner['plan']>[]): Promise<Plan> => ({
+    writes: changes.map(({ target, write }) => [target.id, write.val ?? null]),
+    needsApproval: (await guard.changesIn(changes)).length > 0,
+  });
+
+  return {
+    devices: devices.map(({ id, type, main, slots }) => ({
+      id,
+      type,
+      stateIds: [main, ...Object.values(slots)].map((state) => state.id),
+    })),
+    async valuesOf(deviceId, given) {
+      values = given;
+      const [status] = await statuses.read(
+        caller,
+        devices.filter(({ id }) => id === deviceId),
+      );
+      return status!.values();
+    },
+    async plan(request, given) {
+      values = given;
+      try {
+        const plans = await planner.plan(caller, request as DeviceRequest);
+        return await planOf(plans.flatMap(({ writes }) => (writes instanceof Failure ? [] : writes)));
+      } catch (error) {
+        if (error instanceof Failure) return { refusal: error.message };
+        throw error;
+      }
+    },
+    async planWrite([id, value]) {
+      const change = attempt(() => states.plan(caller, { id, value }));
+      return change instanceof Failure ? { refusal: change.message } : planOf([change]);
+    },
+  };
+}
