@@ -1,8 +1,7 @@
 import { join } from 'node:path';
-import { packageRoot, prepareCheckout } from './checkout.js';
+import { packageRoot } from './checkout.js';
 import { ensureNode22 } from './node-22.js';
 
 await ensureNode22();
-await prepareCheckout();
 const { runnerImport } = await import('vite');
 await runnerImport(join(packageRoot, 'catalogs/main.ts'));

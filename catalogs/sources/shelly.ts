@@ -43,7 +43,7 @@ export async function shellyModels(load: NodeJS.Require): Promise<Model[]> {
   const models: Model[] = [];
   for (const [deviceClass, table] of Object.entries(datapoints.devices)) {
     for (const mode of modesOf(table)) {
-      const adapter = new RecordingAdapter('shelly', config);
+      const adapter = Object.assign(new RecordingAdapter('shelly', config), { isOnline: () => true });
       const type = datapoints.getDeviceTypeByClass(deviceClass);
       const client = Object.assign(new BaseClient('mqtt', adapter, new ObjectHelper(adapter), new EventEmitter()), {
         id: `${deviceClass}-${SERIAL}`,

@@ -13,6 +13,13 @@ interface DeviceController {
   createOrUpdateDevices(): Promise<void>;
 }
 
+/** The adapter warns on the console about each nested setting that it makes no state for. */
+async function quietly(work: () => Promise<void>): Promise<void> {
+  const { warn } = console;
+  console.warn = () => {};
+  await work().finally(() => (console.warn = warn));
+}
+
 /** Gives each model to the adapter as Zigbee2MQTT's `bridge/devices` would, with the adapter's default settings. */
 export async function zigbee2mqttModels(load: NodeJS.Require): Promise<Model[]> {
   const { native: config } = load('iobroker.zigbee2mqtt/io-package.json') as { native: object };
@@ -35,7 +42,7 @@ export async function zigbee2mqttModels(load: NodeJS.Require): Promise<Model[]> 
       definition: { model, vendor, description, exposes },
     };
     controller.createCache = {};
-    await controller.createDeviceDefinitions([announced]);
+    await quietly(() => controller.createDeviceDefinitions([announced]));
     await controller.createOrUpdateDevices();
     const { objects, states } = adapter.take();
     models.push({
