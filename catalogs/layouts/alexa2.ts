@@ -153,6 +153,10 @@ export const MODELS: Model[] = [
       'color-saturation': [readOnly('number', 'level.color.saturation', { min: 0, max: 1 })],
       'color-brightness': [readOnly('number', 'level.dimmer', { min: 0, max: 1 })],
       colorRgb: [readOnly('string', 'level.color.rgb')],
+      colorTemperatureName: [
+        writable('number', 'state', { states: { 0: 'Warm White (2200K)', 1: 'White (4000K)' } }),
+        { action: 'setColorTemperature', valueMap: ['warm_white', 'white'] },
+      ],
       colorTemperatureInKelvin: [readOnly('number', 'level.color.temperature', { min: 1000, max: 10000 })],
     },
     (at) => [
@@ -173,7 +177,7 @@ export const MODELS: Model[] = [
     {
       lockState: [
         writable('boolean', 'switch.lock'),
-        { valueTrue: 'LOCKED', valueFalse: 'UNLOCKED', action: 'lockAction' },
+        { valueTrue: 'LOCKED', valueFalse: 'UNLOCKED', action: 'setLockState' },
       ],
     },
     (at) => [

@@ -1,4 +1,4 @@
-// Read from iobroker.matter 1.3.1 (paired devices), with the roles that it takes from @iobroker/type-detector 5.0.13.
+// Read from iobroker.matter 1.3.1 (paired devices), with the roles of @iobroker/type-detector 5.0.13.
 import type { Model, Thing } from '../model.js';
 import {
   allowing,
@@ -12,7 +12,7 @@ import {
   reading,
   readOnly,
   state,
-  statesOf,
+  type statesOf,
   writable,
   writeOnly,
 } from './support/objects.js';
@@ -76,7 +76,8 @@ function node(
       channel(`${nodePath}.info`, 'Node connection info'),
       state(connection, readOnly('boolean', 'indicator.connected', { name: 'Connected' })),
       device(id, `Unit ${nodeId}`, { statusStates }, { nodeId: String(nodeId), endpointId: 1 }),
-      ...statesOf(id, commons),
+      // The adapter gives these states no name.
+      ...Object.entries(commons).map(([key, common]) => state(`${id}.${key}`, { ...common, name: undefined })),
     ],
     states: { [connection]: true },
     things: things((key) => `${id}.${key}`).map((thing) => extended(thing, { readings: [offline] })),
@@ -108,6 +109,31 @@ function cover(at: At): Thing {
     ],
     readings: [reading({ [at('SET')]: 90, [at('ACTUAL')]: 30, [at('WORKING')]: true }, { position: 30, moving: true })],
   };
+}
+
+/** The owner can have every cluster's commands exposed beside the device's own states. */
+function lockWithRawCommands(): Model {
+  const unlock = 'data.1.0x0101.commands.unlockDoor';
+  return node(
+    'DoorLock',
+    16,
+    {
+      SET: writable('boolean', 'switch.lock'),
+      ACTUAL: readOnly('boolean', 'state'),
+      [unlock]: writeOnly('string', 'json'),
+    },
+    (at) => [
+      guarded(
+        'lock',
+        ['lock'],
+        [
+          [at('SET'), true],
+          [at(unlock), '{}'],
+        ],
+      ),
+    ],
+    'DoorLock with raw commands',
+  );
 }
 
 export const MODELS: Model[] = [
@@ -201,6 +227,7 @@ export const MODELS: Model[] = [
       },
     ],
   ),
+  lockWithRawCommands(),
   node(
     'Thermostat',
     9,

@@ -31,6 +31,11 @@ const ROBOT_STATES = {
   18: 'Room cleaning',
   34: 'Charging complete',
 };
+const ROBOT_STATE = readOnly('number', 'value.state', { max: 40, states: ROBOT_STATES });
+const SUCTION_GRADE = writable('number', 'level.suction', {
+  max: 3,
+  states: { 0: 'Silent', 1: 'Standard', 2: 'Medium', 3: 'Turbo' },
+});
 
 function instanceObjects(id: string): StoredObject[] {
   return [
@@ -64,7 +69,7 @@ function roborock(name: string, id: string, fanPower: Record<string, unknown>, t
       ...statesOf(`${id}.info`, {
         battery: BATTERY,
         is_charging: readOnly('boolean', 'switch'),
-        state: readOnly('number', 'value.state', { max: 40, states: ROBOT_STATES }),
+        state: ROBOT_STATE,
         error: readOnly('number', 'value.error', { max: 120, states: { 0: 'No error', 5: 'Clean main brush' } }),
       }),
       channel(`${id}.consumable`, 'Filters and sensors'),
@@ -106,16 +111,13 @@ function viomi(id: string): Model {
     objects: [
       ...instanceObjects(id),
       ...statesOf(control, {
-        // The adapter creates `dock` and `find` for this robot, and ignores both.
+        // The adapter creates `dock`, `find` and `clean_home` for this robot, and ignores them.
         start: BUTTON,
         pause: BUTTON,
         return_dock: BUTTON,
         dock: BUTTON,
         find: BUTTON,
-        suction_grade: writable('number', 'level.suction', {
-          max: 3,
-          states: { 0: 'Silent', 1: 'Standard', 2: 'Medium', 3: 'Turbo' },
-        }),
+        suction_grade: SUCTION_GRADE,
         water_grade: writable('number', 'level.suction.water', { states: { 11: 'low', 12: 'normal', 13: 'high' } }),
         run_state: readOnly('number', 'value.state', {
           max: 6,
@@ -145,6 +147,36 @@ function viomi(id: string): Model {
   };
 }
 
+function dreame(id: string): Model {
+  const control = `${id}.control`;
+  const suction = `${id}.setting.suction_grade`;
+  const presses = { start: 'start', pause: 'pause', dock: 'home', locate: 'find' };
+  return {
+    name: 'Dreame',
+    objects: [
+      ...instanceObjects(id),
+      channel(control, 'Controls'),
+      ...statesOf(control, { start: BUTTON, pause: BUTTON, home: BUTTON, find: BUTTON }),
+      state(suction, SUCTION_GRADE),
+      ...statesOf(`${id}.info`, { battery: BATTERY, state: ROBOT_STATE }),
+    ],
+    states: { [`${id}.info.connection`]: true },
+    things: [
+      {
+        kind: 'vacuum',
+        types: ['vacuum'],
+        stateIds: [...idsOf(control, 'start', 'clean_home'), suction],
+        // `clean_home` exists for this robot too, and is ignored.
+        commands: [
+          ...Object.entries(presses).map(([action, key]) => command({ action }, exactly([`${control}.${key}`, true]))),
+          command({ fan_speed: 'turbo' }, exactly([suction, 3])),
+        ],
+        readings: [reading(valuesOf(id, { 'info.state': 8, 'info.battery': 80 }), { docked: true, battery: 80 })],
+      },
+    ],
+  };
+}
+
 export const MODELS: Model[] = [
   roborock(
     'First generation',
@@ -164,4 +196,5 @@ export const MODELS: Model[] = [
     103,
   ),
   viomi('mihome-vacuum.2'),
+  dreame('mihome-vacuum.3'),
 ];

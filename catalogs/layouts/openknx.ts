@@ -1,4 +1,4 @@
-// Read from iobroker.openknx 1.2.0, as it imports group addresses from XML: all writable, and no objects above them.
+// Read from iobroker.openknx 1.2.0, with the labels of knxultimate 5.4.0, as imported from XML: all writable.
 import type { Model, Thing } from '../model.js';
 import { allowing, anyOf, command, exactly, oneOf, reading, state, writable } from './support/objects.js';
 import {

@@ -11,6 +11,7 @@ import {
   reading,
   readOnly,
   state,
+  type statesOf,
   writable,
 } from './support/objects.js';
 import { climate, extended, noSwitch, RELAY_TYPES, switched } from './support/simple-things.js';
@@ -203,6 +204,8 @@ export const MODELS: Model[] = [
         ],
       }),
       noSwitch(at('modeLedExor'), at('modeReadColors'), at('Fade')),
+      // Switching these off turns a part of the colour black, and leaves the lamp powered.
+      noSwitch(at('RGB_POWER'), at('CW_POWER'), at('WW_POWER')),
     ],
   ),
   tasmota('Shutter', 'DVES_0A0008', shutterStates(1), (at) => shutter(at, 1)),
@@ -228,11 +231,12 @@ export const MODELS: Model[] = [
       },
     ],
   ),
+  // The plug's on and off arrive as 1 and 0 in a state that is declared as watts.
   tasmota(
     'Zigbee bridge with a plug',
     'DVES_0A000B',
-    { 'SENSOR.ZbReceived_0x0856_Power': writable('boolean', 'switch') },
-    (at) => [switched('socket', RELAY_TYPES, at('SENSOR.ZbReceived_0x0856_Power'))],
+    { ZbReceived_0x0856_Power: readOnly('number', 'value.power', { unit: 'W' }) },
+    (at) => [noSwitch(at('ZbReceived_0x0856_Power'))],
   ),
   tasmota(
     'OpenBeken bulb',

@@ -81,8 +81,21 @@ function amount(
     code,
     mode,
     { type: 'value', min, max, scale, unit },
-    { type: 'number', role: numberRole(mode), min: min / 10 ** scale, max: max / 10 ** scale, unit },
+    {
+      type: 'number',
+      role: numberRole(mode),
+      min: min / 10 ** scale,
+      max: max / 10 ** scale,
+      unit,
+      ...(scale > 0 && { scale }),
+    },
   );
+}
+
+/** The adapter makes percent of this one code and range, though the device declares no scale. */
+function percentBrightness(id: number): DataPoint {
+  const { common } = amount(id, 'bright_value', 'rw', [10, 1000], '%', 1);
+  return { ...amount(id, 'bright_value', 'rw', [10, 1000]), common };
 }
 
 type At = (dataPointId: number | string) => string;
@@ -120,18 +133,19 @@ function dimmable(power: string, level: string, expected: ReturnType<typeof near
   });
 }
 
+/** Nothing says which end of the percent scale is open, so only the labels and the middle are certain. */
 function cover(at: At, statusId: string): Thing {
   return {
     kind: 'cover',
     types: ['blind'],
     stateIds: [at(1), at(2)],
     commands: [
-      command({ position: 100 }, anyOf(exactly([at(1), 0]), exactly([at(2), 100]))),
-      command({ position: 0 }, anyOf(exactly([at(1), 2]), exactly([at(2), 0]))),
-      command({ position: 30 }, exactly([at(2), 30])),
+      command({ position: 100 }, exactly([at(1), 0])),
+      command({ position: 0 }, exactly([at(1), 2])),
+      command({ position: 50 }, exactly([at(2), 50])),
       command({ stop: true }, exactly([at(1), 1])),
     ],
-    readings: [reading({ [at(2)]: 90, [statusId]: 30 }, { position: 30 })],
+    readings: [reading({ [at(2)]: 90, [statusId]: 50 }, { position: 50 })],
   };
 }
 
@@ -171,7 +185,7 @@ export const MODELS: Model[] = [
     [
       flag(20, 'switch_led'),
       choice(21, 'work_mode', 'rw', 'white colour scene music'),
-      amount(22, 'bright_value', 'rw', [10, 1000], '%', 1),
+      percentBrightness(22),
       amount(23, 'temp_value', 'rw', [0, 1000]),
       text(24, 'colour_data'),
       countdown(26, 'countdown'),
@@ -262,6 +276,15 @@ export const MODELS: Model[] = [
     ],
     (at) => [guarded('lock', ['lock'], bothWays(at(46))), noSwitch(at(33))],
   ),
+  product(
+    'Garage door opener with only a relay',
+    25,
+    [flag(1, 'switch_1'), countdown(2, 'countdown_1'), flag(3, 'doorcontact_state', 'ro')],
+    (at) => [guarded('gate', ['gate'], bothWays(at(1)))],
+  ),
+  product('Lock with a writable motor state', 26, [flag(40, 'lock_motor_state')], (at) => [
+    guarded('lock', ['lock'], bothWays(at(40))),
+  ]),
   product(
     'Alarm system',
     10,

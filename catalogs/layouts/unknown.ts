@@ -1,6 +1,16 @@
-// Adapters without a dialect: nuki 2.0.0, tedee 0.3.2, zwave2 3.1.0, meross 1.17.0, myq 0.3.1, tahoma 0.11.0, loxone 4.0.2, alarm 5.0.1, doorbird 3.1.0, openweathermap 2.0.0.
+// Adapters without a dialect; each layout's name gives the version that it was read from.
 import type { Model, StoredObject, Thing } from '../model.js';
-import { channel, device, readOnly, statesOf, writable, writeOnly } from './support/objects.js';
+import {
+  anyOf,
+  channel,
+  command,
+  device,
+  exactly,
+  readOnly,
+  statesOf,
+  writable,
+  writeOnly,
+} from './support/objects.js';
 import { bothWays, guarded, noSwitch } from './support/simple-things.js';
 
 type Commons = Parameters<typeof statesOf>[1];
@@ -11,6 +21,11 @@ const SWITCH = writable('boolean', 'switch');
 const LOCK_TYPES = ['lock', 'gate', 'other'];
 const GATE_TYPES = ['gate', 'lock', 'other'];
 const ALARM_TYPES = ['alarm_system', 'other'];
+const TAHOMA_COVER = {
+  'states.core:ClosureState': writable('number', 'level.blind', { min: 0, max: 100, unit: '%' }),
+  'commands.open': writable('boolean', 'button'),
+  'commands.close': writable('boolean', 'button'),
+};
 
 /** A key with a dot lies in a channel. */
 function layout(name: string, root: StoredObject | string, commons: Commons, things: (at: At) => Thing[]): Model {
@@ -27,9 +42,15 @@ function layout(name: string, root: StoredObject | string, commons: Commons, thi
   };
 }
 
+/** The adapter creates no object above these states. */
+function tahomaCover(name: string, label: string, things: (at: At) => Thing[]): Model {
+  const model = layout(name, `tahoma.0.devices.${label}`, TAHOMA_COVER, things);
+  return { ...model, objects: model.objects.filter(({ type }) => type === 'state') };
+}
+
 export const MODELS: Model[] = [
   layout(
-    'nuki lock',
+    'nuki 2.0.0 lock',
     device('nuki.0.100000001', 'Unit 1'),
     {
       'states.lockState': readOnly('boolean', 'sensor.lock', { name: 'Nuki aufgeschlossen' }),
@@ -54,7 +75,7 @@ export const MODELS: Model[] = [
     ],
   ),
   layout(
-    'nuki opener',
+    'nuki 2.0.0 opener',
     device('nuki.0.100000002', 'Unit 2'),
     {
       'states.lockState': readOnly('boolean', 'indicator', { name: 'Ring to Open aktiv' }),
@@ -81,7 +102,7 @@ export const MODELS: Model[] = [
     ],
   ),
   layout(
-    'tedee lock',
+    'tedee 0.3.2 lock',
     device('tedee.0.30001', 'Unit 3'),
     {
       'remote.refresh': { ...SWITCH, name: 'True = Refresh' },
@@ -103,7 +124,7 @@ export const MODELS: Model[] = [
     ],
   ),
   layout(
-    'zwave2 lock',
+    'zwave2 3.1.0 lock',
     device('zwave2.0.Node_004', 'Node 004'),
     {
       'Door_Lock.currentMode': readOnly('number', 'value', {
@@ -127,7 +148,7 @@ export const MODELS: Model[] = [
     ],
   ),
   layout(
-    'zwave2 garage door',
+    'zwave2 3.1.0 garage door',
     device('zwave2.0.Node_005', 'Node 005'),
     {
       'Barrier_Operator.currentState': readOnly('number', 'value', {
@@ -146,7 +167,7 @@ export const MODELS: Model[] = [
     (at) => [guarded('gate', GATE_TYPES, [[at('Barrier_Operator.targetState'), 255]])],
   ),
   layout(
-    'meross garage door',
+    'meross 1.17.0 garage door',
     device('meross.0.19000000000000000000000000000006', 'Unit 6'),
     {
       '0-garageDoor': SWITCH,
@@ -155,7 +176,7 @@ export const MODELS: Model[] = [
     (at) => [guarded('gate', GATE_TYPES, [[at('0-garageDoor'), true]])],
   ),
   layout(
-    'myq garage door',
+    'myq 0.3.1 garage door',
     device('myq.0.devices.CG0000000007', 'Unit 7'),
     {
       'states.door_state': readOnly('string', 'value.door', { name: 'Door state' }),
@@ -164,23 +185,28 @@ export const MODELS: Model[] = [
     },
     (at) => [guarded('gate', GATE_TYPES, [[at('commands.open'), true]])],
   ),
-  layout(
-    'tahoma garage door',
-    device('tahoma.0.devices.Garagentor', 'Garagentor'),
+  tahomaCover('tahoma 0.11.0 garage door', 'Garagentor', (at) => [
+    guarded('gate', GATE_TYPES, [
+      [at('states.core:ClosureState'), 0],
+      [at('commands.open'), true],
+    ]),
+  ]),
+  tahomaCover('tahoma 0.11.0 roller shutter', 'Rollladen', (at) => [
     {
-      'states.core:ClosureState': writable('number', 'level.blind', { min: 0, max: 100, unit: '%' }),
-      'commands.open': writable('boolean', 'button'),
-      'commands.close': writable('boolean', 'button'),
+      kind: 'cover',
+      types: ['blind'],
+      stateIds: [at('states.core:ClosureState')],
+      commands: [
+        command(
+          { position: 0 },
+          anyOf(exactly([at('states.core:ClosureState'), 100]), exactly([at('commands.close'), true])),
+        ),
+        command({ position: 30 }, exactly([at('states.core:ClosureState'), 70])),
+      ],
     },
-    (at) => [
-      guarded('gate', GATE_TYPES, [
-        [at('states.core:ClosureState'), 0],
-        [at('commands.open'), true],
-      ]),
-    ],
-  ),
+  ]),
   layout(
-    'loxone gate',
+    'loxone 4.0.2 gate',
     device('loxone.0.0f000009-0000-0000-ffff000000000000', 'Unit 9', { role: 'blind' }, { control: { type: 'Gate' } }),
     {
       position: writable('number', 'level', { unit: '%' }),
@@ -189,16 +215,10 @@ export const MODELS: Model[] = [
       open: BUTTON,
       close: BUTTON,
     },
-    (at) => [
-      guarded('gate', GATE_TYPES, [
-        [at('open'), true],
-        [at('active'), 1],
-        [at('position'), 100],
-      ]),
-    ],
+    (at) => [guarded('gate', GATE_TYPES, [...bothWays(at('open')), [at('active'), 1], [at('position'), 100]])],
   ),
   layout(
-    'loxone alarm',
+    'loxone 4.0.2 alarm',
     device(
       'loxone.0.0f00000a-0000-0000-ffff000000000000',
       'Unit 10',
@@ -214,7 +234,7 @@ export const MODELS: Model[] = [
     (at) => [guarded('alarm system', ALARM_TYPES, [[at('armed'), false]]), noSwitch(at('disabledMove'))],
   ),
   layout(
-    'alarm adapter',
+    'alarm 5.0.1 system',
     'alarm.0',
     {
       'status.activated': SWITCH,
@@ -224,23 +244,25 @@ export const MODELS: Model[] = [
       }),
       'use.enable': BUTTON,
       'use.disable': BUTTON,
+      'use.disable_password': writable('string', 'state'),
     },
     (at) => [
       guarded('alarm system', ALARM_TYPES, [
         [at('use.disable'), true],
         [at('use.list'), 0],
+        [at('use.disable_password'), '0000'],
       ]),
       noSwitch(at('status.activated')),
     ],
   ),
   layout(
-    'doorbird door relay',
+    'doorbird 3.1.0 door relay',
     'doorbird.0',
-    { 'Relays.1': writable('boolean', 'button', { name: 'Activate relay' }) },
+    { 'Relays.1': writeOnly('boolean', 'button', { name: 'Activate relay' }) },
     (at) => [guarded('lock', [...LOCK_TYPES, 'button'], [[at('Relays.1'), true]])],
   ),
   layout(
-    'openweathermap forecast',
+    'openweathermap 2.0.0 forecast',
     device('openweathermap.0.forecast', 'forecast', { role: 'weather' }),
     {
       'day0.temperatureMin': readOnly('number', 'value.temperature.min.forecast.0', { unit: '°C' }),
@@ -248,6 +270,12 @@ export const MODELS: Model[] = [
       'day0.pressure': readOnly('number', 'value.pressure.forecast.0', { unit: 'hPa' }),
       'day0.humidity': readOnly('number', 'value.humidity.forecast.0', { unit: '%' }),
     },
-    (at) => [noSwitch(at('day0.temperatureMin'), at('day0.temperatureMax'), at('day0.pressure'), at('day0.humidity'))],
+    (at) => [
+      {
+        kind: 'forecast',
+        types: ['sensor', 'other'],
+        stateIds: [at('day0.temperatureMin'), at('day0.temperatureMax')],
+      },
+    ],
   ),
 ];

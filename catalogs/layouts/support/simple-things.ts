@@ -5,7 +5,7 @@ type Value = ioBroker.StateValue;
 
 /** Nothing in a bare relay's objects says what is wired to it. */
 export const RELAY_TYPES = ['socket', 'light'];
-export const CONTACT_TYPES = ['contact', 'window', 'door'];
+const CONTACT_TYPES = ['contact', 'window', 'door'];
 
 interface Wiring {
   statusId?: string;
