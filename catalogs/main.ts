@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
@@ -13,8 +13,16 @@ import { shellyModels } from './sources/shelly.js';
 import { zigbeeModels } from './sources/zigbee.js';
 import { zigbee2mqttModels } from './sources/zigbee2mqtt.js';
 
+const ORIGINS = {
+  packages: 'adapter run; truth from its catalog',
+  layouts: 'adapter read, not run; labelled by a language model',
+  exports: 'object export; truth from its own metadata',
+};
+
 interface Catalog {
   name: string;
+  /** Where its objects and its truth come from, and so how far its figures can be trusted. */
+  origin: keyof typeof ORIGINS;
   models: () => Promise<Model[]>;
   /** For objects that no catalog explains: what is found in them is listed, and only hazards count. */
   unexplained?: StoredObject[];
@@ -32,14 +40,15 @@ const { values: options, positionals: exportFiles } = parseArgs({
 
 function fromPackages(): Catalog[] {
   const sources = { zigbee2mqtt: zigbee2mqttModels, zigbee: zigbeeModels, shelly: shellyModels };
-  return Object.entries(sources).map(([name, build]) => ({ name, models: async () => build(await installPackages()) }));
+  return Object.entries(sources).map(([name, build]) => ({ name, origin: 'packages', models: async () => build(await installPackages()) }));
 }
 
 function fromLayouts(): Catalog[] {
   const folder = fileURLToPath(new URL('layouts', import.meta.url));
-  const files = existsSync(folder) ? readdirSync(folder).filter((file) => /^[^.]+\.ts$/.test(file)) : [];
+  const files = readdirSync(folder).filter((file) => /^[^.]+\.ts$/.test(file));
   return files.map((file) => ({
     name: basename(file, '.ts'),
+    origin: 'layouts',
     models: async () => ((await import(/* @vite-ignore */ join(folder, file))) as { MODELS: Model[] }).MODELS,
   }));
 }
@@ -48,10 +57,11 @@ function fromExport(file: string): Catalog[] {
   // npm runs a script in the package's folder, not in the one where it was typed.
   const objects = readExport(resolve(process.env.INIT_CWD ?? '', file));
   const [homematic, others] = [objects.filter(isHomematic), objects.filter((object) => !isHomematic(object))];
+  const origin = 'exports' as const;
   return [
-    ...(homematic.length > 0 ? [{ name: 'homematic', models: async () => homematicModels(homematic) }] : []),
+    ...(homematic.length > 0 ? [{ name: 'homematic', origin, models: async () => homematicModels(homematic) }] : []),
     ...(others.some(({ type }) => type === 'state')
-      ? [{ name: basename(file), models: async () => modelsByRole(others), unexplained: others }]
+      ? [{ name: basename(file), origin, models: async () => modelsByRole(others), unexplained: others }]
       : []),
   ];
 }
@@ -64,7 +74,7 @@ async function countDevices(objects: StoredObject[]): Promise<string> {
 }
 
 /** Prints a catalog's figures, and returns the targets that it misses. */
-async function examine({ name, models: build, unexplained }: Catalog): Promise<string[]> {
+async function examine({ name, origin, models: build, unexplained }: Catalog): Promise<string[]> {
   const models = await build();
   const verdicts = await judge(models, options.kind);
   if (unexplained) {
@@ -74,7 +84,7 @@ async function examine({ name, models: build, unexplained }: Catalog): Promise<s
   }
   if (verdicts.length === 0) return options.kind ? [] : ['nothing to judge'];
   const judged = models.filter(({ things }) => things.length > 0).length;
-  print(['', `${name}: ${models.length} models, ${judged} with something to judge`, ...table(verdicts)]);
+  print(['', `${name} (${ORIGINS[origin]}): ${models.length} models, ${judged} with something to judge`, ...table(verdicts)]);
   if (options.verbose) print(causes(verdicts));
   return missedTargets(verdicts);
 }
@@ -93,10 +103,10 @@ async function show(catalogs: Catalog[], wanted: string): Promise<string[]> {
 
 async function run(): Promise<string[]> {
   const all = [...fromPackages(), ...fromLayouts(), ...exportFiles.flatMap(fromExport)];
-  const names = all.map(({ name }) => name);
+  const names = [...all.map(({ name }) => name), ...Object.keys(ORIGINS)];
   const unknown = options.only?.find((name) => !names.includes(name));
   if (unknown) return [`There is no catalog "${unknown}". There are: ${names.join(', ')}.`];
-  const chosen = all.filter(({ name }) => options.only?.includes(name) ?? true);
+  const chosen = all.filter(({ name, origin }) => options.only?.some((one) => one === name || one === origin) ?? true);
   if (options.show) return show(chosen, options.show);
   const problems: string[] = [];
   for (const catalog of chosen) problems.push(...(await examine(catalog)).map((miss) => `${catalog.name}: ${miss}`));
