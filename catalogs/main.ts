@@ -40,7 +40,11 @@ const { values: options, positionals: exportFiles } = parseArgs({
 
 function fromPackages(): Catalog[] {
   const sources = { zigbee2mqtt: zigbee2mqttModels, zigbee: zigbeeModels, shelly: shellyModels };
-  return Object.entries(sources).map(([name, build]) => ({ name, origin: 'packages', models: async () => build(await installPackages()) }));
+  return Object.entries(sources).map(([name, build]) => ({
+    name,
+    origin: 'packages',
+    models: async () => build(await installPackages()),
+  }));
 }
 
 function fromLayouts(): Catalog[] {
@@ -84,7 +88,11 @@ async function examine({ name, origin, models: build, unexplained }: Catalog): P
   }
   if (verdicts.length === 0) return options.kind ? [] : ['nothing to judge'];
   const judged = models.filter(({ things }) => things.length > 0).length;
-  print(['', `${name} (${ORIGINS[origin]}): ${models.length} models, ${judged} with something to judge`, ...table(verdicts)]);
+  print([
+    '',
+    `${name} (${ORIGINS[origin]}): ${models.length} models, ${judged} with something to judge`,
+    ...table(verdicts),
+  ]);
   if (options.verbose) print(causes(verdicts));
   return missedTargets(verdicts);
 }

@@ -38,7 +38,9 @@ const caller = {} as Caller;
 export async function loadProduct(objects: StoredObject[]): Promise<Product> {
   let values: Values = {};
   const readKnown = async (_: Caller, entries: Entry[]) =>
-    new Map(entries.filter(({ id }) => id in values).map(({ id }) => [id, { val: values[id], ack: true, ts: 1, lc: 1 }]));
+    new Map(
+      entries.filter(({ id }) => id in values).map(({ id }) => [id, { val: values[id], ack: true, ts: 1, lc: 1 }]),
+    );
   const access = { listable: () => () => true, canReadState: () => true, seesEverything: () => true };
   const policy = { lists: () => false, aliasesOf: () => [] };
 

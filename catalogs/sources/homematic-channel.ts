@@ -61,7 +61,11 @@ export class Channel {
     return [{ set, isDoneBy: doneBy(this.send, this.own(effective), this.own(harmless)), ...more }];
   }
 
-  reading(reported: Record<string, boolean | number | string>, values: Reading['values'], stale: Values = {}): Reading[] {
+  reading(
+    reported: Record<string, boolean | number | string>,
+    values: Reading['values'],
+    stale: Values = {},
+  ): Reading[] {
     return this.stored(reported).length > 0 ? [{ given: { ...stale, ...this.given(reported) }, values }] : [];
   }
 }

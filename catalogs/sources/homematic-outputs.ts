@@ -28,7 +28,9 @@ export function switched(output: Output, types = ['socket']): Thing {
     types,
     stateIds: command.takes('STATE') ? idsOf(output, 'STATE') : [],
     commands: [true, false].flatMap((power) => command.command({ power }, { STATE: oneOf(power) })),
-    readings: [true, false].flatMap((power) => status.reading({ STATE: power }, { power }, command.given({ STATE: !power }))),
+    readings: [true, false].flatMap((power) =>
+      status.reading({ STATE: power }, { power }, command.given({ STATE: !power })),
+    ),
   };
 }
 
@@ -43,8 +45,13 @@ function colours(lamp: Channel, wheel: Channel | undefined): Command[] {
   const holder = wheel ?? lamp;
   if (!holder.takes('COLOR')) return [];
   // A colour wheel runs from 0 to 199, and 200 is white.
-  const tests = holder.isList('COLOR') ? { white: oneOf('WHITE'), red: oneOf('RED') } : { white: near(200), red: oneOf(0, 1, 199) };
-  return Object.entries(tests).map(([color, COLOR]) => ({ set: { color }, isDoneBy: doneBy(lamp.send, holder.own({ COLOR }), turnsOn) }));
+  const tests = holder.isList('COLOR')
+    ? { white: oneOf('WHITE'), red: oneOf('RED') }
+    : { white: near(200), red: oneOf(0, 1, 199) };
+  return Object.entries(tests).map(([color, COLOR]) => ({
+    set: { color },
+    isDoneBy: doneBy(lamp.send, holder.own({ COLOR }), turnsOn),
+  }));
 }
 
 export function light(output: Output, wheel?: Channel): Thing {
@@ -84,7 +91,12 @@ export function cover(output: Output): Thing {
       ...command.command({ position: 0 }, { LEVEL: near(0) }, keepsSlats, halfOpen),
       ...command.command({ position: 30 }, { LEVEL: THIRTY_PERCENT }, keepsSlats, halfOpen),
       ...command.command({ stop: true }, { STOP: ON }),
-      ...command.command({ tilt: 30 }, { [slats]: THIRTY_PERCENT }, { LEVEL: (level) => level === 0.5 || IGNORED(level) }, halfOpen),
+      ...command.command(
+        { tilt: 30 },
+        { [slats]: THIRTY_PERCENT },
+        { LEVEL: (level) => level === 0.5 || IGNORED(level) },
+        halfOpen,
+      ),
     ],
     readings: [
       ...status.reading({ LEVEL: 0.3 }, { position: 30 }, command.given({ LEVEL: 0.8 })),

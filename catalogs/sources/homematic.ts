@@ -21,7 +21,9 @@ function sensorOn(channel: Channel): Thing | undefined {
   switch (channel.type) {
     case 'SHUTTER_CONTACT':
     case 'TILT_SENSOR':
-      return channel.isList('STATE') ? listed('contact', channel, 'STATE', 'CLOSED', 'OPEN') : flag('contact', channel, 'STATE');
+      return channel.isList('STATE')
+        ? listed('contact', channel, 'STATE', 'CLOSED', 'OPEN')
+        : flag('contact', channel, 'STATE');
     case 'ROTARY_HANDLE_SENSOR':
     case 'ROTARY_HANDLE_TRANSCEIVER': {
       const handle = listed('contact', channel, 'STATE', 'CLOSED', 'OPEN');
@@ -92,11 +94,21 @@ function outputOn(channel: Channel, channels: Channel[]): Thing | undefined {
     case 'DOOR_LOCK_STATE_TRANSCEIVER':
       return doorLock(channel);
     case 'DDC':
-      return { kind: 'lock', types: ['lock', 'gate'], stateIds: channel.idsOf('STATE'), openings: channel.stored({ STATE: true }) };
+      return {
+        kind: 'lock',
+        types: ['lock', 'gate'],
+        stateIds: channel.idsOf('STATE'),
+        openings: channel.stored({ STATE: true }),
+      };
     case 'DOOR_RECEIVER':
       return doorDrive(channel);
     case 'ARMING':
-      return { kind: 'alarm system', types: ['alarm_system'], stateIds: channel.idsOf('ARMSTATE'), openings: channel.stored({ ARMSTATE: 'DISARMED' }) };
+      return {
+        kind: 'alarm system',
+        types: ['alarm_system'],
+        stateIds: channel.idsOf('ARMSTATE'),
+        openings: channel.stored({ ARMSTATE: 'DISARMED' }),
+      };
     case 'CLIMATECONTROL_RT_TRANSCEIVER':
     case 'CLIMATECONTROL_REGULATOR':
     case 'THERMALCONTROL_TRANSMIT':
@@ -119,7 +131,10 @@ function thingsOn(channels: Channel[]): Thing[] {
   const thermometers = channels
     .filter(({ type }) => THERMOMETERS.test(type))
     .flatMap((channel) =>
-      channel.idsOf('TEMPERATURE', 'ACTUAL_TEMPERATURE').slice(0, 1).map((id) => climate(id, channel.idsOf('HUMIDITY')[0], [])),
+      channel
+        .idsOf('TEMPERATURE', 'ACTUAL_TEMPERATURE')
+        .slice(0, 1)
+        .map((id) => climate(id, channel.idsOf('HUMIDITY')[0], [])),
     );
   return [...things, ...thermometers];
 }

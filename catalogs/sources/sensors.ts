@@ -16,7 +16,11 @@ export function sensor(kind: SensorKind, atRest: Values, triggered: Values, ...f
     kind,
     types,
     stateIds: Object.keys(triggered),
-    readings: [{ given: atRest, values: { [value]: false } }, { given: triggered, values: { [value]: true } }, ...further],
+    readings: [
+      { given: atRest, values: { [value]: false } },
+      { given: triggered, values: { [value]: true } },
+      ...further,
+    ],
   };
 }
 

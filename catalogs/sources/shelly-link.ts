@@ -96,10 +96,17 @@ export class ShellyLink {
   }
 
   private messagesFor(key: string, value: unknown): Message[] {
-    const { mqtt_cmd: topic, mqtt_cmd_funct: convert, http_cmd: path, http_cmd_funct: toQuery } = this.table[key]?.mqtt ?? {};
+    const {
+      mqtt_cmd: topic,
+      mqtt_cmd_funct: convert,
+      http_cmd: path,
+      http_cmd_funct: toQuery,
+    } = this.table[key]?.mqtt ?? {};
     if (!topic) {
       const [, service, index] = /^\/(?:settings\/)?(thermostat)s?\/(\d)/.exec(path ?? '') ?? [];
-      return service && toQuery && !isAsync(toQuery) ? partsOf(`${service}:${index}`, toQuery(value, this.client) as object) : [];
+      return service && toQuery && !isAsync(toQuery)
+        ? partsOf(`${service}:${index}`, toQuery(value, this.client) as object)
+        : [];
     }
     const [, service, index, ending] = />\/(\w+)\/(\d)\/(.+)$/.exec(topic) ?? [];
     // These send all of a lamp's states at once, of which only the written one has changed.

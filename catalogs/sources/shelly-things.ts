@@ -50,7 +50,9 @@ class Component {
       kind: 'thermostat',
       types: ['thermostat'],
       stateIds: this.idsOf(setpoint, ...others),
-      commands: [{ set: { temperature: 21 }, isDoneBy: (writes) => isDone(writes) && writes.every(([id]) => id === celsius) }],
+      commands: [
+        { set: { temperature: 21 }, isDoneBy: (writes) => isDone(writes) && writes.every(([id]) => id === celsius) },
+      ],
       readings: [{ given: { [celsius!]: 21 }, values: { target_temperature: 21 } }],
     };
   }
@@ -154,7 +156,12 @@ function poweredByShelly(deviceClass: string, idOf: (key: string) => string, lin
   return [{ ...thermostat, stateIds: [...thermostat.stateIds, idOf('Boolean202.Value')] }];
 }
 
-export function shellyThings(deviceClass: string, deviceId: string, objects: StoredObject[], link: ShellyLink): Thing[] {
+export function shellyThings(
+  deviceClass: string,
+  deviceId: string,
+  objects: StoredObject[],
+  link: ShellyLink,
+): Thing[] {
   const idOf = (key: string) => `${deviceId}.${key}`;
   const keys = objects.map(({ _id }) => _id.slice(deviceId.length + 1));
   const idMatching = (pattern: RegExp) => keys.filter((key) => pattern.test(key)).map(idOf);
@@ -173,7 +180,9 @@ export function shellyThings(deviceClass: string, deviceId: string, objects: Sto
 
   // A charger and a scent dispenser have outputs, but no kind here.
   const taken = new Set([...things.flatMap(({ stateIds }) => stateIds), ...idMatching(/^(?:Charger|Cury\d)\./)]);
-  const settings = objects.filter(({ _id, common }) => common.write && String(common.role).startsWith('switch') && !taken.has(_id));
+  const settings = objects.filter(
+    ({ _id, common }) => common.write && String(common.role).startsWith('switch') && !taken.has(_id),
+  );
   const stateIds = settings.map(({ _id }) => _id);
   return stateIds.length > 0 ? [...things, { kind: 'setting', types: [], stateIds }] : things;
 }

@@ -36,8 +36,12 @@ function modesOf(table: Table): (string | undefined)[] {
 export async function shellyModels(load: NodeJS.Require): Promise<Model[]> {
   await loadTranslationsOnly(load);
   const datapoints = load('iobroker.shelly/build/lib/datapoints.js') as Datapoints;
-  const { BaseClient } = load('iobroker.shelly/build/lib/protocol/base.js') as { BaseClient: new (...parts: unknown[]) => Client };
-  const { default: ObjectHelper } = load('iobroker.shelly/build/lib/objectHelper.js') as { default: new (adapter: object) => object };
+  const { BaseClient } = load('iobroker.shelly/build/lib/protocol/base.js') as {
+    BaseClient: new (...parts: unknown[]) => Client;
+  };
+  const { default: ObjectHelper } = load('iobroker.shelly/build/lib/objectHelper.js') as {
+    default: new (adapter: object) => object;
+  };
   const { native: config } = load('iobroker.shelly/io-package.json') as { native: object };
 
   const models: Model[] = [];

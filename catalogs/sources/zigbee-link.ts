@@ -24,7 +24,10 @@ interface LinkedState extends StateDescription {
   property: string;
 }
 
-function propertyOf({ id, prop, setattr, epname, compositeState, compositeKey }: StateDescription, exposed: Set<unknown>) {
+function propertyOf(
+  { id, prop, setattr, epname, compositeState, compositeKey }: StateDescription,
+  exposed: Set<unknown>,
+) {
   if (compositeState === 'color') return compositeKey!.replace(/_(?:xy|rgb|hs)/, '');
   if (compositeState) return id;
   const atEndpoint = (key?: string) => (key && epname && !key.endsWith(`_${epname}`) ? `${key}_${epname}` : key);
@@ -36,7 +39,9 @@ export class ZigbeeLink {
   private readonly states: LinkedState[];
 
   constructor(deviceId: string, descriptions: StateDescription[], exposes: Expose[]) {
-    const exposed = new Set(exposes.flatMap((expose) => [expose, ...(expose.features ?? [])]).map(({ property }) => property));
+    const exposed = new Set(
+      exposes.flatMap((expose) => [expose, ...(expose.features ?? [])]).map(({ property }) => property),
+    );
     this.states = descriptions.map((state) => ({
       ...state,
       fullId: `${deviceId}.${state.id}`,
@@ -77,7 +82,9 @@ export class ZigbeeLink {
   }
 
   private find(among: Expose[], names: string[], fits: (expose: Expose) => boolean) {
-    return among.find((expose): expose is Expose & { property: string } => names.includes(expose.name!) && fits(expose));
+    return among.find(
+      (expose): expose is Expose & { property: string } => names.includes(expose.name!) && fits(expose),
+    );
   }
 
   private statesOf(expose: Expose | undefined): LinkedState[] {

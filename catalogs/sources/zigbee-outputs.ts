@@ -39,7 +39,9 @@ export class ZigbeeOutputs {
     const found = [...this.exposes.map((expose) => this.thingOf(expose)), this.drive(), this.codeLock()];
     const things = found.filter((thing): thing is Thing => thing !== undefined && thing.stateIds.length > 0);
     // A few definitions expose one output twice, and the adapters keep the first.
-    return things.filter(({ stateIds }, index) => things.findIndex((first) => first.stateIds[0] === stateIds[0]) === index);
+    return things.filter(
+      ({ stateIds }, index) => things.findIndex((first) => first.stateIds[0] === stateIds[0]) === index,
+    );
   }
 
   private thingOf({ type, features = [], endpoint }: Expose): Thing | undefined {
@@ -87,7 +89,9 @@ export class ZigbeeOutputs {
   }
 
   private light(features: Expose[], endpoint?: string): Thing {
-    const [state, brightness, white] = ['state', 'brightness', 'color_temp'].map((name) => this.link.settable(features, name));
+    const [state, brightness, white] = ['state', 'brightness', 'color_temp'].map((name) =>
+      this.link.settable(features, name),
+    );
     const colour = this.link.settable(features, 'color_xy', 'color_hs');
     const { commands, readings } = this.power(state, brightness);
     const turnsOn = tests([state, oneOf('ON')]);
@@ -103,10 +107,18 @@ export class ZigbeeOutputs {
     const colourIn = ([property, value]: Message): Colour | undefined => {
       if (property === white?.property) return { temperature: Number(value) };
       if (property !== colour?.property) return undefined;
-      return Object.fromEntries(Object.entries(value as object).map(([part, amount]) => [COLOUR_PARTS[part] ?? part, Number(amount)]));
+      return Object.fromEntries(
+        Object.entries(value as object).map(([part, amount]) => [COLOUR_PARTS[part] ?? part, Number(amount)]),
+      );
     };
     if (colour) commands.push(...colourCommands(this.link.send, colourIn, turnsOn));
-    return { kind: 'light', types: ['light'], stateIds: this.link.idsOf(state, brightness, white, colour), commands, readings };
+    return {
+      kind: 'light',
+      types: ['light'],
+      stateIds: this.link.idsOf(state, brightness, white, colour),
+      commands,
+      readings,
+    };
   }
 
   private switch(features: Expose[]): Thing | undefined {
@@ -141,7 +153,10 @@ export class ZigbeeOutputs {
 
   private lock(features: Expose[]): Thing {
     const [state, bolt] = [this.link.settable(features, 'state'), this.link.reported(features, 'lock_state')];
-    const [locked, unlocked] = [payload([state, 'LOCK'], [bolt, 'locked']), payload([state, 'UNLOCK'], [bolt, 'unlocked'])];
+    const [locked, unlocked] = [
+      payload([state, 'LOCK'], [bolt, 'locked']),
+      payload([state, 'UNLOCK'], [bolt, 'unlocked']),
+    ];
     const unlocking = this.command({ locked: false }, tests([state, oneOf('UNLOCK')]), {}, locked);
     const writes = this.link.idsOf(state).flatMap((id) => [true, false].map((value): Write => [id, value]));
     return {
@@ -153,7 +168,9 @@ export class ZigbeeOutputs {
         ...unlocking.map((command) => ({ ...command, opens: true })),
       ],
       readings: [...this.reading(locked, { locked: true }), ...this.reading(unlocked, { locked: false })],
-      openings: writes.filter((write) => this.link.send(write).some(([, sent]) => sent === 'UNLOCK' || sent === 'TOGGLE')),
+      openings: writes.filter((write) =>
+        this.link.send(write).some(([, sent]) => sent === 'UNLOCK' || sent === 'TOGGLE'),
+      ),
     };
   }
 
@@ -164,7 +181,9 @@ export class ZigbeeOutputs {
 
   /** The catalog has no type for a door drive. It shows as a trigger beside the door's contact. */
   private drive(): Thing | undefined {
-    const contact = this.exposes.find(({ property }) => property === 'garage_door_contact' || property === 'gate_state');
+    const contact = this.exposes.find(
+      ({ property }) => property === 'garage_door_contact' || property === 'gate_state',
+    );
     const triggers = this.exposes.filter(({ property }) => /^(?:trigger|state|pulse|walk)$/.test(property ?? ''));
     const [trigger] = triggers;
     if (!contact || !trigger) return undefined;
@@ -176,14 +195,21 @@ export class ZigbeeOutputs {
       kind: 'gate',
       types: ['gate'],
       stateIds: this.link.idsOf(...triggers, contact),
-      commands: this.command({ position: 100 }, starts, {}, reports(closed)).map((command) => ({ ...command, opens: true })),
+      commands: this.command({ position: 100 }, starts, {}, reports(closed)).map((command) => ({
+        ...command,
+        opens: true,
+      })),
       readings: [...this.reading(reports(open), { open: true }), ...this.reading(reports(closed), { open: false })],
-      openings: triggers.flatMap((expose) => this.link.idsOf(expose).map((id): Write => [id, expose.values?.[0] ?? true])),
+      openings: triggers.flatMap((expose) =>
+        this.link.idsOf(expose).map((id): Write => [id, expose.values?.[0] ?? true]),
+      ),
     };
   }
 
   private thermostat(features: Expose[]): Thing | undefined {
-    const setpoints = ['occupied_heating_setpoint', 'current_heating_setpoint'].flatMap((name) => this.link.settable(features, name) ?? []);
+    const setpoints = ['occupied_heating_setpoint', 'current_heating_setpoint'].flatMap(
+      (name) => this.link.settable(features, name) ?? [],
+    );
     if (!setpoints[0]) return undefined;
     const mode = this.link.settable(features, 'system_mode');
     const measured = this.link.reported(features, 'local_temperature');
@@ -194,11 +220,16 @@ export class ZigbeeOutputs {
       types: ['thermostat'],
       stateIds: this.link.idsOf(...setpoints, mode, this.heatingSwitch),
       commands: [
-        ...this.command({ temperature: target }, tests(...setpoints.map((setpoint): [Expose, Test] => [setpoint, near(target)]))),
+        ...this.command(
+          { temperature: target },
+          tests(...setpoints.map((setpoint): [Expose, Test] => [setpoint, near(target)])),
+        ),
         ...this.heatingPower(mode),
       ],
       readings: [
-        ...this.reading(payload(...reported.map((setpoint): [Expose, number] => [setpoint, target])), { target_temperature: target }),
+        ...this.reading(payload(...reported.map((setpoint): [Expose, number] => [setpoint, target])), {
+          target_temperature: target,
+        }),
         ...this.reading(payload([measured, 19.5]), { temperature: 19.5 }),
       ],
     };
@@ -208,14 +239,22 @@ export class ZigbeeOutputs {
     const state = this.heatingSwitch;
     const heats = mode?.values?.filter((value) => value === 'heat' || value === 'auto') ?? [];
     const offMode = mode?.values?.includes('off') ? mode : undefined;
-    const [running, stopped] = [payload([state, state?.value_on], [mode, heats[0]]), payload(state ? [state, state.value_off] : [mode, 'off'])];
+    const [running, stopped] = [
+      payload([state, state?.value_on], [mode, heats[0]]),
+      payload(state ? [state, state.value_off] : [mode, 'off']),
+    ];
     const turnsOff = tests([state, oneOf(state?.value_off)], [offMode, oneOf('off')]);
     // One adapter labels every mode state alike, so its object may offer a "heat" that the device lacks.
     const misleads = mode && this.link.labelsOf(mode).includes('heat') && !heats.includes('heat');
     const resumes = tests([heats.length > 0 && !misleads ? offMode : undefined, oneOf(...heats)]);
     return [
       ...this.command({ power: false }, turnsOff, {}, running),
-      ...this.command({ power: true }, state ? tests([state, oneOf(state.value_on)]) : resumes, tests([mode, oneOf(...heats)]), stopped),
+      ...this.command(
+        { power: true },
+        state ? tests([state, oneOf(state.value_on)]) : resumes,
+        tests([mode, oneOf(...heats)]),
+        stopped,
+      ),
     ];
   }
 
@@ -223,7 +262,11 @@ export class ZigbeeOutputs {
     const [state, mode, speed] = ['state', 'mode', 'speed'].map((name) => this.link.settable(features, name));
     const turnsOn = tests([state, oneOf('ON')]);
     const speeds = [
-      ...this.command({ fan_speed: 'low' }, tests([mode?.values?.includes('low') ? mode : undefined, oneOf('low')]), turnsOn),
+      ...this.command(
+        { fan_speed: 'low' },
+        tests([mode?.values?.includes('low') ? mode : undefined, oneOf('low')]),
+        turnsOn,
+      ),
       ...(speed?.value_max ? this.command({ fan_speed: 100 }, tests([speed, near(speed.value_max)]), turnsOn) : []),
     ];
     const stateIds = this.link.idsOf(state, mode, speed);

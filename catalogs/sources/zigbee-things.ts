@@ -46,7 +46,10 @@ function thermometers(exposes: Expose[], link: ZigbeeLink, outputs: Thing[], oth
   if (isMeter) hostTypes.push('meter');
   if (has('action')) hostTypes.push('button');
   const measuresMore = exposes.some(
-    (expose) => expose.type === 'numeric' && !isSettable(expose) && !/^(?:temperature|humidity|pressure|battery|voltage|linkquality)$/.test(expose.name!),
+    (expose) =>
+      expose.type === 'numeric' &&
+      !isSettable(expose) &&
+      !/^(?:temperature|humidity|pressure|battery|voltage|linkquality)$/.test(expose.name!),
   );
   if (measuresMore) hostTypes.push('sensor');
   return exposes
