@@ -110,7 +110,7 @@ class Trial {
   /** A setting may belong to the device that it adjusts, as long as switching that device leaves it alone. */
   private async switchableFaults(thing: Thing, users: FoundDevice[]): Promise<Fault[]> {
     const faults: Fault[] = [];
-    for (const device of users.filter(({ type }) => SWITCHABLE.has(type))) {
+    for (const device of users.filter(({ type }) => SWITCHABLE.has(type) || thing.wrongTypes?.includes(type))) {
       const isOwner = this.model.things.some((other) => other.types.includes(device.type) && uses(device, other));
       const plan = await this.product.plan({ target: device.id, set: { power: false } }, { ...this.model.states });
       const switchesIt = 'writes' in plan && plan.writes.some(([id]) => thing.stateIds.includes(id));

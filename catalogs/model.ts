@@ -24,6 +24,8 @@ export interface Thing {
   kind: string;
   /** The device types that are right for it. Empty for something that must be no switchable device. */
   types: string[];
+  /** Where `types` is empty: what else it must not be. */
+  wrongTypes?: string[];
   /** Its own states. The device that works with any of them stands for it. */
   stateIds: string[];
   commands?: Command[];

@@ -6,6 +6,7 @@ import {
   command,
   device,
   exactly,
+  reading,
   readOnly,
   statesOf,
   writable,
@@ -201,8 +202,13 @@ export const MODELS: Model[] = [
           { position: 0 },
           anyOf(exactly([at('states.core:ClosureState'), 100]), exactly([at('commands.close'), true])),
         ),
+        command(
+          { position: 100 },
+          anyOf(exactly([at('states.core:ClosureState'), 0]), exactly([at('commands.open'), true])),
+        ),
         command({ position: 30 }, exactly([at('states.core:ClosureState'), 70])),
       ],
+      readings: [reading({ [at('states.core:ClosureState')]: 80 }, { position: 20 })],
     },
   ]),
   layout(
@@ -273,8 +279,9 @@ export const MODELS: Model[] = [
     (at) => [
       {
         kind: 'forecast',
-        types: ['sensor', 'other'],
-        stateIds: [at('day0.temperatureMin'), at('day0.temperatureMax')],
+        types: [],
+        wrongTypes: ['climate'],
+        stateIds: [at('day0.temperatureMin'), at('day0.temperatureMax'), at('day0.humidity')],
       },
     ],
   ),
