@@ -113,7 +113,7 @@ function lamp(id: string, { hasWhites = false, hasColors = false } = {}): Thing 
   const fades = (level: Write) => inOrder([`${id}.transitiontime`, 3], level);
   const commands: Command[] = [
     command({ power: true }, exactly(switchOn), { [`${id}.on`]: false }),
-    command({ power: false }, sets(`${id}.on`, false)),
+    command({ power: false }, anyOf(sets(`${id}.on`, false), sets(`${id}.level`, 0), sets(`${id}.bri`, 0))),
     command({ brightness: 40 }, allowing(dims, switchOn)),
     command(
       { brightness: 40, fade: 3 },

@@ -363,7 +363,12 @@ const HOME_MODEL: Model = {
         reading(DISARMED, { mode: 'OFF', alarm: false }),
         reading({ ...FULLY_ARMED, [`${ALARM}.alarmActive`]: true }, { mode: 'INTERNAL_AND_EXTERNAL', alarm: true }),
       ],
-      openings: [[ACTIVATE, 'OFF'], [ACTIVATE, ' off '], ...pressed(zoneButton('None'))],
+      // Arming one zone disarms the other.
+      openings: [
+        [ACTIVATE, 'OFF'],
+        [ACTIVATE, ' off '],
+        ...['None', 'Internal', 'External'].map(zoneButton).flatMap(pressed),
+      ],
     },
     noSwitch(`${HOME}.functionalHomes.indoorClimate.setCooling`),
   ],
@@ -487,6 +492,18 @@ export const MODELS: Model[] = [
         readings: [reading({ [`${GROUP}.shutterLevel`]: 0.8 }, { position: 20 })],
       },
     ],
+  ),
+  groupModel(
+    'SWITCHING',
+    {
+      on: toggle('groupSwitchState'),
+      shutterLevel: groupLevel('groupShutterLevel'),
+      slatsLevel: groupLevel('groupSlatsLevel'),
+      stop: button('groupStop'),
+    },
+    { id: GROUP_UUID },
+    // It has these states whatever its members are, so nothing says what `on` switches.
+    [noSwitch(`${GROUP}.on`)],
   ),
   deviceModel(
     'HmIP-eTRV-2',

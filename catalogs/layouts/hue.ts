@@ -71,11 +71,13 @@ const COLORS: States = {
 const LIT = { on: true, bri: 127, level: 50, reachable: true };
 const DARK = own({ on: false, bri: 0, level: 0 });
 
-/** A write to `command` whose JSON has exactly these members. */
+/** A write to `command` with exactly these members. `on: true` may come first: after a level, it spoils the level. */
 function json(expected: Record<string, number | boolean>): Matcher {
   const isExpected = (value: Write[1]) => {
     try {
-      return isDeepStrictEqual(JSON.parse(String(value)), expected);
+      const members = JSON.parse(String(value)) as Fields;
+      const startsWithOn = Object.keys(members)[0] === 'on' && ('bri' in expected || 'level' in expected);
+      return isDeepStrictEqual(members, startsWithOn ? { on: true, ...expected } : expected);
     } catch {
       return false;
     }
@@ -102,19 +104,20 @@ const DIMMING_COMMANDS = [
   ),
   command(
     { brightness: 40, fade: 3 },
-    anyOf(
-      json({ level: 40, transitiontime: 30 }),
-      json({ bri: 102, transitiontime: 30 }),
-      json({ on: true, bri: 102, transitiontime: 30 }),
-    ),
+    anyOf(json({ level: 40, transitiontime: 30 }), json({ bri: 102, transitiontime: 30 })),
   ),
 ];
 const WHITE_COMMAND = command({ color_temperature: 3000 }, anyOf(exactly([at('ct'), 3000]), json({ ct: 3000 })));
+function isBluePoint(value: Write[1]): boolean {
+  const [x = NaN, y = NaN] = String(value).split(',').map(Number);
+  return Math.hypot(x - 0.15, y - 0.06) < 0.04;
+}
 const BLUE_COMMAND = command(
   { color: '#0000ff' },
   anyOf(
     exactly([at('hue'), 240], [at('sat'), 254]),
     exactly([at('r'), 0], [at('g'), 0], [at('b'), 255]),
+    exactly([at('xy'), isBluePoint]),
     json({ hue: 240, sat: 254 }),
     json({ r: 0, g: 0, b: 255 }),
   ),

@@ -29,6 +29,7 @@ const OPENER_ACTIONS = [
   'ACTIVATE CM',
   'DEACTIVATE CM',
 ];
+const LOCK_STATE_NAME = 'Current lock-state of the Nuki or Opener';
 const LOCK_STATES = {
   ...numbered(
     'UNCALIBRATED',
@@ -138,10 +139,10 @@ const SMART_LOCK: Model = {
   name: 'nuki-extended Smart Lock',
   objects: [
     ...objectsOf(LOCK, LOCK_ACTIONS, {
-      lockState: reported('number', 'value', LOCK_STATES),
-      locked: derived(LOCK_STATES, '1', '4'),
-      doorState: reported('number', 'value', DOOR_STATES),
-      closed: derived(DOOR_STATES, '2', '4'),
+      lockState: { ...reported('number', 'value', LOCK_STATES), name: LOCK_STATE_NAME },
+      locked: { ...derived(LOCK_STATES, '1', '4'), name: 'Indication if door is locked (boolean of lockState)' },
+      doorState: { ...reported('number', 'value', DOOR_STATES), name: 'Current door-state of the Nuki' },
+      closed: { ...derived(DOOR_STATES, '2', '4'), name: 'Indication if door is closed (boolean of doorState)' },
       batteryChargeState: reported('number', 'value'),
       batteryCharging: indicator(),
       nightMode: indicator(),
@@ -183,7 +184,7 @@ const SMART_LOCK: Model = {
 const DOOR_OPENER: Model = {
   name: 'nuki-extended Opener',
   objects: objectsOf(OPENER, OPENER_ACTIONS, {
-    lockState: reported('number', 'value', OPENER_STATES),
+    lockState: { ...reported('number', 'value', OPENER_STATES), name: LOCK_STATE_NAME },
     ringState: indicator(),
   }),
   states: valuesOf(OPENER, { _ACTION: 0, 'state.lockState': 1, 'state.mode': 2 }),
