@@ -7,8 +7,6 @@ export type Test = (value: unknown) => boolean;
 /** For each property, the values that count. */
 export type Tests = Record<string, Test>;
 
-export const anything: Test = () => true;
-
 export function oneOf(...expected: unknown[]): Test {
   return (value) => expected.includes(value);
 }
