@@ -82,7 +82,11 @@ class Component {
     return Object.keys(given).length > 0 ? [{ given, values }] : [];
   }
 
-  private switched(kind: string, type: string, parameter: string): Required<Omit<Thing, 'openings'>> {
+  private switched(
+    kind: string,
+    type: string,
+    parameter: string,
+  ): Thing & Required<Pick<Thing, 'commands' | 'readings'>> {
     return {
       kind,
       types: [type],
