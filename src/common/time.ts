@@ -1,4 +1,4 @@
-import { DateTime, Duration } from 'luxon';
+import { DateTime, Duration, Duration } from 'luxon';
 import { Failure } from './failure.js';
 import { fold, quote } from './text.js';
 
@@ -60,6 +60,12 @@ export function parseSpan(text: string): Span | undefined {
   }
   const unit = UNITS.find(([spelling]) => spelling.test(fold(word)))?.[1];
   return unit && { amount: Number(digits.replace(',', '.')), unit };
+}
+
+/** Milliseconds of a span with a number, such as "90s" or "1,5 h". */
+export function parseDuration(text: string): number | undefined {
+  const span = /\d/.test(text) ? parseSpan(text) : undefined;
+  return span && Math.round(Duration.fromObject({ [span.unit]: span.amount }).toMillis());
 }
 
 function slashed(text: string, first: number, second: number, year: number, now: DateTime): DateTime {

@@ -1,31 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import { Subscription } from 'rxjs';
-import type { Caller } from '../../access/caller.js';
-import { type Entry, isButton } from '../../catalog/entry.js';
-import { withDeadline } from '../../common/deadline.js';
-import { attempt, Failure } from '../../common/failure.js';
-import { LIMITS } from '../../common/limits.js';
-import { agrees } from '../../installation/states/agreement.js';
-import { StateValues } from '../../installation/states/state-values.js';
-import { StateFeed } from '../../iobroker/state-feed.js';
-
-/** A value that a device should come to report. */
-export interface Expectation {
-  entry: Entry;
-  value: ioBroker.StateValue;
-  /** A second state on which the device reports the result. */
-  status?: Entry;
-}
+import type { Caller } from '../access/caller.js';
+import type { Entry } from '../catalog/entry.js';
+import { withDeadline } from '../common/deadline.js';
+import { attempt, Failure } from '../common/failure.js';
+import { LIMITS } from '../common/limits.js';
+import { StateValues } from '../installation/states/state-values.js';
+import { StateFeed } from '../iobroker/state-feed.js';
+import type { Expectation } from './expectation.js';
 
 export interface Answer {
   confirmed: boolean;
   /** What the device reported instead. */
   reported?: ioBroker.StateValue;
-}
-
-function isMet({ entry, value }: Expectation, reported: ioBroker.StateValue): boolean {
-  // A button springs back, so any report says that it was pressed.
-  return isButton(entry) || agrees(entry, value, reported);
 }
 
 @Injectable()
@@ -45,9 +32,9 @@ export class Acknowledgements {
     send: () => Promise<Expectation[]>,
   ): Promise<Map<Expectation, Answer>> {
     const answers = new Map<Expectation, Answer>(
-      expectations.map((expectation) => [expectation, { confirmed: false }]),
+      expectations.map((expectation) => [expectation, { confirmed: expectation.isDoneWhenStored ?? false }]),
     );
-    const awaited = new Set(expectations);
+    const awaited = new Set(expectations.filter(({ witnesses }) => witnesses.length > 0));
     const { promise: allIn, resolve } = Promise.withResolvers<void>();
     const settle = (expectation: Expectation): void => {
       awaited.delete(expectation);
@@ -56,14 +43,14 @@ export class Acknowledgements {
     const listening = new Subscription();
     try {
       for (const expectation of expectations) {
-        for (const witness of expectation.status ? [expectation.entry, expectation.status] : [expectation.entry]) {
+        for (const witness of expectation.witnesses) {
           const hear = (reported: ioBroker.StateValue): void => {
             if (answers.get(expectation)?.confirmed) return;
-            const confirmed = isMet(expectation, reported);
-            answers.set(expectation, confirmed ? { confirmed } : { confirmed, reported });
+            const confirmed = witness.confirms(reported);
+            answers.set(expectation, confirmed ? { confirmed } : { confirmed, reported: witness.inTermsOfWrite?.(reported) ?? reported });
             if (confirmed) settle(expectation);
           };
-          listening.add(this.listen(caller, witness, hear));
+          listening.add(this.listen(caller, witness.entry, hear));
         }
       }
       await this.feed.flowing();
@@ -89,4 +76,9 @@ export class Acknowledgements {
       if (seen && !(seen instanceof Failure)) hear(seen.val);
     });
   }
+}
+
+/** The answer for a write, which may stand for several. */
+export function answerTo(expectations: Expectation[], answers: ReadonlyMap<Expectation, Answer>): Answer {
+  return expectations.map((expectation) => answers.get(expectation)!).find(({ confirmed }) => !confirmed) ?? { confirmed: true };
 }

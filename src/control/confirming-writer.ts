@@ -1,12 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import type { Caller } from '../../access/caller.js';
-import type { StateChange } from '../../installation/gate/change.js';
-import { type StateCommand, StatePlanner } from '../../installation/states/state-planner.js';
-import { StateWriter, type WrittenState } from '../../installation/states/state-writer.js';
-import { Home } from '../home.js';
-import { type Slot, slotEntries } from '../model/device.js';
-import { StatusReader } from '../status-reader.js';
-import { Acknowledgements, type Expectation } from './acknowledgements.js';
+import type { Caller } from '../access/caller.js';
+import { Home } from '../devices/home.js';
+import type { Write } from '../devices/slots/slot.js';
+import { StatusReader } from '../devices/status/status-reader.js';
+import type { StateChange } from '../installation/gate/change.js';
+import { type StateCommand, StatePlanner } from '../installation/states/state-planner.js';
+import { StateWriter, type WrittenState } from '../installation/states/state-writer.js';
+import { Acknowledgements, answerTo } from './acknowledgements.js';
+import { expectationsOf } from './expectation.js';
 import { type Outcome, outcomeOf, tally, type Tally } from './outcomes.js';
 
 export interface ReportedState extends WrittenState {
@@ -48,29 +49,24 @@ export class ConfirmingWriter {
   }
 
   /** Runs `send` and says for each expected value whether its device came to report it. */
-  async verdictsOn(caller: Caller, expected: Expectation[], send: () => Promise<unknown>): Promise<Verdict[]> {
-    const view = await this.home.viewFor(caller);
-    const owners = expected.map(({ entry }) => view.owning(entry.id));
-    const expectations = expected.map(({ entry, value }, index): Expectation => {
-      const slots = owners[index]?.slots ?? {};
-      const slot = slotEntries(slots).find(([, state]) => state.id === entry.id)?.[0];
-      return { entry, value, status: slots[`${slot}Actual` as Slot] };
-    });
+  async verdictsOn(caller: Caller, writes: Write[], send: () => Promise<unknown>): Promise<Verdict[]> {
+    const view = await this.home.wholeViewFor(caller);
+    const owners = writes.map(({ entry }) => view.owning(entry.id));
     const [statuses, isCutOff] = await Promise.all([
-      this.statuses.read(
-        caller,
-        owners.filter((owner) => owner !== undefined),
-      ),
-      this.statuses.cutOff(expected.map(({ entry }) => entry)),
+      this.statuses.read(caller, [...new Set(owners)].filter((owner) => owner !== undefined)),
+      this.statuses.cutOff(writes.map(({ entry }) => entry)),
     ]);
-    const offline = new Set(statuses.filter(({ isOffline }) => isOffline).map(({ device }) => device.id));
-    const answers = await this.acknowledgements.collect(caller, expectations, () => send().then(() => []));
-    return expectations.map((expectation, index) => {
-      const { confirmed = false, reported } = answers.get(expectation) ?? {};
-      return {
-        status: outcomeOf(confirmed, offline.has(owners[index]?.id ?? '') || isCutOff(expectation.entry)),
-        reported,
-      };
+    const byDevice = new Map(statuses.map((status) => [status.device, status]));
+    const awaited = writes.map((write, index) => {
+      const status = owners[index] && byDevice.get(owners[index]);
+      const expectations = expectationsOf(write, status?.device.type === 'variable' ? undefined : status);
+      // An option for the next command is not the device's to confirm, so its adapter's word must do.
+      return { write, status, expectations: expectations.length > 0 ? expectations : expectationsOf(write, undefined) };
+    });
+    const answers = await this.acknowledgements.collect(caller, awaited.flatMap(({ expectations }) => expectations), () => send().then(() => []));
+    return awaited.map(({ write, status, expectations }) => {
+      const { confirmed, reported } = answerTo(expectations, answers);
+      return { status: outcomeOf(confirmed, status?.isOffline === true || isCutOff(write.entry)), reported };
     });
   }
 

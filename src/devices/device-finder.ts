@@ -1,12 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
 import { offsetOf, type PageInfo, pageInfo, type PageRequest, takeFitting } from '../common/paging.js';
-import { capabilitiesOf } from './control/capabilities.js';
-import type { Condition, DeviceStatus, Value } from './device-status.js';
+import { actionsOf, capabilitiesOf } from './capabilities/index.js';
 import type { DeviceCard, DeviceFilter, HomeView } from './home-view.js';
 import { Home } from './home.js';
 import { isLogged } from './logged.js';
-import { StatusReader } from './status-reader.js';
+import type { Device } from './model/device.js';
+import { choicesOf } from './slots/labels.js';
+import { type Link, statesIn, type Value } from './slots/slot.js';
+import type { Condition, DeviceStatus } from './status/device-status.js';
+import { StatusReader } from './status/status-reader.js';
 
 const PAGE_SIZE = 100;
 
@@ -17,8 +20,13 @@ export interface FindRequest extends DeviceFilter, PageRequest {
 
 interface FoundDevice extends DeviceCard {
   capabilities: string[];
+  actions?: string[];
   modes?: string[];
+  fan_speeds?: string[];
   values: Record<string, Value>;
+  since?: string;
+  /** Why it is left out of groups, or cannot be locked or moved. */
+  note?: string;
   units?: Record<string, string>;
   /** The ids to give to history_query. */
   logged?: string[];
@@ -28,21 +36,36 @@ export interface FoundDevices extends PageInfo {
   devices: FoundDevice[];
 }
 
+const unlessEmpty = (list: string[]): string[] | undefined => (list.length > 0 ? list : undefined);
+
+function choicesIn(link: Link | undefined): string[] | undefined {
+  return link?.command && unlessEmpty(choicesOf(link.command).map(([, label]) => label).slice(0, 30));
+}
+
+function noteOn({ polarity, ungrouped }: Device): string | undefined {
+  if (polarity === 'unknown') return 'It is not known which value opens it.';
+  return ungrouped && `Not switched with groups. ${ungrouped.en}`;
+}
+
 function present(view: HomeView, status: DeviceStatus): FoundDevice {
   const { device } = status;
   const values = status.values();
   const units = status.unitsOf(values);
-  const logged = Object.values(device.slots)
+  const logged = statesIn(device.slots)
     .filter(isLogged)
     .map(({ id }) => id);
   return {
     ...view.cardOf(device),
-    capabilities: capabilitiesOf(device),
-    modes: device.slots.mode?.labels && Object.values(device.slots.mode.labels).slice(0, 30),
+    capabilities: capabilitiesOf(device.slots),
+    actions: unlessEmpty(actionsOf(device.slots)),
+    modes: choicesIn(device.slots.mode),
+    fan_speeds: choicesIn(device.slots.fanSpeed),
     values,
+    since: status.since,
+    note: noteOn(device),
     units: Object.keys(units).length > 0 ? units : undefined,
     ...status.doubts(),
-    logged: logged.length > 0 ? logged : undefined,
+    logged: unlessEmpty(logged),
   };
 }
 

@@ -1,28 +1,43 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { Catalog } from '../catalog/catalog.js';
 import type { Entry } from '../catalog/entry.js';
 import { Guard, type GuardedDevice } from '../installation/gate/guard.js';
 import type { Wording } from '../journal/approvals.js';
 import type { Candidate } from './model/alias-devices.js';
+import { correctionsOn, holderOfCorrections } from './model/corrections.js';
 import type { Device } from './model/device.js';
 import { HomeModel } from './model/home-model.js';
-import { isOpen } from './scale.js';
+import { orderIn } from './slots/orders.js';
+import { statesIn } from './slots/slot.js';
 
-function meaningOf({ slots }: Device, state: Entry, value: unknown): Wording | undefined {
-  const opens = isOpen(state, value as ioBroker.StateValue);
-  if (state.id === slots.lock?.id) return opens ? { en: 'unlock', de: 'entriegeln' } : { en: 'lock', de: 'verriegeln' };
-  if (state.id === slots.gate?.id || state.id === slots.open?.id)
-    return opens ? { en: 'open', de: 'öffnen' } : { en: 'close', de: 'schließen' };
-  return undefined;
+function meaningOf({ slots, polarity }: Device, state: Entry, value: unknown): Wording | undefined {
+  const order = orderIn(slots, { entry: state, value: value as ioBroker.StateValue });
+  const isUnsure = polarity === 'unknown' && order?.name !== 'power';
+  return order && !isUnsure ? order.link.slot.meaning?.(order.value) : undefined;
 }
 
-/** Tells the guard of every state of a lock or gate, since its latch or its relay has no telling role of its own. */
+function locks({ type, slots, polarity }: Device, state: Entry, value: unknown): boolean {
+  const order = orderIn(slots, { entry: state, value: value as ioBroker.StateValue });
+  return type === 'lock' && polarity === 'known' && order?.name === 'lock' && order.value === true;
+}
+
+/** Nicknames and groups change neither what it is nor which way it turns. Corrections on a second state could. */
+function isRecast({ main, slots }: Device, was: Entry, is: Entry): boolean {
+  const telling = (entry: Entry): unknown[] => {
+    const { type, inverted, ignored } = correctionsOn([entry]);
+    return [type, inverted, ignored];
+  };
+  const holder = holderOfCorrections([main, ...statesIn(slots)]);
+  const isRival = holder !== undefined && holder.id !== is.id && holderOfCorrections([is]) !== undefined;
+  return isRival || !isDeepStrictEqual(telling(was), telling(is));
+}
+
+/** Tells the guard of every state of a lock, gate or alarm system, and of what writing to it means. */
 @Injectable()
 export class GuardedDevices implements OnModuleInit {
   private readonly known = new WeakMap<readonly Candidate[], Map<string, GuardedDevice>>();
 
   constructor(
-    private readonly catalog: Catalog,
     private readonly model: HomeModel,
     private readonly guard: Guard,
   ) {}
@@ -37,23 +52,19 @@ export class GuardedDevices implements OnModuleInit {
   }
 
   private statesOf(candidates: readonly Candidate[]): Map<string, GuardedDevice> {
-    const isGuarded = ({ type, nameText }: Device): boolean =>
-      type === 'lock' ||
-      type === 'gate' ||
-      (type === 'blind' && /garagentor|rolltor|garage door|\bgate\b/.test(nameText));
-    const devices = candidates.map(({ device, behind }) => [device, ...behind]).filter((same) => same.some(isGuarded));
-    return new Map(
-      devices.flatMap(([shown, ...behind]) =>
-        [...behind, shown!].flatMap((device) => {
-          const guarded = {
-            name: shown!.namedBy.name,
-            meaningOf: (state: Entry, value: unknown): Wording | undefined => meaningOf(device, state, value),
-          };
-          return [...Object.values(device.slots), ...this.catalog.below(device.id)].map(
-            ({ id }) => [id, guarded] as const,
-          );
-        }),
-      ),
-    );
+    const byState = new Map<string, GuardedDevice>();
+    for (const { device: shown, behind } of candidates.filter(({ device }) => device.guardedIds)) {
+      // The real device knows best what its own states mean, unless only its alias says that it is a lock.
+      for (const device of [shown, ...behind]) {
+        const guarded: GuardedDevice = {
+          name: shown.corrections.name ?? shown.namedBy.name,
+          meaningOf: (state, value) => meaningOf(device.guardedIds ? device : shown, state, value),
+          isLockedBy: (state, value) => locks(device, state, value),
+          isRecastBy: (was, is) => isRecast(device, was, is),
+        };
+        for (const id of device.guardedIds ?? statesIn(device.slots).map((state) => state.id)) byState.set(id, guarded);
+      }
+    }
+    return byState;
   }
 }

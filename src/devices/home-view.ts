@@ -1,19 +1,26 @@
+import type { Catalog } from '../catalog/catalog.js';
 import { type Entry, nameOf } from '../catalog/entry.js';
 import type { EnumKind, Enums, Visibility } from '../catalog/enums.js';
-import type { Catalog } from '../catalog/catalog.js';
 import { Failure } from '../common/failure.js';
-import { isWithin, lineage } from '../common/ids.js';
-import { abbreviate, fold, quote } from '../common/text.js';
-import { devicesNamed, devicesResembling, type Located } from './device-match.js';
-import { DEVICE_TYPES, typeFilter } from './model/device-types.js';
+import { isWithin } from '../common/ids.js';
+import { abbreviate, quote } from '../common/text.js';
+import { isVariable } from '../installation/undo/step.js';
+import { typeFilter } from './detector-types.js';
+import { DEVICE_TYPES, isGuardedType } from './model/device-types.js';
 import type { Device } from './model/device.js';
+import { variableOf } from './model/variables.js';
+import { devicesNamed, devicesResembling, type Located, type Match } from './names/device-match.js';
+import { type Area, LIST_SEPARATOR, Rooms, union } from './names/rooms.js';
+import { statesIn } from './slots/slot.js';
 
 const CANDIDATES_SHOWN = 20;
 
 export interface DeviceFilter {
   room?: string;
+  rooms?: string[];
   function?: string;
   type?: string;
+  types?: string[];
 }
 
 export interface DeviceCard {
@@ -23,15 +30,30 @@ export interface DeviceCard {
   type: string;
 }
 
+export function given(one: string | undefined, several: string[] = []): string[] {
+  return [one ?? '', ...several].filter((text) => text.trim() !== '');
+}
+
 function stateIdsOf({ slots }: Device): string[] {
-  return Object.values(slots).flatMap(({ id, alias }) => (alias ? [id, alias.readId, alias.writeId] : [id]));
+  return statesIn(slots).flatMap(({ id, alias }) => (alias ? [id, alias.readId, alias.writeId] : [id]));
+}
+
+function testForType(typed: string): (device: Device) => boolean {
+  const test = typeFilter(typed);
+  if (test) return test;
+  const parts = typed.split(LIST_SEPARATOR).filter(Boolean);
+  if (parts.length < 2)
+    throw new Failure('invalid_argument', `There is no device type ${quote(typed)}.`, `Use one of ${DEVICE_TYPES.join(', ')}.`);
+  const tests = parts.map(testForType);
+  return (device) => tests.some((fits) => fits(device));
 }
 
 /** The home as one caller sees it at one moment, and what their words for its devices mean. */
 export class HomeView {
+  readonly rooms: Rooms;
   private readonly labels = new Map<string, string>();
-  private readonly roomTexts = new Map<string, string>();
   private owners?: Map<string, Device>;
+  private ownStates?: Device[];
 
   constructor(
     readonly devices: readonly Device[],
@@ -39,10 +61,12 @@ export class HomeView {
     private readonly catalog: Catalog,
     private readonly enums: Enums,
     private readonly visible: Visibility,
-  ) {}
+  ) {
+    this.rooms = new Rooms(catalog, enums, visible, (id) => this.labelOf(id));
+  }
 
-  nameOf({ namedBy, nameSuffix }: Device): string {
-    return abbreviate(`${nameOf(namedBy, this.language)} ${nameSuffix}`.trim(), 200);
+  nameOf({ namedBy, nameSuffix, corrections }: Device): string {
+    return abbreviate(corrections.name ?? `${nameOf(namedBy, this.language)} ${nameSuffix}`.trim(), 200);
   }
 
   labelOf(enumId: string): string {
@@ -68,46 +92,63 @@ export class HomeView {
     return this.enums.resolve(kind, typed, this.visible);
   }
 
+  areaOf({ room, rooms }: DeviceFilter): Area {
+    return union(given(room, rooms).map((typed) => this.rooms.resolve(typed)));
+  }
+
   isIn(device: Device, kind: EnumKind, enumId: string): boolean {
     return device[kind].some((id) => isWithin(id, enumId));
   }
 
   select(filter: DeviceFilter): Device[] {
-    const room = filter.room ? this.group('rooms', filter.room) : undefined;
+    const { holds } = this.areaOf(filter);
     const purpose = filter.function ? this.group('functions', filter.function) : undefined;
-    const isOfType = filter.type ? typeFilter(filter.type) : (): boolean => true;
-    if (!isOfType) {
-      throw new Failure(
-        'invalid_argument',
-        `There is no device type ${quote(filter.type)}.`,
-        `Use one of ${DEVICE_TYPES.join(', ')}.`,
-      );
-    }
-    return this.devices.filter(
+    const types = given(filter.type, filter.types).map(testForType);
+    const wantsVariables = types.some((fits) => fits({ type: 'variable', slots: {} } as Device));
+    return (wantsVariables ? [...this.devices, ...this.variables()] : this.devices).filter(
       (device) =>
-        (!room || this.isIn(device, 'rooms', room.id)) &&
+        (!holds || device.rooms.some(holds)) &&
         (!purpose || this.isIn(device, 'functions', purpose.id)) &&
-        isOfType(device),
+        (types.length === 0 || types.some((fits) => fits(device))),
     );
   }
 
   search(query: string, filter: DeviceFilter): Device[] {
     const among = this.select(filter);
     const byId = this.withId(query.trim(), among);
-    return byId.length > 0 ? byId : devicesResembling(query, this.located(among));
+    const found = byId.length > 0 ? byId : devicesResembling(query, this.located(among));
+    return found.length > 0 ? found : (this.match(query, filter)?.devices ?? []);
   }
 
-  /** Exactly one device, or a failure with the candidates. */
-  resolve(target: string, filter: DeviceFilter = {}): Device {
+  /** What an id or a name means. One of the owner's variables that bears the very name outranks a looser match. */
+  match(typed: string, filter: DeviceFilter = {}): Match | undefined {
     const among = this.select(filter);
-    const byId = this.withId(target.trim(), among);
-    const found = byId.length > 0 ? byId : devicesNamed(fold(target), this.located(among));
-    if (found.length === 1) return found[0]!;
-    const shown =
-      found.length > 0 ? found : devicesResembling(target, this.located([...this.devices]), false).slice(0, 5);
+    const byId = this.withId(typed.trim(), among);
+    if (byId.length > 0) return { devices: byId, by: 'name', isPlural: false };
+    const found = devicesNamed(typed, this.located(among));
+    if (found?.by === 'name' || among.length < this.devices.length) return found;
+    const own = this.variables().filter(({ id }) => id === typed.trim());
+    if (own.length > 0) return { devices: own, by: 'name', isPlural: false };
+    const variable = devicesNamed(typed, this.located(this.variables()));
+    const isBetter = variable?.by === 'name' && !found?.isPlural && (found?.by !== 'words' || found.devices.length > 1);
+    return isBetter || !found ? variable : found;
+  }
+
+  /** Exactly one device, or a failure with the candidates. Of several, `suits` may leave one. */
+  resolve(target: string, filter: DeviceFilter = {}, suits?: (device: Device) => boolean): Device {
+    return this.theOne(this.match(target, filter), target, filter, suits);
+  }
+
+  theOne(match: Match | undefined, target: string, filter: DeviceFilter, suits?: (device: Device) => boolean): Device {
+    const all = match?.devices ?? [];
+    const suitable = suits && all.length > 1 && match?.by !== 'guess' ? all.filter(suits) : [];
+    const found = suitable.length > 0 ? suitable : all;
+    const isGuess = match?.by === 'guess' || this.areaOf(filter).isGuess;
+    if (found.length === 1 && !(isGuess && isGuardedType(found[0]!.type))) return found[0]!;
+    const shown = found.length > 0 ? found : devicesResembling(target, this.located([...this.devices]), false).slice(0, 5);
     const details = { candidates: shown.slice(0, CANDIDATES_SHOWN).map((device) => this.cardOf(device)) };
-    const where = [filter.room, filter.function, filter.type].filter(Boolean).join(', ');
-    throw found.length > 0
+    const where = [...given(filter.room, filter.rooms), ...given(filter.function), ...given(filter.type, filter.types)].join(', ');
+    throw found.length > 1
       ? new Failure(
           'ambiguous',
           `${quote(target)} fits ${found.length} devices.`,
@@ -128,6 +169,20 @@ export class HomeView {
     return this.owners.get(stateId);
   }
 
+  sees(id: string): boolean {
+    const entry = this.catalog.get(id);
+    return entry !== undefined && this.visible(entry);
+  }
+
+  private variables(): Device[] {
+    if (this.ownStates) return this.ownStates;
+    const taken = new Set(this.devices.filter(({ main }) => isVariable(main.id)).flatMap(stateIdsOf));
+    const states = [...this.catalog.below('0_userdata'), ...this.catalog.below('javascript')].filter(
+      (entry) => entry.type === 'state' && isVariable(entry.id) && !/\.(?:scriptProblem|debug|variables)\./.test(entry.id) && !taken.has(entry.id) && this.visible(entry),
+    );
+    return (this.ownStates = states.map(variableOf));
+  }
+
   private withId(id: string, among: Device[]): Device[] {
     if (!id.includes('.')) return [];
     const exact = among.filter((device) => device.id === id);
@@ -138,23 +193,6 @@ export class HomeView {
   }
 
   private located(devices: Device[]): Located[] {
-    return devices.map((device) => ({ device, roomText: device.rooms.map((id) => this.roomText(id)).join('') }));
-  }
-
-  private roomText(roomId: string): string {
-    let text = this.roomTexts.get(roomId);
-    if (text === undefined) {
-      const rooms = lineage(roomId)
-        .slice(0, -2)
-        .filter((id) => this.sees(id));
-      text = rooms.map((id) => `${this.catalog.get(id)!.nameText}${fold(this.labelOf(id))}|`).join('');
-      this.roomTexts.set(roomId, text);
-    }
-    return text;
-  }
-
-  sees(id: string): boolean {
-    const entry = this.catalog.get(id);
-    return entry !== undefined && this.visible(entry);
+    return devices.map((device) => ({ device, roomText: device.rooms.map((id) => this.rooms.textOf(id)).join('') }));
   }
 }

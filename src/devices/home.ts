@@ -5,8 +5,17 @@ import { Catalog } from '../catalog/catalog.js';
 import type { Entry } from '../catalog/entry.js';
 import { Enums } from '../catalog/enums.js';
 import { HomeView } from './home-view.js';
-import { type Device, pickSlots } from './model/device.js';
+import type { Device } from './model/device.js';
 import { HomeModel } from './model/home-model.js';
+import { type Link, type Links, linksIn, statesIn } from './slots/slot.js';
+
+function knownLinks(slots: Links, knows: (state: Entry) => boolean): Links {
+  const links = linksIn(slots).map(([name, link]): [string, Link] => {
+    const [command, status] = [link.command, link.status].map((point) => (point && knows(point.entry) ? point : undefined));
+    return [name, { ...link, command, status, further: link.further?.filter(({ entry }) => knows(entry)) }];
+  });
+  return Object.fromEntries(links.filter(([, { command, status }]) => command ?? status));
+}
 
 /** Hands out the home with everything removed that the caller may not know of. */
 @Injectable()
@@ -18,19 +27,26 @@ export class Home {
     private readonly access: Access,
   ) {}
 
-  async viewFor(caller: Caller, language?: string): Promise<HomeView> {
+  viewFor(caller: Caller, language?: string): Promise<HomeView> {
+    return this.view(caller, language, ({ corrections }) => !corrections.ignored);
+  }
+
+  /** Also with the devices that the owner has told it to ignore, so that this can be taken back. */
+  wholeViewFor(caller: Caller, language?: string): Promise<HomeView> {
+    return this.view(caller, language, () => true);
+  }
+
+  private async view(caller: Caller, language: string | undefined, counts: (device: Device) => boolean): Promise<HomeView> {
     const candidates = await this.model.current();
     const visible = this.access.listable(caller);
     const knows = (state: Entry): boolean => visible(state) && this.access.canReadState(caller, state);
     const shown = (device: Device): Device | undefined => {
       if (!knows(device.main) || !visible(device.namedBy)) return undefined;
-      return Object.values(device.slots).every(knows)
-        ? device
-        : { ...device, slots: pickSlots(device.slots, (_, state) => knows(state)) };
+      return statesIn(device.slots).every(knows) ? device : { ...device, slots: knownLinks(device.slots, knows) };
     };
     const devices = this.access.seesEverything(caller)
       ? candidates.map(({ device }) => device)
       : candidates.flatMap(({ device, behind }) => shown(device) ?? behind.flatMap((real) => shown(real) ?? []));
-    return new HomeView(devices, language ?? this.catalog.language, this.catalog, this.enums, visible);
+    return new HomeView(devices.filter(counts), language ?? this.catalog.language, this.catalog, this.enums, visible);
   }
 }

@@ -2,11 +2,11 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
 import { jsonLength } from '../common/json.js';
 import { localTime } from '../common/time.js';
-import { type Condition, CONDITIONS, type DeviceStatus } from './device-status.js';
+import { type Condition, CONDITIONS, type DeviceStatus } from './status/device-status.js';
 import type { HomeView } from './home-view.js';
 import { Home } from './home.js';
-import type { Slot } from './model/device.js';
-import { StatusReader } from './status-reader.js';
+import { isAppliance } from './model/vocabulary.js';
+import { StatusReader } from './status/status-reader.js';
 
 const CHARACTERS = 3800;
 // What matters most is cut last.
@@ -25,6 +25,8 @@ interface Mention {
   name: string;
   room?: string;
   battery?: number;
+  tilted?: true;
+  jammed?: true;
 }
 
 interface Climate {
@@ -46,13 +48,14 @@ export type Overview = Record<Condition, Mention[]> & {
   more?: string;
 };
 
-function reliable(status: DeviceStatus | undefined, slot: Slot): number | undefined {
-  const state = status?.stateOf(slot);
-  return typeof state?.val === 'number' && !state.q && !status?.isOffline ? Math.round(state.val * 10) / 10 : undefined;
+function reliable(status: DeviceStatus | undefined, slot: string): number | undefined {
+  const value = status?.number(slot);
+  return value !== undefined && !status?.stateOf(slot)?.q && !status?.isOffline ? Math.round(value * 10) / 10 : undefined;
 }
 
 /** A boiler's or a fridge's thermometer stands in a room too. One that also measures humidity is meant for the air. */
-function climateOf(view: HomeView, roomId: string, inRoom: DeviceStatus[]): Climate[] {
+function climateOf(view: HomeView, roomId: string, all: DeviceStatus[]): Climate[] {
+  const inRoom = all.filter(({ device }) => !isAppliance(device.nameText));
   const rank = (status: DeviceStatus): number =>
     (reliable(status, 'humidity') === undefined ? 0 : 2) + (status.device.type === 'climate' ? 1 : 0);
   const wholeDevices = inRoom.filter(
@@ -64,7 +67,7 @@ function climateOf(view: HomeView, roomId: string, inRoom: DeviceStatus[]): Clim
   const thermostat = best?.device.slots.setpoint ? best : inRoom.find(({ device }) => device.slots.setpoint);
   if (!best && !thermostat) return [];
   const measuredBy = best && rank(best) < 2 ? view.nameOf(best.device) : undefined;
-  const unit = (best?.device.slots.temperature ?? thermostat?.device.slots.setpoint)?.unit;
+  const unit = best?.unitOf('temperature') ?? thermostat?.unitOf('setpoint');
   return [
     {
       room: view.labelOf(roomId),
@@ -83,7 +86,9 @@ function mentionsOf(view: HomeView, statuses: DeviceStatus[], condition: Conditi
     .map((status) => ({
       name: view.nameOf(status.device),
       room: view.roomOf(status.device),
-      battery: condition === 'low_battery' ? (status.raw('battery') as number | undefined) : undefined,
+      battery: condition === 'low_battery' ? status.number('battery') : undefined,
+      tilted: (condition === 'open' && status.flag('tilted')) || undefined,
+      jammed: (condition === 'unlocked' && status.flag('jammed')) || undefined,
     }));
 }
 
@@ -103,13 +108,13 @@ export class HomeOverview {
 
   async of(caller: Caller, room?: string): Promise<Overview> {
     const view = await this.home.viewFor(caller);
-    const within = room ? view.group('rooms', room).id : 'enum.rooms';
+    const { id: within = 'enum.rooms', holds } = view.areaOf({ room });
     const statuses = await this.statuses.read(caller, view.select({ room }));
     const placed = statuses.flatMap((status) =>
       view.enumsOf(status.device, 'rooms').map((roomId) => ({ roomId, status })),
     );
     const byRoom = [...Map.groupBy(placed, ({ roomId }) => roomId)]
-      .filter(([id]) => `${id}.`.startsWith(`${within}.`))
+      .filter(([id]) => holds?.(id) ?? true)
       .sort(([a], [b]) => a.localeCompare(b));
     const climate = byRoom.flatMap(([roomId, group]) =>
       climateOf(

@@ -1,8 +1,8 @@
-import { DateTime, Duration } from 'luxon';
+import { DateTime } from 'luxon';
 import { attempt, Failure } from '../../common/failure.js';
 import { LIMITS } from '../../common/limits.js';
 import { fold, quote } from '../../common/text.js';
-import { parseSpan, parseTime } from '../../common/time.js';
+import { parseDuration, parseTime } from '../../common/time.js';
 import type { Sun, TimeOfDay } from './rule.js';
 
 // In the order of Date.getDay.
@@ -68,9 +68,8 @@ export function readTimeOfDay(typed: string): TimeOfDay {
 }
 
 export function readDuration(typed: string, longestMs: number = LIMITS.ruleWaitMs): number {
-  const span = /\d/.test(typed) ? parseSpan(typed) : undefined;
-  if (!span) throw wrong(`${quote(typed)} is not a duration.`, 'Write one number with its unit: 30s, 5min or 1.5h.');
-  const ms = Math.round(Duration.fromObject({ [span.unit]: span.amount }).toMillis());
+  const ms = parseDuration(typed);
+  if (ms === undefined) throw wrong(`${quote(typed)} is not a duration.`, 'Write one number with its unit: 30s, 5min or 1.5h.');
   if (ms <= longestMs) return ms;
   throw new Failure('too_large', `${quote(typed)} is longer than ${longestMs / 3_600_000} hours.`, 'Shorten it.');
 }

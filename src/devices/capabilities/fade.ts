@@ -35,6 +35,6 @@ const setting: Setting<number> = {
 };
 
 export const fade: Capability = {
-  slots: { fade: { codec: NUMBER, isQualifier: true }, fadeCommand: { codec: TEXT, isQualifier: true } },
+  slots: { fade: { codec: NUMBER, isQualifier: true }, fadeCommand: { codec: TEXT, setsAll: true } },
   settings: { fade: setting },
 };

@@ -7,7 +7,6 @@ import { Catalog } from '../../catalog/catalog.js';
 import { type Entry, nameOf } from '../../catalog/entry.js';
 import { Enums } from '../../catalog/enums.js';
 import { attempt, Failure } from '../../common/failure.js';
-import { isWithin } from '../../common/ids.js';
 import { offsetOf, type PageInfo, pageInfo, takeFitting } from '../../common/paging.js';
 import { localTime, parseTime } from '../../common/time.js';
 import { labelOf } from '../../installation/states/present-state.js';
@@ -15,6 +14,7 @@ import { StateValues } from '../../installation/states/state-values.js';
 import type { HomeView } from '../home-view.js';
 import { Home } from '../home.js';
 import type { Device } from '../model/device.js';
+import { statesIn } from '../slots/slot.js';
 import type { RecordedChange } from './change-buffer.js';
 import { ChangeRecorder, isMeasurement } from './change-recorder.js';
 
@@ -138,17 +138,17 @@ export class RecentChanges {
   }
 
   private interestOf(caller: Caller, view: HomeView, { ids = [], room }: ChangesRequest): Interest {
-    const roomId = room ? view.group('rooms', room).id : undefined;
-    const statesOf = (devices: Device[]): Entry[] => devices.flatMap(({ slots }) => Object.values(slots));
+    const { holds } = view.areaOf({ room });
+    const statesOf = (devices: Device[]): Entry[] => devices.flatMap(({ slots }) => statesIn(slots));
     const bySource = (entries: Entry[]): Map<string, Entry> =>
       new Map(entries.map((entry) => [entry.alias?.readId ?? entry.id, entry]));
     const named = bySource(ids.flatMap((id) => this.statesNamed(caller, view, id)));
-    const inRoom = bySource(roomId ? statesOf(view.select({ room })) : []);
+    const inRoom = bySource(holds ? statesOf(view.select({ room })) : []);
     const known = new Map<string, Entry | undefined>();
     const decide: Interest = (id) => {
       const entry = ids.length > 0 ? named.get(id) : (inRoom.get(id) ?? this.catalog.get(id));
       const isInRoom =
-        !roomId || inRoom.has(id) || this.enums.nearest(id, 'rooms').some((group) => isWithin(group.id, roomId));
+        !holds || inRoom.has(id) || this.enums.nearest(id, 'rooms').some((group) => holds(group.id));
       return entry && isInRoom && !(attempt(() => this.values.sourceOf(caller, entry)) instanceof Failure)
         ? entry
         : undefined;
@@ -166,7 +166,7 @@ export class RecentChanges {
         : this.gate.below(caller, entry.id, 'state');
     return /^[^. ]+\.\d+\./.test(typed)
       ? [this.gate.readableState(caller, typed)]
-      : Object.values(view.resolve(typed).slots);
+      : statesIn(view.resolve(typed).slots);
   }
 
   private present(view: HomeView, entry: Entry | undefined, change: RecordedChange): ChangeView[] {

@@ -46,8 +46,8 @@ export class HomeModel implements OnModuleInit {
     return this.candidates;
   }
 
-  /** The device that takes commands on a state, as its adapter made it: no alias stands in for it. Call `current` first. */
-  commandedBy(state: Entry): Device | undefined {
+  /** The device that a state belongs to, as its adapter made it: no alias stands in for it. Call `current` first. */
+  deviceWith(state: Entry): Device | undefined {
     return this.byUnit.get(this.unitOf(state.id))?.find(({ slots }) => statesIn(slots).some(({ id }) => id === state.id));
   }
 

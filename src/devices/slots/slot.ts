@@ -71,6 +71,8 @@ export interface Slot {
   aims?: (value: Value) => Aim[];
   /** It only qualifies the next command, so nothing reports it and nothing takes it back. */
   isQualifier?: true;
+  /** One command there can change anything about the device. */
+  setsAll?: true;
   /** It passes through the values in between on its way. */
   travels?: true;
   /** What a command means, for the person who approves it. */

@@ -1,12 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import type { Caller } from '../access/caller.js';
-import { Catalog } from '../catalog/catalog.js';
-import type { Entry } from '../catalog/entry.js';
-import { instanceOf } from '../common/ids.js';
-import { StateValues } from '../installation/states/state-values.js';
-import { StatesDb } from '../iobroker/states-db.js';
+import type { Caller } from '../../access/caller.js';
+import { Catalog } from '../../catalog/catalog.js';
+import type { Entry } from '../../catalog/entry.js';
+import { instanceOf } from '../../common/ids.js';
+import { StateValues } from '../../installation/states/state-values.js';
+import { StatesDb } from '../../iobroker/states-db.js';
 import { DeviceStatus } from './device-status.js';
-import type { Device } from './model/device.js';
+import type { Device } from '../model/device.js';
+import { statesIn } from '../slots/slot.js';
 
 @Injectable()
 export class StatusReader {
@@ -17,7 +18,7 @@ export class StatusReader {
   ) {}
 
   async read(caller: Caller, devices: readonly Device[]): Promise<DeviceStatus[]> {
-    const entries = devices.flatMap(({ main, slots }) => [main, ...Object.values(slots)]);
+    const entries = devices.flatMap(({ main, slots }) => [main, ...statesIn(slots)]);
     const [states, isCutOff] = await Promise.all([
       this.values.readKnown(caller, [...new Set(entries)]),
       this.cutOff(devices.map(({ main }) => main)),
