@@ -5,11 +5,12 @@ import { Catalog } from '../src/catalog/catalog.js';
 import type { Entry } from '../src/catalog/entry.js';
 import { Enums } from '../src/catalog/enums.js';
 import { attempt, Failure } from '../src/common/failure.js';
-import { DevicePlanner, type DeviceRequest } from '../src/home/control/device-planner.js';
-import { GuardedDevices } from '../src/home/guarded-devices.js';
-import { Home } from '../src/home/home.js';
-import { HomeModel } from '../src/home/model/home-model.js';
-import { StatusReader } from '../src/home/status-reader.js';
+import { DevicePlanner, type DeviceRequest } from '../src/control/device-planner.js';
+import { GuardedDevices } from '../src/devices/guarded-devices.js';
+import { Home } from '../src/devices/home.js';
+import { HomeModel } from '../src/devices/model/home-model.js';
+import { StatusReader } from '../src/devices/status/status-reader.js';
+import { statesIn } from '../src/devices/slots/slot.js';
 import { Guard } from '../src/installation/gate/guard.js';
 import { Reach } from '../src/installation/gate/reach.js';
 import { StatePlanner } from '../src/installation/states/state-planner.js';
@@ -54,7 +55,7 @@ export async function loadProduct(objects: StoredObject[]): Promise<Product> {
   const states = new StatePlanner(catalog, readGate as never, { checkState() {} } as never);
   const planner = new DevicePlanner(home, statuses, states);
   const guard = new Guard(catalog, policy as never, new Reach(catalog), { guarding: true } as never);
-  new GuardedDevices(catalog, model, guard).onModuleInit();
+  new GuardedDevices(model, guard).onModuleInit();
   const { devices } = await home.viewFor(caller);
 
   const planOf = async (changes: ReturnType<StatePlanner['plan']>[]): Promise<Plan> => ({
@@ -66,7 +67,7 @@ export async function loadProduct(objects: StoredObject[]): Promise<Product> {
     devices: devices.map(({ id, type, main, slots }) => ({
       id,
       type,
-      stateIds: [main, ...Object.values(slots)].map((state) => state.id),
+      stateIds: [main, ...statesIn(slots)].map((state) => state.id),
     })),
     async valuesOf(deviceId, given) {
       values = given;
@@ -79,7 +80,7 @@ export async function loadProduct(objects: StoredObject[]): Promise<Product> {
     async plan(request, given) {
       values = given;
       try {
-        const plans = await planner.plan(caller, request as DeviceRequest);
+        const { plans } = await planner.plan(caller, request as DeviceRequest);
         return await planOf(plans.flatMap(({ writes }) => (writes instanceof Failure ? [] : writes)));
       } catch (error) {
         if (error instanceof Failure) return { refusal: error.message };

@@ -8,7 +8,7 @@ import { patternMatcher } from '../src/common/ids.js';
 import { parseSpan, parseTime } from '../src/common/time.js';
 import { parseQuantity } from '../src/common/typed-input.js';
 import { scanSource } from '../src/diagnostics/usages/source-scan.js';
-import { parseColor } from '../src/home/color.js';
+import { parseColor } from '../src/devices/capabilities/color-names.js';
 import { parsePath } from '../src/installation/files/file-path.js';
 import { coerceValue } from '../src/installation/states/coerce-value.js';
 import { parseLogLines } from '../src/iobroker/log-lines.js';

@@ -4,6 +4,7 @@ import type { Caller } from '../access/caller.js';
 import { Catalog } from '../catalog/catalog.js';
 import { Failure } from '../common/failure.js';
 import { quote, translationsOf } from '../common/text.js';
+import type { DeviceRequest } from '../control/device-planner.js';
 import type { StateChange } from '../installation/gate/change.js';
 import { copiedIdsOf } from '../installation/gate/scene-members.js';
 import { WriteGate } from '../installation/gate/write-gate.js';
@@ -12,15 +13,19 @@ import { idSegment, malformed } from '../installation/objects/object-shape.js';
 import { StatePlanner } from '../installation/states/state-planner.js';
 import { StateFeed } from '../iobroker/state-feed.js';
 import { StatesDb } from '../iobroker/states-db.js';
-import { type Captured, SceneCapture } from './scene-capture.js';
+import { type Captured, type CaptureRequest, SceneCapture } from './scene-capture.js';
 
 const LOAD_MS = 5000;
 
-export interface SceneRequest {
+/** A state with its value, or devices with what to set. */
+interface Member extends Partial<DeviceRequest> {
+  id?: string;
+  value?: unknown;
+}
+
+export interface SceneRequest extends CaptureRequest {
   name: string;
-  members?: { id: string; value: unknown }[];
-  room?: string;
-  devices?: string[];
+  members?: Member[];
   instance?: string;
   description?: string;
 }
@@ -58,14 +63,17 @@ export class SceneWriter {
 
   async save(
     caller: Caller,
-    { name, members = [], room, devices, instance = '0', description }: SceneRequest,
+    { name, members = [], instance = '0', description, ...toCapture }: SceneRequest,
   ): Promise<SavedScene> {
     const number = this.instanceNumber(instance);
     const engine = `system.adapter.scenes.${number}`;
     if (!/[\p{L}\p{N}]/u.test(name)) throw malformed('A scene needs a name with a letter or digit in it.');
     const id = `scene.${number}.${idSegment(name)}`;
-    const { commands, skipped } = await this.capture.capture(caller, room, devices);
-    const given = this.statePlanner.planAll(caller, members);
+    const { commands, skipped: uncaptured } = await this.capture.capture(caller, toCapture);
+    const asked: Captured[] = [];
+    for (const member of members) asked.push(await this.commandsOf(caller, member));
+    const skipped = [...uncaptured, ...asked.flatMap((member) => member.skipped)];
+    const given = this.statePlanner.planAll(caller, asked.flatMap((member) => member.commands));
     const isGiven = (captured: StateChange): boolean => given.some(({ target }) => target.id === captured.target.id);
     const planned = [...this.statePlanner.planAll(caller, commands).filter((captured) => !isGiven(captured)), ...given];
     if (planned.length === 0)
@@ -107,6 +115,12 @@ export class SceneWriter {
       note,
       skipped: skipped.length > 0 ? skipped : undefined,
     };
+  }
+
+  private async commandsOf(caller: Caller, { id, value, set, ...selection }: Member): Promise<Captured> {
+    if (set && !id) return this.capture.asked(caller, { ...selection, set });
+    if (id && !set && value !== undefined) return { commands: [{ id, value }], skipped: [] };
+    throw new Failure('invalid_argument', 'A member has either id and value, or set with its devices.', 'Give one of the two.');
   }
 
   /** The adapter reloads when a scene changes and misses commands meanwhile. It then reports each scene's value. */

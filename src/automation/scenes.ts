@@ -9,7 +9,7 @@ import { lastSegment } from '../common/ids.js';
 import { numberOf, textOf } from '../common/json.js';
 import { type PageInfo, pageOf } from '../common/paging.js';
 import { fold, quote } from '../common/text.js';
-import { Home } from '../home/home.js';
+import { Home } from '../devices/home.js';
 import { activeMembers, Reach } from '../installation/gate/reach.js';
 import { StateValues } from '../installation/states/state-values.js';
 

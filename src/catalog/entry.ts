@@ -45,6 +45,9 @@ export interface Entry extends ValueSpec {
   idText: string;
 }
 
+/** Where the owner's corrections are in `common.custom`, which the controller keeps when an adapter rewrites an object. */
+export const CORRECTIONS_KEY = 'mcp';
+
 const acls = new SharedValues<Acl>();
 const labelSets = new SharedValues<Entry['labels']>();
 const namings = new SharedValues<Pick<Entry, 'name' | 'nameText'>>();

@@ -1,7 +1,7 @@
 import { type MiddlewareConsumer, Module, type NestModule } from '@nestjs/common';
 import { OAuthRecordsModule } from '../auth/oauth/oauth-records.module.js';
 import { AutomationModule } from '../automation/automation.module.js';
-import { HomeModule } from '../home/home.module.js';
+import { DevicesModule } from '../devices/devices.module.js';
 import { InstallationModule } from '../installation/installation.module.js';
 import { McpModule } from '../mcp/mcp.module.js';
 import { formBody } from '../pages/form-body.js';
@@ -16,7 +16,7 @@ import { HomeController } from './home/home.controller.js';
 import { ShortcutController } from './shortcut.controller.js';
 
 @Module({
-  imports: [InstallationModule, HomeModule, AutomationModule, McpModule, OAuthRecordsModule],
+  imports: [InstallationModule, DevicesModule, AutomationModule, McpModule, OAuthRecordsModule],
   controllers: [
     ApprovalController,
     ConnectController,

@@ -6,6 +6,7 @@ import { SETTINGS } from '../devices/capabilities/index.js';
 import { isStep } from '../devices/capabilities/typed-values.js';
 import type { DeviceCard } from '../devices/home-view.js';
 import { Home } from '../devices/home.js';
+import type { Readings } from '../devices/slots/readings.js';
 import type { Write } from '../devices/slots/slot.js';
 import type { DeviceStatus } from '../devices/status/device-status.js';
 import { StatusReader } from '../devices/status/status-reader.js';
@@ -24,8 +25,6 @@ export type DeviceWrite = StateChange & Write;
 export interface DevicePlan {
   card: DeviceCard;
   status: DeviceStatus;
-  /** It was asked for by itself, not as part of a group. */
-  isNamed: boolean;
   writes: DeviceWrite[] | Failure;
   note?: string;
 }
@@ -34,6 +33,8 @@ export interface Plans {
   plans: DevicePlan[];
   skipped: Skipped[];
 }
+
+type Planner = (now: Readings, wishes: Wishes) => Write[];
 
 export const writesOf = ({ writes }: DevicePlan): DeviceWrite[] => (writes instanceof Failure ? [] : writes);
 
@@ -52,22 +53,21 @@ export class DevicePlanner {
   }
 
   /** For a scene or a rule, whose writes are fixed now and must be right whenever they are made. */
-  planForAnyTime(caller: Caller, request: DeviceRequest): Promise<Plans> {
+  planForAnyTime(caller: Caller, request: DeviceRequest, planner: Planner = writesFor): Promise<Plans> {
     return this.planWith(caller, request, (status, wishes) => {
       if (Object.values(wishes).some(isStep) || /^\s*[+-]/.test(String(request.set.fan_speed ?? '')))
         throw new Failure('unsupported', 'A rule or scene cannot take a step such as "+10".', 'Give the value itself.');
-      return writesFor(status.timeless(), wishes);
+      return planner(status.timeless(), wishes);
     });
   }
 
-  async planWith(caller: Caller, request: DeviceRequest, planner: (status: DeviceStatus, wishes: Wishes) => Write[]): Promise<Plans> {
+  private async planWith(caller: Caller, request: DeviceRequest, planner: Planner): Promise<Plans> {
     const wishes = readWishes(request.set);
     const view = await this.home.viewFor(caller);
-    const { devices, named, skipped } = choose(view, request, (device) => canDo(device, wishes));
+    const { devices, skipped } = choose(view, request, (device) => canDo(device, wishes));
     const plans = (await this.statuses.read(caller, devices)).map((status) => ({
       card: view.cardOf(status.device),
       status,
-      isNamed: named.has(status.device),
       note: wishes.fade && !SETTINGS.get('fade')!.isOffered(status.device.slots) ? 'It cannot fade, and was set at once.' : undefined,
       writes: attempt(() => this.checked(caller, planner(status, wishes))),
     }));

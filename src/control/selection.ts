@@ -19,8 +19,6 @@ export interface Skipped extends DeviceCard {
 
 export interface Chosen {
   devices: Device[];
-  /** Those that were asked for one by one, rather than as part of a group. */
-  named: Set<Device>;
   /** What the group holds but does not switch. */
   skipped: Skipped[];
 }
@@ -98,5 +96,13 @@ export function choose(view: HomeView, selection: Selection, suits: (device: Dev
   }
   if (devices.length > LIMITS.devicesPerCommand)
     throw new Failure('too_large', `That is ${devices.length} devices; one call controls at most ${LIMITS.devicesPerCommand}.`, 'Go room by room.');
-  return { devices, named, skipped };
+  return { devices, skipped };
+}
+
+/** A selection to store: named devices by their ids, which outlast a new name, and a group as it was asked for. */
+export function resolvedSelection(selection: Selection, plans: { card: DeviceCard }[]): Selection {
+  const { target, targets, room, rooms, function: purpose, type, types, except } = selection;
+  if (given(target, targets).length === 0) return { room, rooms, function: purpose, type, types, except };
+  const ids = plans.map(({ card }) => card.id);
+  return ids.length === 1 ? { target: ids[0] } : { targets: ids };
 }

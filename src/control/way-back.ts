@@ -65,3 +65,11 @@ export function reportedIn(now: Readings, write: Write): ioBroker.StateValue | u
   const order = orderIn(now.device.slots, write);
   return order && order.link.slot.codec !== BUTTON ? presentOf(now, order.name)[0]?.value : undefined;
 }
+
+/** The writes that take several back: the last first, and each state once, with the value that it had at first. */
+export function wayBackFromAll(now: Readings, writes: Write[]): Write[] | undefined {
+  const ways = writes.toReversed().map((write) => wayBack(now, write));
+  if (ways.includes(undefined)) return undefined;
+  const all = ways.flatMap((way) => way ?? []);
+  return all.filter(({ entry }, index) => all.findLastIndex((other) => other.entry === entry) === index);
+}

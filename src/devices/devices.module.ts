@@ -8,6 +8,7 @@ import { GuardedDevices } from './guarded-devices.js';
 import { Home } from './home.js';
 import { HomeModel } from './model/home-model.js';
 import { StateNames } from './names/state-names.js';
+import { Assignments } from './organizing/assignments.js';
 import { Organizer } from './organizing/organizer.js';
 import { HomeOverview } from './overview.js';
 import { StatusReader } from './status/status-reader.js';
@@ -16,7 +17,7 @@ const SERVICES = [DeviceFinder, DeviceLister, Home, HomeModel, HomeOverview, Org
 
 @Module({
   imports: [InstallationModule],
-  providers: [...SERVICES, ChangeRecorder, GuardedDevices],
+  providers: [...SERVICES, Assignments, ChangeRecorder, GuardedDevices],
   exports: SERVICES,
 })
 export class DevicesModule {}

@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { HomeModule } from '../home/home.module.js';
+import { DevicesModule } from '../devices/devices.module.js';
 import { InstallationModule } from '../installation/installation.module.js';
 import { LinkCheck } from './checks/link-check.js';
 import { RuntimeCheck } from './checks/runtime-check.js';
@@ -17,7 +17,7 @@ import { VisProjects } from './usages/vis-projects.js';
 const SERVICES = [InstanceController, Pinger, StateExplainer, SystemCheck, UsageFinder];
 
 @Module({
-  imports: [InstallationModule, HomeModule],
+  imports: [InstallationModule, DevicesModule],
   providers: [...SERVICES, LinkCheck, LogReader, References, RuntimeCheck, SceneRuns, StateWriters, VisProjects],
   exports: SERVICES,
 })

@@ -4,7 +4,7 @@ import type { Caller } from '../access/caller.js';
 import { ReadGate } from '../access/read-gate.js';
 import type { Entry } from '../catalog/entry.js';
 import { numberOf } from '../common/json.js';
-import { RecentChanges } from '../home/changes/recent-changes.js';
+import { RecentChanges } from '../devices/changes/recent-changes.js';
 import { activeMembers } from '../installation/gate/reach.js';
 import { StateValues } from '../installation/states/state-values.js';
 import type { PossibleWriter } from './state-writers.js';

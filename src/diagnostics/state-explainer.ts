@@ -10,7 +10,7 @@ import { LIMITS } from '../common/limits.js';
 import { takeFitting } from '../common/paging.js';
 import { abbreviate } from '../common/text.js';
 import { localTime } from '../common/time.js';
-import { type ChangeView, RecentChanges } from '../home/changes/recent-changes.js';
+import { type ChangeView, RecentChanges } from '../devices/changes/recent-changes.js';
 import { presentState } from '../installation/states/present-state.js';
 import { StateValues } from '../installation/states/state-values.js';
 import { ActionLog, type ActionView } from '../installation/undo/action-log.js';

@@ -4,10 +4,11 @@ import { ReadGate } from '../access/read-gate.js';
 import type { Entry } from '../catalog/entry.js';
 import { attempt, Failure } from '../common/failure.js';
 import { quote } from '../common/text.js';
-import type { HomeView } from '../home/home-view.js';
-import { Home } from '../home/home.js';
-import { isLogged } from '../home/logged.js';
-import type { Device, Slot } from '../home/model/device.js';
+import type { HomeView } from '../devices/home-view.js';
+import { Home } from '../devices/home.js';
+import { isLogged } from '../devices/logged.js';
+import type { Device } from '../devices/model/device.js';
+import { StateNames } from '../devices/names/state-names.js';
 import type { Aggregation } from './aggregations.js';
 
 /** By the names that find_devices gives to values. Of several slots, the first that is logged counts. */
@@ -16,15 +17,15 @@ const SLOTS = {
   target_temperature: ['setpoint'],
   humidity: ['humidity'],
   illuminance: ['illuminance'],
-  energy: ['energy', 'watts'],
-  consumption: ['watts'],
-  power: ['powerActual', 'power'],
-  brightness: ['brightnessActual', 'brightness'],
-  position: ['positionActual', 'position'],
+  energy: ['energy', 'consumption'],
+  consumption: ['consumption'],
+  power: ['power'],
+  brightness: ['brightness'],
+  position: ['position'],
   open: ['contact', 'gate'],
   motion: ['motion'],
   battery: ['battery'],
-} satisfies Record<string, Slot[]>;
+} satisfies Record<string, string[]>;
 
 export type Measure = keyof typeof SLOTS;
 export const MEASURES = Object.keys(SLOTS) as Measure[];
@@ -41,6 +42,7 @@ export class HistorySubjects {
   constructor(
     private readonly gate: ReadGate,
     private readonly home: Home,
+    private readonly names: StateNames,
   ) {}
 
   async resolve(caller: Caller, typed: string, agg: Aggregation, measure?: Measure): Promise<Entry> {
@@ -49,9 +51,17 @@ export class HistorySubjects {
       return this.gate.readableState(caller, typed);
     const view = await this.home.viewFor(caller);
     const measures = measure ? [measure] : (IMPLIED[agg] ?? MEASURES);
-    const found = this.devicesNamed(view, typed).flatMap((device) =>
+    const devices = attempt(() => this.devicesNamed(view, typed));
+    if (devices instanceof Failure || devices[0]?.type === 'variable') {
+      const id = await this.names.resolverFor(caller)(typed, 'read');
+      if (id === typed && devices instanceof Failure) throw devices;
+      return this.gate.readableState(caller, id);
+    }
+    const found = devices.flatMap((device) =>
       measures.flatMap((name) => {
-        const state = SLOTS[name].map((slot) => device.slots[slot]).find((entry) => entry && isLogged(entry));
+        const state = SLOTS[name]
+          .flatMap((slot) => [device.slots[slot]?.status?.entry, device.slots[slot]?.command?.entry])
+          .find((entry) => entry && isLogged(entry));
         return state ? [{ state, name: view.nameOf(device), measure: name }] : [];
       }),
     );

@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { HomeModule } from '../home/home.module.js';
+import { DevicesModule } from '../devices/devices.module.js';
 import { InstallationModule } from '../installation/installation.module.js';
 import { HistorySources } from './history-sources.js';
 import { HistorySubjects } from './history-subjects.js';
@@ -7,7 +7,7 @@ import { History } from './history.js';
 import { SampleReader } from './sample-reader.js';
 
 @Module({
-  imports: [InstallationModule, HomeModule],
+  imports: [InstallationModule, DevicesModule],
   providers: [History, HistorySources, HistorySubjects, SampleReader],
   exports: [History],
 })

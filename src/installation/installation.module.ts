@@ -22,6 +22,7 @@ import { Suggestions } from './suggestions.js';
 import { Inventory } from './system/inventory.js';
 import { Repository } from './system/repository.js';
 import { ActionLog } from './undo/action-log.js';
+import { DeviceReports } from './undo/device-reports.js';
 import { FileImages } from './undo/file-images.js';
 import { Reversal } from './undo/reversal.js';
 import { StepCapture } from './undo/step-capture.js';
@@ -29,6 +30,7 @@ import { Undoer } from './undo/undoer.js';
 
 const SERVICES = [
   ActionLog,
+  DeviceReports,
   EnumLister,
   FileReader,
   FileWriter,

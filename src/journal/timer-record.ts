@@ -15,6 +15,8 @@ export interface TimerRecord {
   stateIds: string[];
   /** The keys of the guarded changes that a person approved for it. */
   approved: string[];
+  /** It puts devices back to how they were, with the commands in `request.restore`. It fires however late. */
+  returns?: true;
   /** Set once it has been found overdue. It then never fires, and stays listed for a day. */
   missed?: true;
 }

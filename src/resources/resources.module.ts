@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
 import { AutomationModule } from '../automation/automation.module.js';
-import { HomeModule } from '../home/home.module.js';
+import { DevicesModule } from '../devices/devices.module.js';
 import { InstallationModule } from '../installation/installation.module.js';
 import { HomeResource } from './home.resource.js';
 import { LogResource } from './log.resource.js';
@@ -8,7 +8,7 @@ import { ObjectResource } from './object.resource.js';
 import { StateResource } from './state.resource.js';
 
 @Module({
-  imports: [InstallationModule, HomeModule, AutomationModule],
+  imports: [InstallationModule, DevicesModule, AutomationModule],
   providers: [HomeResource, StateResource, ObjectResource, LogResource],
 })
 export class ResourcesModule {}

@@ -3,7 +3,7 @@ import { AutomationModule } from '../automation/automation.module.js';
 import { RulesModule } from '../automation/rules/rules.module.js';
 import { DiagnosticsModule } from '../diagnostics/diagnostics.module.js';
 import { HistoryModule } from '../history/history.module.js';
-import { HomeModule } from '../home/home.module.js';
+import { ControlModule } from '../control/control.module.js';
 import { InstallationModule } from '../installation/installation.module.js';
 import { AUTOMATION_TOOLS } from './automation/index.js';
 import { FILES_TOOLS } from './files/index.js';
@@ -14,7 +14,7 @@ import { STATES_TOOLS } from './states/index.js';
 import { SYSTEM_TOOLS } from './system/index.js';
 
 @Module({
-  imports: [InstallationModule, HomeModule, HistoryModule, AutomationModule, RulesModule, DiagnosticsModule],
+  imports: [InstallationModule, ControlModule, HistoryModule, AutomationModule, RulesModule, DiagnosticsModule],
   providers: [
     ...HOME_TOOLS,
     ...HISTORY_TOOLS,

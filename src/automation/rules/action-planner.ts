@@ -2,31 +2,27 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '../../access/caller.js';
 import { holdsSecret } from '../../access/secrets.js';
 import { Failure } from '../../common/failure.js';
-import { DevicePlanner } from '../../home/control/device-planner.js';
-import { slotValues } from '../../home/control/slot-values.js';
-import { readWishes, type TypedWishes } from '../../home/control/wishes.js';
-import { DeviceStatus } from '../../home/device-status.js';
+import { DevicePlanner, writesOf } from '../../control/device-planner.js';
+import { writesFor } from '../../control/device-writes.js';
+import { resolvedSelection } from '../../control/selection.js';
+import type { TypedWishes } from '../../control/wishes.js';
 import type { StateChange } from '../../installation/gate/change.js';
 import { StatePlanner } from '../../installation/states/state-planner.js';
 import { SceneRunner } from '../scene-runner.js';
+import { keptBefore, plainSteps, toggleSteps } from './device-steps.js';
 import { kindOf } from './rule-parts.js';
 import { readDuration, wrong } from './rule-times.js';
-import type { Action } from './rule.js';
+import type { Action, Step } from './rule.js';
 
 export interface PlannedAction {
   action: Action;
   writes: StateChange[];
-  waitMs?: number;
+  steps: Step[];
   /** Devices of a group that cannot do what is asked. */
   skipped?: { id: string; name: string; reason: string }[];
 }
 
-/** Forgets what the device is doing now. The colour temperature stays, as it tells kelvin from mired. */
-function atAnyTime(status: DeviceStatus): DeviceStatus {
-  const state = status.stateOf('colorTemperature');
-  const known = new Map(state && [[status.device.slots.colorTemperature!.id, state]]);
-  return new DeviceStatus(status.device, known, false);
-}
+const stepOf = ({ entry, value, write }: StateChange): Step => ({ id: entry.id, value, ack: write.ack });
 
 /** Resolves an action of a rule to the writes that it will make whenever it runs. */
 @Injectable()
@@ -38,17 +34,17 @@ export class ActionPlanner {
   ) {}
 
   async plan(caller: Caller, action: Action): Promise<PlannedAction> {
-    const kinds = { id: ['value', 'ack'], set: ['target', 'room', 'function', 'type'], scene: [], wait: [] };
+    const kinds = { id: ['value', 'ack'], set: ['target', 'targets', 'room', 'rooms', 'function', 'type', 'types', 'except', 'for'], scene: [], wait: [] };
     switch (kindOf(action, kinds)) {
       case 'id':
         return this.state(caller, action);
       case 'set':
         return this.device(caller, action, action.set!);
       case 'wait':
-        return { action, writes: [], waitMs: readDuration(action.wait!) };
+        return { action, writes: [], steps: [{ waitMs: readDuration(action.wait!) }] };
       case 'scene': {
         const change = await this.scenes.plan(caller, action.scene!);
-        return { action: { scene: change.entry.id }, writes: [change] };
+        return { action: { scene: change.entry.id }, writes: [change], steps: [stepOf(change)] };
       }
     }
   }
@@ -58,25 +54,28 @@ export class ActionPlanner {
     const change = this.states.plan(caller, { id: action.id!, value: action.value, ack: action.ack });
     if (holdsSecret(change.entry) || holdsSecret(change.target))
       throw new Failure('protected', `The script would show the secret for ${change.entry.id}.`, 'Use set_state.');
-    return { action: { ...action, id: change.entry.id }, writes: [change] };
+    return { action: { ...action, id: change.entry.id }, writes: [change], steps: [stepOf(change)] };
   }
 
   private async device(caller: Caller, action: Action, set: TypedWishes): Promise<PlannedAction> {
-    const wishes = readWishes(set);
-    const { brightness, color_temperature: kelvin, position, temperature, volume } = wishes;
-    if ([brightness, kelvin, position, temperature, volume].some((amount) => amount?.isRelative))
-      throw new Failure('unsupported', 'A rule cannot take a step such as "+10".', 'Give the value itself.');
-    const plans = await this.devices.plan(caller, { ...action, set });
-    const writes = plans
-      .filter((plan) => !(plan.writes instanceof Failure))
-      .flatMap(({ status }) =>
-        slotValues(atAnyTime(status), wishes).map(([slot, value]) =>
-          this.states.plan(caller, { id: status.device.slots[slot]!.id, value }),
-        ),
-      );
-    const skipped = plans.flatMap(({ card, writes: planned }) =>
-      planned instanceof Failure ? [{ id: card.id, name: card.name, reason: planned.message }] : [],
-    );
-    return { action: action.target?.trim() ? { target: plans[0]!.card.id, set } : action, writes, skipped };
+    const forMs = action.for === undefined ? undefined : readDuration(action.for);
+    const steps = new Map<string, Step[]>();
+    const { plans, skipped } = await this.devices.planForAnyTime(caller, { ...action, set }, (now, wishes) => {
+      const toggle = wishes.toggle ? toggleSteps(now, wishes) : undefined;
+      const writes = toggle?.writes ?? writesFor(now, wishes);
+      const kept = forMs === undefined ? [] : [{ kept: keptBefore(now, writes), forMs }];
+      steps.set(now.device.id, [...kept, ...(toggle?.steps ?? plainSteps(writes))]);
+      // What is put back is written too, and must be allowed.
+      this.states.planAll(caller, kept.flatMap((step) => step.kept).flatMap(({ id }) => (writes.some(({ entry }) => entry.id === id) ? [] : [{ id, value: 0 }])));
+      return writes;
+    });
+    const able = plans.filter(({ writes }) => !(writes instanceof Failure));
+    const failed = plans.flatMap(({ card, writes }) => (writes instanceof Failure ? [{ ...card, reason: writes.message }] : []));
+    return {
+      action: { ...resolvedSelection(action, plans), set, for: action.for },
+      writes: able.flatMap(writesOf),
+      steps: able.flatMap(({ card }) => steps.get(card.id)!),
+      skipped: [...failed, ...skipped].map(({ id, name, reason }) => ({ id, name, reason })),
+    };
   }
 }

@@ -9,6 +9,27 @@ const HELPERS = {
   holds: `const holds = async (id, matches) => matches(await valueOf(id));`,
   todayIs: `const todayIs = (days) => days.includes(new Date().getDay()); // 0 is Sunday`,
   clock: `const clock = (date = new Date()) => date.toTimeString().slice(0, 8);`,
+  keep: `// Notes how states are, and puts them back after a while. Called again meanwhile, it only starts the time anew.
+const keeping = new Map();
+const putBack = async (key) => {
+  const { timer, values } = keeping.get(key);
+  clearTimeout(timer);
+  keeping.delete(key);
+  for (const [id, value] of values) if (value !== null) await setStateAsync(id, value, false);
+};
+const asCommand = (value, { table, scale: [from, to, zero, full] = [] }) => {
+  if (table) return table.find(([reported]) => reported === value)?.[1] ?? null;
+  if (value === null || from === undefined) return value;
+  return Number((zero + ((value - from) / (to - from)) * (full - zero)).toFixed(2));
+};
+const keep = async (key, ms, states) => {
+  const values =
+    keeping.get(key)?.values ??
+    (await Promise.all(states.map(async (state) => [state.id, asCommand(await valueOf(state.from), state)])));
+  if (keeping.has(key)) clearTimeout(keeping.get(key).timer);
+  keeping.set(key, { values, timer: setTimeout(() => putBack(key), ms) });
+};
+onStop((done) => Promise.all([...keeping.keys()].map(putBack)).finally(done), 2000);`,
   watch: `// Fires when the value comes to match and stays so for holdMs. Without a test, every change counts.
 const watch = async (id, { matches, holdMs, isButton }, fire) => {
   let last = await valueOf(id);
@@ -98,8 +119,13 @@ function checkCode({ test, after, before, days }: Check): string[] {
   ];
 }
 
-function stepCode(step: Step): string {
+function stepCode(step: Step, index: number = 0): string {
   if ('waitMs' in step) return `pause(${literal(step.waitMs)})`;
+  if ('kept' in step) return `keep(${index}, ${literal(step.forMs)}, ${literal(step.kept)})`;
+  if ('test' in step) {
+    const [met, otherwise] = [step.whenMet, step.otherwise].map((writes) => writes.map((write) => `await ${stepCode(write)};`).join(' '));
+    return `holds(${literal(step.test.id)}, ${predicate(step.test)}).then(async (isOn) => { if (isOn) { ${met} } else { ${otherwise} } })`;
+  }
   return `setStateAsync(${literal(step.id)}, ${literal(step.value)}, ${literal(step.ack)})`;
 }
 
@@ -118,14 +144,16 @@ function startCode(start: Start): string {
   return `await watch(${literal(start.test.id)}, { ${options.join(', ')} }, ${fire});`;
 }
 
-function helpersFor({ starts, checks }: Program): string[] {
+function helpersFor({ starts, checks, steps }: Program): string[] {
   const watches = starts.some((start) => 'test' in start);
-  const reads = checks.some(({ test }) => test);
+  const reads = checks.some(({ test }) => test) || steps.some((step) => 'test' in step);
+  const keeps = steps.some((step) => 'kept' in step);
   return [
-    (watches || reads) && HELPERS.valueOf,
+    (watches || reads || keeps) && HELPERS.valueOf,
     reads && HELPERS.holds,
     [...starts, ...checks].some(({ days }) => days) && HELPERS.todayIs,
     checks.some(({ after, before }) => (after ?? before) !== undefined) && HELPERS.clock,
+    keeps && HELPERS.keep,
     watches && HELPERS.watch,
   ].filter((helper) => helper !== false);
 }
@@ -135,7 +163,7 @@ export function compileRule(program: Program): string {
   const { rule, starts, checks, steps } = program;
   const body = [
     `const conditionsHold = async () =>\n  ${checks.flatMap(checkCode).join(' &&\n  ') || 'true'};`,
-    `const actions = [\n${steps.map((step) => `  () => ${stepCode(step)},\n`).join('')}];`,
+    `const actions = [\n${steps.map((step, index) => `  () => ${stepCode(step, index)},\n`).join('')}];`,
     helpersFor(program).join('\n'),
     runner(rule.retrigger === 'ignore'),
     `// Triggers\n${starts.map(startCode).join('\n')}`,

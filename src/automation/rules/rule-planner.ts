@@ -10,7 +10,7 @@ import { malformed } from '../../installation/objects/object-shape.js';
 import { ActionPlanner, type PlannedAction } from './action-planner.js';
 import { compileRule } from './compile-rule.js';
 import { planEach } from './rule-parts.js';
-import type { Program, Rule, Step } from './rule.js';
+import type { Program, Rule } from './rule.js';
 import { TriggerPlanner } from './trigger-planner.js';
 
 export interface CompiledRule {
@@ -19,16 +19,11 @@ export interface CompiledRule {
   skipped: NonNullable<PlannedAction['skipped']>;
 }
 
-function stepsOf({ writes, waitMs }: PlannedAction): Step[] {
-  if (waitMs !== undefined) return [{ waitMs }];
-  return writes.map(({ entry, value, write }) => ({ id: entry.id, value, ack: write.ack }));
-}
-
 /** Hiding a script and finding its usages depend on the index seeing each id in it. */
-function checkIndexable({ starts, checks, steps }: Program, source: string): void {
+function checkIndexable({ starts, checks, steps }: Program, writes: StateChange[], source: string): void {
   const mentions = textsOf(toEntry('', { type: 'script', common: { source } }).extra.mentions);
-  const tests = [...starts, ...checks].flatMap((part) => ('test' in part && part.test ? [part.test] : []));
-  const ids = [...tests, ...steps].flatMap((part) => ('id' in part ? [part.id] : []));
+  const tests = [...starts, ...checks, ...steps].flatMap((part) => ('test' in part && part.test ? [part.test] : []));
+  const ids = [...tests, ...writes.map(({ entry }) => entry)].map(({ id }) => id);
   const odd = ids.find((id) => !mentions.includes(id));
   if (odd) throw new Failure('unsupported', `A rule cannot use the unusual id ${quote(odd)}.`, 'Use an alias of it.');
 }
@@ -60,10 +55,10 @@ export class RulePlanner {
       },
       starts: starts.map(([, start]) => start),
       checks: checks.map(([, check]) => check),
-      steps: actions.flatMap(stepsOf),
+      steps: actions.flatMap(({ steps }) => steps),
     };
     const source = compileRule(program);
-    checkIndexable(program, source);
+    checkIndexable(program, writes, source);
     return { source, writes, skipped: actions.flatMap(({ skipped = [] }) => skipped) };
   }
 }

@@ -1,4 +1,5 @@
-import type { TypedWishes } from '../../home/control/wishes.js';
+import type { Selection } from '../../control/selection.js';
+import type { TypedWishes } from '../../control/wishes.js';
 
 type Typed = string | number | boolean;
 
@@ -24,15 +25,12 @@ export interface Condition extends Comparison {
   days?: string[];
 }
 
-export interface Action {
+export interface Action extends Selection {
   id?: string;
   value?: Typed;
   ack?: boolean;
-  target?: string;
-  room?: string;
-  function?: string;
-  type?: string;
   set?: TypedWishes;
+  for?: string;
   scene?: string;
   wait?: string;
 }
@@ -72,7 +70,26 @@ export interface Check {
   days?: number[];
 }
 
-export type Step = { id: string; value: ioBroker.StateValue; ack: boolean } | { waitMs: number };
+export interface WriteStep {
+  id: string;
+  value: ioBroker.StateValue;
+  ack: boolean;
+}
+
+/** A command state to put back later, and the state that reports for it. */
+export interface Kept {
+  id: string;
+  from: string;
+  /** From a reported value to the command for it: pairs, or the two ends of each scale. */
+  table?: [ioBroker.StateValue, ioBroker.StateValue][];
+  scale?: [number, number, number, number];
+}
+
+export type Step =
+  | WriteStep
+  | { waitMs: number }
+  | { test: Test; whenMet: WriteStep[]; otherwise: WriteStep[] }
+  | { kept: Kept[]; forMs: number };
 
 /** A rule with every name resolved and every value checked. */
 export interface Program {

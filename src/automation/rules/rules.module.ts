@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { HomeModule } from '../../home/home.module.js';
+import { ControlModule } from '../../control/control.module.js';
 import { InstallationModule } from '../../installation/installation.module.js';
 import { AutomationModule } from '../automation.module.js';
 import { ActionPlanner } from './action-planner.js';
@@ -12,7 +12,7 @@ import { TriggerPlanner } from './trigger-planner.js';
 const SERVICES = [Automations, AutomationWriter];
 
 @Module({
-  imports: [InstallationModule, HomeModule, AutomationModule],
+  imports: [InstallationModule, ControlModule, AutomationModule],
   providers: [...SERVICES, ActionPlanner, RulePlanner, ScriptEngines, TriggerPlanner],
   exports: SERVICES,
 })

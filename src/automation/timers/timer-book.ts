@@ -6,7 +6,7 @@ import { Failure } from '../../common/failure.js';
 import { LIMITS } from '../../common/limits.js';
 import { abbreviate, quote } from '../../common/text.js';
 import { localTime } from '../../common/time.js';
-import type { StateChange } from '../../installation/gate/change.js';
+import type { StateChange, TimerChange } from '../../installation/gate/change.js';
 import { Guard } from '../../installation/gate/guard.js';
 import { WriteGate } from '../../installation/gate/write-gate.js';
 import { type TimerRecord, TIMERS } from '../../journal/timer-record.js';
@@ -22,7 +22,7 @@ export interface TimerView {
   user: string;
 }
 
-export interface Order extends Pick<TimerRecord, 'request' | 'label'> {
+export interface Order extends Pick<TimerRecord, 'request' | 'label' | 'returns'> {
   writes: StateChange[];
 }
 
@@ -30,7 +30,7 @@ export function isTimerId(id: string): boolean {
   return id.trim().startsWith('timer.');
 }
 
-function present({ id, at, missed, tool, label, owner }: TimerRecord): TimerView {
+export function present({ id, at, missed, tool, label, owner }: TimerRecord): TimerView {
   return { id, at: localTime(at), status: missed ? 'missed' : 'pending', tool, label, user: owner.user };
 }
 
@@ -45,7 +45,13 @@ export class TimerBook {
     private readonly gate: WriteGate,
   ) {}
 
-  async set(caller: Caller, { at, wording }: Due, { request, label, writes }: Order): Promise<{ timer: TimerView }> {
+  async set(caller: Caller, due: Due, order: Order): Promise<{ timer: TimerView }> {
+    const change = await this.plan(caller, due, order);
+    await this.gate.commit(caller, [change]);
+    return { timer: present(change.after) };
+  }
+
+  async plan(caller: Caller, { at, wording }: Due, { request, label, returns, writes }: Order): Promise<TimerChange & { after: TimerRecord }> {
     const { action, ...owner } = caller;
     if ((await this.store.list(TIMERS)).length >= LIMITS.timers)
       throw new Failure(
@@ -60,14 +66,14 @@ export class TimerBook {
       id: `timer.${action!.id}`,
       at,
       owner,
-      tool: action!.tool,
+      tool: action!.tool.replace(' (timer)', ''),
       request,
       label: abbreviate(label, 300),
       stateIds,
       approved,
+      returns,
     };
-    await this.gate.commit(caller, [{ kind: 'timer', id: timer.id, after: timer, writes, when: wording }]);
-    return { timer: present(timer) };
+    return { kind: 'timer', id: timer.id, after: timer, writes, when: wording };
   }
 
   async list(caller: Caller): Promise<TimerView[]> {

@@ -11,6 +11,7 @@ import { Journal } from '../../journal/journal.js';
 import { type TimerRecord, TIMERS } from '../../journal/timer-record.js';
 import { Store } from '../../store/store.js';
 import { Commands } from './commands.js';
+import { Returns } from './returns.js';
 
 const TICK_MS = 500;
 const MISSED_LISTED_MS = 24 * 60 * 60_000;
@@ -26,6 +27,7 @@ export class TimerClock implements OnModuleInit, OnModuleDestroy {
     private readonly store: Store,
     private readonly journal: Journal,
     private readonly commands: Commands,
+    private readonly returns: Returns,
     private readonly credentials: Credentials,
     private readonly instance: OwnInstance,
     private readonly log: Log,
@@ -56,7 +58,8 @@ export class TimerClock implements OnModuleInit, OnModuleDestroy {
     const due = (await this.store.list(TIMERS))
       .filter(([, { at, missed }]) => !missed && at <= Date.now())
       .sort(([, a], [, b]) => a.at - b.at);
-    for (const [id] of due) {
+    for (const [id, waiting] of due) {
+      if (waiting.returns && waiting.approved.length === 0 && (await this.returns.shouldWait(waiting))) continue;
       // Taken before it fires: a crash may then lose one firing, but can never repeat it.
       const timer = this.isStopped ? undefined : await this.store.take(TIMERS, id);
       if (timer) this.fire(timer).catch((error: unknown) => this.log.fault(`The timer ${id} failed`, error));
@@ -65,7 +68,8 @@ export class TimerClock implements OnModuleInit, OnModuleDestroy {
 
   private async fire(timer: TimerRecord): Promise<void> {
     const caller = acting(timer.owner, { tool: `${timer.tool} (timer)`, approved: timer.approved });
-    const isMissed = Date.now() - timer.at > LIMITS.timerLateMs;
+    // A valve that was opened for a while must close however late, but no door opens hours after its time.
+    const isMissed = Date.now() - timer.at > LIMITS.timerLateMs && !(timer.returns && timer.approved.length === 0);
     try {
       if (isMissed) {
         await this.store.put(TIMERS, timer.id, { ...timer, missed: true }, Date.now() + MISSED_LISTED_MS);

@@ -1,7 +1,13 @@
-import type { DeviceStatus } from '../../home/device-status.js';
+import { WORDS } from '../../devices/capabilities/index.js';
+import type { DeviceType } from '../../devices/model/device-types.js';
+import type { DeviceStatus } from '../../devices/status/device-status.js';
 import type { Say } from '../../pages/page-context.js';
 
-const GERMAN_TYPES: Record<string, string> = {
+const GERMAN_TYPES: Record<DeviceType, string> = {
+  alarm_system: 'Alarmanlage',
+  siren: 'Sirene',
+  valve: 'Ventil',
+  variable: 'Variable',
   vacuum: 'Staubsauger',
   lock: 'Schloss',
   thermostat: 'Thermostat',
@@ -27,33 +33,18 @@ const GERMAN_TYPES: Record<string, string> = {
   other: 'Sonstiges',
 };
 
-/** For true and for false, in English and in German. */
-const FLAGS: Record<string, [string, string, string, string]> = {
-  power: ['on', 'off', 'an', 'aus'],
-  open: ['open', 'closed', 'offen', 'geschlossen'],
-  locked: ['locked', 'unlocked', 'verriegelt', 'entriegelt'],
-  playing: ['playing', 'paused', 'spielt', 'pausiert'],
-  motion: ['motion', 'no motion', 'Bewegung', 'keine Bewegung'],
-  alarm: ['ALARM', 'no alarm', 'ALARM', 'kein Alarm'],
-};
-
-const PREFIXES: Record<string, [string, string]> = {
-  target_temperature: ['set to', 'Soll'],
-  humidity: ['humidity', 'Feuchte'],
-  battery: ['battery', 'Batterie'],
-  volume: ['volume', 'Lautstärke'],
-};
-
-export function typeName(type: string, say: Say): string {
-  return say(type.replace('_', ' '), GERMAN_TYPES[type] ?? type);
+export function typeName(type: DeviceType, say: Say): string {
+  return say(type.replace('_', ' '), GERMAN_TYPES[type]);
 }
 
 export function describeValues(status: DeviceStatus, say: Say): string {
   const values = status.values();
   const units = status.unitsOf(values);
   const parts = Object.entries(values).flatMap(([name, value]) => {
-    if (typeof value === 'boolean') return FLAGS[name]?.[say(0, 2) + Number(!value)] ?? [];
-    const prefix = PREFIXES[name]?.[say(0, 1)];
+    const words = WORDS.get(name);
+    const wording = words && ('before' in words ? words.before : value ? words.yes : words.no);
+    const prefix = wording && say(wording.en, wording.de);
+    if (typeof value === 'boolean') return prefix ?? [];
     const shown =
       typeof value === 'number'
         ? value.toLocaleString(say('en', 'de'), { maximumFractionDigits: 1, useGrouping: 'min2' })

@@ -6,13 +6,13 @@ import { Policy } from '../../access/policy.js';
 import { Catalog } from '../../catalog/catalog.js';
 import { nameOf } from '../../catalog/entry.js';
 import { textOf } from '../../common/json.js';
-import { capabilitiesOf } from '../../home/control/capabilities.js';
-import type { DeviceStatus } from '../../home/device-status.js';
-import type { HomeView } from '../../home/home-view.js';
-import { Home } from '../../home/home.js';
-import type { Device } from '../../home/model/device.js';
-import { HomeModel } from '../../home/model/home-model.js';
-import { StatusReader } from '../../home/status-reader.js';
+import { capabilitiesOf } from '../../devices/capabilities/index.js';
+import type { DeviceStatus } from '../../devices/status/device-status.js';
+import type { HomeView } from '../../devices/home-view.js';
+import { Home } from '../../devices/home.js';
+import type { Device } from '../../devices/model/device.js';
+import { HomeModel } from '../../devices/model/home-model.js';
+import { StatusReader } from '../../devices/status/status-reader.js';
 import { Guard } from '../../installation/gate/guard.js';
 import { type Html, html } from '../../pages/html.js';
 import { languageOf, type Say } from '../../pages/page-context.js';
@@ -93,7 +93,7 @@ export class HomeController {
 
   private async item(caller: Caller, home: HomeView, status: DeviceStatus, say: Say): Promise<Html> {
     const { device } = status;
-    const takesCommands = capabilitiesOf(device).length > 0;
+    const takesCommands = capabilitiesOf(device.slots).length > 0;
     const isReadOnly =
       this.policy.lists('readOnly', device.main.id) ||
       !this.access.canWriteState(caller, device.main) ||

@@ -1,9 +1,7 @@
-import type { Entry } from '../../catalog/entry.js';
+import { CORRECTIONS_KEY, type Entry } from '../../catalog/entry.js';
 import { isRecord, type JsonRecord, textOf, textsOf } from '../../common/json.js';
 import { DEVICE_TYPES, type DeviceType } from './device-types.js';
 
-/** Adapters rewrite `common` and `native`, but the controller keeps `common.custom` through that. */
-export const CORRECTIONS_KEY = 'mcp';
 const VERSION = 1;
 
 /** What the owner has said about a device. It outranks all that is recognised. */

@@ -38,7 +38,7 @@ interface StateDelete {
   entry: Entry;
 }
 
-interface TimerChange {
+export interface TimerChange {
   kind: 'timer';
   id: string;
   before?: TimerRecord;

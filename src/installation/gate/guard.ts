@@ -3,9 +3,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { Policy } from '../../access/policy.js';
 import { Catalog } from '../../catalog/catalog.js';
-import { type Entry, membersOf, toEntry } from '../../catalog/entry.js';
+import { CORRECTIONS_KEY, type Entry, membersOf, toEntry } from '../../catalog/entry.js';
 import { lineage } from '../../common/ids.js';
-import { textsOf } from '../../common/json.js';
+import { isRecord, type JsonRecord, textsOf } from '../../common/json.js';
 import { abbreviate, oneLine, quote, translate } from '../../common/text.js';
 import type { GuardedChange, Wording } from '../../journal/approvals.js';
 import { Settings } from '../../settings/settings.js';
@@ -24,6 +24,10 @@ const NAMES_SHOWN = 10;
 export interface GuardedDevice {
   name: unknown;
   meaningOf(state: Entry, value: unknown): Wording | undefined;
+  /** Whether this command is known to do nothing but lock it. */
+  isLockedBy(state: Entry, value: unknown): boolean;
+  /** Whether an edit of one of its states corrects what it is, or which way it turns. */
+  isRecastBy(was: Entry, is: Entry): boolean;
 }
 
 export type GuardedDevices = () => Promise<ReadonlyMap<string, GuardedDevice>>;
@@ -31,6 +35,14 @@ type Devices = ReadonlyMap<string, GuardedDevice>;
 
 const both = (word: (language: 'en' | 'de') => string): Wording => ({ en: word('en'), de: word('de') });
 const digest = (value: unknown): string => createHash('sha256').update(JSON.stringify(value)).digest('base64url');
+
+function differsOnlyInCorrections(before: ioBroker.Object | undefined, after: ioBroker.Object): boolean {
+  const rest = ({ type, common, native, acl }: ioBroker.Object): unknown[] => {
+    const { custom, ...others } = common as JsonRecord;
+    return [type, others, native, acl, { ...(isRecord(custom) && custom), [CORRECTIONS_KEY]: null }];
+  };
+  return before !== undefined && isDeepStrictEqual(rest(before), rest(after));
+}
 
 /** Finds the changes that need a person's approval: those that move a lock, a gate or an alarm system, or could. */
 @Injectable()
@@ -81,14 +93,15 @@ export class Guard {
     }
   }
 
-  private inStateChange({ entry, target, value, write }: StateChange, devices: Devices): GuardedChange[] {
+  private inStateChange(change: StateChange, devices: Devices): GuardedChange[] {
+    const { entry, target, value, write } = change;
     const written = this.reach.of(entry);
     const started = written
       .filter(({ id }) => id !== target.id || write.val)
       .flatMap((state) => this.reach.scriptSwitchedBy(state) ?? []);
     const reached = [...written, ...started.flatMap((script) => this.mentionedBy(script))];
     const guarded = reached.filter((state) => this.isGuarded(state, devices));
-    if (guarded.length === 0) return [];
+    if (guarded.every((state) => this.isOnlyLocked(state, change, devices))) return [];
     const isDirect = guarded.includes(entry) || guarded.includes(target);
     // A scene or its rooms may be edited between the question and the answer, so what it sets is part of what is approved.
     const key = `${target.id} ${digest([write, guarded.map(({ id }) => id), reached.map(({ extra }) => extra.sceneMembers)])}`;
@@ -104,12 +117,26 @@ export class Guard {
     return [{ key, wording }];
   }
 
+  /** Locking needs no approval, unless the owner has listed the lock. A value that expires or only poses as a report is no locking. */
+  private isOnlyLocked(state: Entry, { entry, target, write }: StateChange, devices: Devices): boolean {
+    if (write.ack || write.expire || this.policy.lists('guarded', state.id)) return false;
+    if (state === entry || state === target) return devices.get(target.id)?.isLockedBy(target, write.val) ?? false;
+    const members = activeMembers(target);
+    const isPlainScene = write.val === true && !target.extra.virtualGroup && members.every(({ id, enums }) => !enums && !/^(?:scene|alias|javascript)\./.test(String(id)));
+    const own = members.filter(({ id }) => id === state.id);
+    return isPlainScene && own.length > 0 && own.every(({ setIfTrue }) => typeof setIfTrue !== 'string' && devices.get(state.id)?.isLockedBy(state, setIfTrue));
+  }
+
   private inObjectWrite({ before, after, generated }: ObjectWrite, devices: Devices): GuardedChange[] {
     const [was, is] = [before && toEntry(after._id, before), toEntry(after._id, after)];
     const writes = (generated?.writes ?? []).flatMap((write) => this.inStateChange(write, devices));
-    const affected = generated
-      ? []
-      : this.affectedBy(is, was, devices, !isDeepStrictEqual(before?.native, after.native));
+    const isRecast = was !== undefined && (devices.get(is.id)?.isRecastBy(was, is) ?? false);
+    const isHarmless = generated !== undefined || (devices.has(is.id) && !isRecast && differsOnlyInCorrections(before, after));
+    const affected = isRecast
+      ? [is]
+      : isHarmless
+        ? []
+        : this.affectedBy(is, was, devices, !isDeepStrictEqual(before?.native, after.native));
     if (writes.length + affected.length === 0) return [];
     const what = both((language) => {
       const lead = { en: 'save, which concerns', de: 'speichern, betrifft' }[language];

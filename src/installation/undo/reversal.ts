@@ -9,9 +9,11 @@ import { TIMERS } from '../../journal/timer-record.js';
 import { Store } from '../../store/store.js';
 import type { Change } from '../gate/change.js';
 import { agrees } from '../states/agreement.js';
+import { type DeviceReport, DeviceReports } from './device-reports.js';
 import { FileImages } from './file-images.js';
 import { isSameObject, replacing, withMembersBack } from './object-reversal.js';
 import {
+  type Command,
   type FileImage,
   type FileStep,
   isVariable,
@@ -33,10 +35,25 @@ export interface ReversalPlan {
 interface Work extends ReversalPlan {
   steps: Step[];
   stored: ReadonlyMap<string, ioBroker.State>;
+  reports: ReadonlyMap<string, DeviceReport>;
 }
 
 const isSameFile = (a: FileImage | null, b: FileImage | null): boolean =>
   a && b && a !== 'folder' && b !== 'folder' ? a.hash === b.hash : a === b;
+
+/** Whether a state is still as the action left it. Where its device reports elsewhere, that report counts. */
+function progressOf({ id, before, after, back }: StateStep, entry: Entry, work: Work): 'stands' | 'undone' | 'overtaken' {
+  const [stored, report] = [work.stored.get(id), work.reports.get(id)];
+  if (back && report?.val === undefined) return 'stands';
+  const holds = (value: StoredValue | null, now: ioBroker.StateValue | undefined): boolean =>
+    value && now !== undefined ? (isVariable(id) ? value.val === now : agrees(entry, value.val, now)) : !value && now === undefined;
+  const now = report?.val ?? stored?.val;
+  if (holds(after, now)) return 'stands';
+  const isUnderWay = report?.travels && (Number(now) - Number(before?.val)) * (Number(now) - Number(after?.val)) < 0;
+  // The command may yet take effect, so it is taken back although the device has not got there.
+  if (holds(after, stored?.val) && (holds(before, now) || isUnderWay)) return 'stands';
+  return holds(before, now) ? 'undone' : 'overtaken';
+}
 
 /** Works out the changes that take an action back, from its steps and from how things are now. It writes nothing. */
 @Injectable()
@@ -49,15 +66,20 @@ export class Reversal {
     private readonly files: FilesDb,
     private readonly images: FileImages,
     private readonly store: Store,
+    private readonly reports: DeviceReports,
   ) {}
 
   async plan(steps: Step[]): Promise<ReversalPlan> {
     const stored = await this.states.getMany(
       steps
         .filter(({ kind, id }) => (kind === 'state' || kind === 'object') && !id.startsWith('alias.'))
-        .map(({ id }) => id),
+        .flatMap((step) => [step.id, ...(step.kind === 'state' ? (step.back ?? []).map(({ id }) => id) : [])]),
     );
-    const work: Work = { changes: [], conflicts: [], notUndone: [], steps, stored };
+    const commands = steps.flatMap((step) => {
+      const entry = step.kind === 'state' && step.after?.ack === false && this.catalog.get(step.id);
+      return entry ? [{ entry, value: step.after!.val }] : [];
+    });
+    const work: Work = { changes: [], conflicts: [], notUndone: [], steps, stored, reports: await this.reports.on(commands) };
     const objectSteps = new Map(steps.flatMap((step) => (step.kind === 'object' ? [[step.id, step] as const] : [])));
     for (const step of steps.toReversed()) {
       if (step.irreversible) work.notUndone.push({ target: step.id, reason: step.irreversible });
@@ -73,23 +95,32 @@ export class Reversal {
     return work;
   }
 
-  private reverseState({ id, before, after }: StateStep, object: ObjectStep | undefined, work: Work): void {
+  private reverseState(step: StateStep, object: ObjectStep | undefined, work: Work): void {
+    const { id, before, after, back } = step;
     const entry = object?.before ? toEntry(id, object.before) : this.catalog.get(id);
     if (!entry && !object) work.notUndone.push({ target: id, reason: 'The state no longer exists.' });
     if (!entry) return;
-    const now = work.stored.get(id);
-    const holds = (value: StoredValue | null): boolean =>
-      value && now ? (isVariable(id) ? value.val === now.val : agrees(entry, value.val, now.val)) : !value && !now;
-    if (!holds(after)) {
-      if (holds(before)) return;
-      work.conflicts.push(id);
-    }
+    const progress = progressOf(step, entry, work);
+    if (progress === 'undone') return;
+    if (progress === 'overtaken') work.conflicts.push(id);
+    if (back) return this.followBack(id, back, work);
     // Deleting the object deletes its value too.
     if (!before && !object) work.changes.push({ kind: 'state-delete', entry });
     if (!before) return;
     // Only a command is taken back by a command. Restoring a device's deleted or reported value must not move it.
     const ack = isVariable(id) ? before.ack : (after?.ack ?? true);
     work.changes.push({ kind: 'state', entry, target: entry, value: before.val, write: { val: before.val, ack } });
+  }
+
+  private followBack(ownId: string, back: Command[], work: Work): void {
+    const isWithOwn = back.some(({ id }) => id === ownId);
+    for (const [index, { id, val }] of back.entries()) {
+      const entry = this.catalog.get(id);
+      // A level that the lamp has kept need not follow its switch. What carries another command always must.
+      const isKept = isWithOwn && index > 0 && !work.reports.get(ownId)?.travels && work.stored.get(id)?.val === val;
+      if (!entry) work.notUndone.push({ target: id, reason: 'The state no longer exists.' });
+      else if (!isKept) work.changes.push({ kind: 'state', entry, target: entry, value: val, write: { val, ack: false } });
+    }
   }
 
   private async reverseObject({ id, before, after }: ObjectStep, work: Work): Promise<void> {
@@ -156,9 +187,9 @@ export class Reversal {
         target: id,
         reason: 'It has fired or was deleted. What it switched is an action of its own.',
       });
-    else if (before.at <= Date.now()) work.notUndone.push({ target: id, reason: 'Its time has passed.' });
+    else if (before.at <= Date.now() && !before.returns) work.notUndone.push({ target: id, reason: 'Its time has passed.' });
     else if (before.approved.length > 0)
       work.notUndone.push({ target: id, reason: 'It switches something guarded. Set it again.' });
-    else if (!present) work.changes.push({ kind: 'timer', id, after: before, writes: [] });
+    else if (!present || before.returns) work.changes.push({ kind: 'timer', id, before: present, after: before, writes: [] });
   }
 }

@@ -9,6 +9,7 @@ import { StatesDb } from '../../iobroker/states-db.js';
 import type { Change, StateChange } from '../gate/change.js';
 import { activeMembers, Reach } from '../gate/reach.js';
 import { targetOf, valueForTarget, valueThrough } from '../states/alias.js';
+import { type DeviceReport, DeviceReports } from './device-reports.js';
 import { FileImages } from './file-images.js';
 import { isVariable, type StateStep, type Step, type StoredValue } from './step.js';
 
@@ -25,6 +26,13 @@ function obstacleTo({ entry, target, write }: Write, before: StoredValue | null)
   return target.writable || write.ack ? undefined : 'It takes no commands.';
 }
 
+function withWayBack(step: StateStep, report: DeviceReport | undefined): StateStep {
+  if (!report?.back) return step;
+  const [first, ...others] = report.back;
+  const isPlain = first?.id === step.id && first.val === step.before?.val && others.length === 0;
+  return { ...step, irreversible: undefined, back: isPlain ? undefined : report.back };
+}
+
 /** Notes what a list of changes would replace, before any of them is made. */
 @Injectable()
 export class StepCapture {
@@ -35,17 +43,25 @@ export class StepCapture {
     private readonly states: StatesDb,
     private readonly objects: ObjectsDb,
     private readonly files: FileImages,
+    private readonly reports: DeviceReports,
   ) {}
 
   async stepsFor(changes: readonly Change[]): Promise<{ steps: Step[]; stored: Stored }> {
     const touched = changes.flatMap((change) => ('entry' in change ? this.reach.of(change.entry) : []));
-    const stored = await this.states.getMany(
-      touched.filter(({ type }) => type === 'state').flatMap(({ id, alias }) => (alias ? alias.readId || [] : id)),
-    );
+    const writes = changes.flatMap((change) => (change.kind === 'state' ? this.writesIn(change) : []));
+    const [stored, reports] = await Promise.all([
+      this.states.getMany(
+        touched.filter(({ type }) => type === 'state').flatMap(({ id, alias }) => (alias ? alias.readId || [] : id)),
+      ),
+      this.reports.on(writes.flatMap(({ target, write }) => (write.ack ? [] : [{ entry: target, value: write.val }]))),
+    ]);
+    for (const [id, { val }] of reports)
+      if (val !== undefined) stored.set(id, { ...({ ack: true } as ioBroker.State), ...stored.get(id), val });
     const allowance = { bytes: LIMITS.undoFileBytes };
     const bySubject = new Map<string, Step>();
     for (const change of changes) {
-      for (const step of await this.stepsOf(change, stored, allowance)) {
+      for (const found of await this.stepsOf(change, stored, allowance)) {
+        const step = found.kind === 'state' && found.after ? withWayBack(found, reports.get(found.id)) : found;
         const key = step.kind === 'membership' ? `${step.id} ${step.before?.member}` : `${step.kind} ${step.id}`;
         // Of several changes to one thing, what counts is how the first found it and how the last leaves it.
         bySubject.set(key, { ...(bySubject.get(key) ?? step), after: step.after } as Step);
@@ -92,8 +108,18 @@ export class StepCapture {
   private ofWrite(change: Write, stored: Stored): Step[] {
     const { target, write } = change;
     if (!Array.isArray(target.extra.sceneMembers)) return [this.stateStep(change, stored)];
-    // What a scene changes is its members, and those are what undo must restore.
-    const members = activeMembers(target).flatMap((member) => {
+    const members = this.writesIn(change).map((member) => {
+      const step = this.stateStep(member, stored);
+      return member.entry.id.startsWith('scene.') ? { ...step, irreversible: 'It is a scene of its own.' } : step;
+    });
+    return [{ kind: 'event', id: target.id, before: null, after: write.val }, ...members];
+  }
+
+  /** What a scene changes is its members, and those are what undo must restore. */
+  private writesIn(change: Write): Write[] {
+    const { target, write } = change;
+    if (!Array.isArray(target.extra.sceneMembers)) return [change];
+    return activeMembers(target).flatMap((member) => {
       const value = (
         target.extra.virtualGroup ? write.val : write.val === true ? member.setIfTrue : member.setIfFalse
       ) as ioBroker.StateValue | undefined;
@@ -102,22 +128,13 @@ export class StepCapture {
           ? []
           : this.reach.idsOf(member).flatMap((id) => this.catalog.get(id) ?? []);
       return entries.flatMap((entry) => {
-        const step = attempt(() => {
+        const made = attempt((): Write => {
           const real = targetOf(this.catalog, entry, 'write');
-          return this.stateStep(
-            {
-              entry,
-              target: real,
-              write: { val: valueForTarget(entry, real, value!) as ioBroker.StateValue, ack: false },
-            },
-            stored,
-          );
+          return { entry, target: real, write: { val: valueForTarget(entry, real, value!) as ioBroker.StateValue, ack: false } };
         });
-        if (step instanceof Failure) return [];
-        return entry.id.startsWith('scene.') ? { ...step, irreversible: 'It is a scene of its own.' } : step;
+        return made instanceof Failure ? [] : made;
       });
     });
-    return [{ kind: 'event', id: target.id, before: null, after: write.val }, ...members];
   }
 
   private stateStep(change: Write, stored: Stored): StateStep {

@@ -20,7 +20,13 @@ interface Transition<Kind extends string, Image> {
   irreversible?: string;
 }
 
-export type StateStep = Transition<'state', StoredValue>;
+export interface Command {
+  id: string;
+  val: ioBroker.StateValue;
+}
+
+/** `back` is set where writing `before` is not the whole way back: after a button, or for a lamp that forgets its level. */
+export type StateStep = Transition<'state', StoredValue> & { back?: Command[] };
 export type ObjectStep = Transition<'object', ioBroker.Object>;
 /** An id that a delete took out of the enum `id`. */
 export type MembershipStep = Transition<'membership', { member: string; index: number }>;

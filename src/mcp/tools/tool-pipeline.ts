@@ -4,6 +4,7 @@ import { Catalog } from '../../catalog/catalog.js';
 import { asFailure, Failure } from '../../common/failure.js';
 import type { JsonRecord } from '../../common/json.js';
 import { parseBoolean } from '../../common/typed-input.js';
+import { StateNames } from '../../devices/names/state-names.js';
 import { ApprovalNeeded, Approvals } from '../../journal/approvals.js';
 import { boundJson } from '../bound-json.js';
 import { CallGuard } from '../call-guard.js';
@@ -11,6 +12,7 @@ import type { McpClient } from '../mcp-client.js';
 import { Metrics } from '../metrics.js';
 import { ActionRunner } from './action-runner.js';
 import { type Person, questionOf } from './approval-question.js';
+import { resolveNames } from './resolve-names.js';
 import { readInput } from './read-input.js';
 import { ToolRegistry } from './tool-registry.js';
 
@@ -40,6 +42,7 @@ export class ToolPipeline {
     private readonly actions: ActionRunner,
     private readonly approvals: Approvals,
     private readonly metrics: Metrics,
+    private readonly names: StateNames,
   ) {}
 
   async call(client: McpClient, call: ToolCall, { signal, person }: CallContext): Promise<ToolResult> {
@@ -72,7 +75,7 @@ export class ToolPipeline {
     { name, arguments: args = {} }: ToolCall,
     signal: AbortSignal,
   ): Promise<ToolResult> {
-    const { effect, boundsOwnResult } = this.registry.definitionOf(name);
+    const { effect, boundsOwnResult, ids } = this.registry.definitionOf(name);
     let ignored: string[] = [];
     let meta: JsonRecord | undefined;
     const run = async (caller: Caller): Promise<object> => {
@@ -81,6 +84,7 @@ export class ToolPipeline {
       const tool = this.registry.get(client, name);
       const read = readInput(tool, args);
       ignored = read.ignored;
+      if (ids) await resolveNames(read.input, ids, this.names.resolverFor(caller));
       const data = await tool.handler.run(caller, read.input, signal);
       meta = tool.handler.metaOf?.(data);
       return data;

@@ -2,6 +2,7 @@ import { applyDecorators, Injectable, type Type } from '@nestjs/common';
 import { DiscoveryService } from '@nestjs/core';
 import type { Caller, Scope } from '../../access/caller.js';
 import type { JsonRecord } from '../../common/json.js';
+import type { IdUse } from '../../devices/names/state-names.js';
 import type { Settings, Toolset } from '../../settings/settings.js';
 import type { AppUri } from '../resources/apps.js';
 
@@ -17,6 +18,8 @@ export interface ToolDefinition {
   effect: Effect;
   /** Defaults: a tool that controls or configures is destructive; every tool is idempotent and stays in the home. */
   hints?: { destructive?: boolean; idempotent?: boolean; openWorld?: boolean };
+  /** The arguments that take ids, as paths such as `states.id`, and what for. A name is accepted in each. */
+  ids?: Record<string, IdUse>;
   /** For a tool that bounds its result by a limit of its own. */
   boundsOwnResult?: true;
   /** The MCP App that shows the result, in clients that have Apps. */

@@ -1,22 +1,26 @@
 import type { Caller } from '../../access/caller.js';
 import { type SavedScene, SceneWriter } from '../../automation/scene-writer.js';
 import { LIMITS } from '../../common/limits.js';
-import { AnyValue, NestedList, Text, TextList } from '../../mcp/tools/fields.js';
+import { AnyValue, Nested, NestedList, Text, TextList } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
+import { DeviceSelection, DeviceSettings } from '../home/device-fields.js';
 
-class SceneMember {
-  @Text('State id')
-  id!: string;
+class SceneMember extends DeviceSelection {
+  @Text('State id or name', { optional: true })
+  id?: string;
 
-  @AnyValue('')
-  value!: unknown;
+  @AnyValue('', { optional: true })
+  value?: unknown;
+
+  @Nested('As in control_device, without steps or toggle', DeviceSettings, { optional: true })
+  set?: DeviceSettings;
 }
 
 class CreateSceneInput {
   @Text('')
   name!: string;
 
-  @NestedList('', SceneMember, { optional: true, max: LIMITS.statesPerWrite })
+  @NestedList('Each has id and value, or set with its devices', SceneMember, { optional: true, max: LIMITS.statesPerWrite })
   members?: SceneMember[];
 
   @Text('Capture the present values of the devices in this room', { optional: true })
@@ -24,6 +28,9 @@ class CreateSceneInput {
 
   @TextList('Capture the present values of these devices, by name or id', { optional: true })
   devices?: string[];
+
+  @TextList('Devices, rooms or functions not to capture', { optional: true })
+  except?: string[];
 
   @Text('Default: scene.0', { optional: true })
   instance?: string;
@@ -38,6 +45,7 @@ class CreateSceneInput {
   description:
     'Creates or replaces a scene of the scenes adapter: values that are set together, given as members or captured as they are now. Saving does not run it.',
   input: CreateSceneInput,
+  ids: { 'members.id': 'write' },
   toolset: 'automation',
   effect: 'configure',
 })

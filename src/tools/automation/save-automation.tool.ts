@@ -4,7 +4,7 @@ import { RETRIGGER_MODES, type Rule } from '../../automation/rules/rule.js';
 import { LIMITS } from '../../common/limits.js';
 import { Choice, Flag, Nested, NestedList, Scalar, Text, TextList } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
-import { DeviceSettings } from '../home/control-device.tool.js';
+import { DeviceSelection, DeviceSettings } from '../home/device-fields.js';
 
 type Typed = string | number | boolean;
 
@@ -12,7 +12,7 @@ const OPTIONAL = { optional: true };
 const PARTS = { optional: true, max: LIMITS.ruleItems };
 
 class Comparison {
-  @Text('State id', OPTIONAL)
+  @Text('State id or name', OPTIONAL)
   id?: string;
 
   @Scalar('', ['string', 'number', 'boolean'], OPTIONAL)
@@ -53,8 +53,8 @@ class Condition extends Comparison {
   before?: string;
 }
 
-class Action {
-  @Text('State id', OPTIONAL)
+class Action extends DeviceSelection {
+  @Text('State id or name', OPTIONAL)
   id?: string;
 
   @Scalar('', ['string', 'number', 'boolean'], OPTIONAL)
@@ -63,20 +63,11 @@ class Action {
   @Flag('')
   ack?: boolean;
 
-  @Text('Name or id of one device', OPTIONAL)
-  target?: string;
-
-  @Text('', OPTIONAL)
-  room?: string;
-
-  @Text('', OPTIONAL)
-  function?: string;
-
-  @Text('', OPTIONAL)
-  type?: string;
-
   @Nested('As in control_device, without steps', DeviceSettings, OPTIONAL)
   set?: DeviceSettings;
+
+  @Text('With set: then go back to how it was, such as 5min', OPTIONAL)
+  for?: string;
 
   @Text('Name or id', OPTIONAL)
   scene?: string;
@@ -121,8 +112,9 @@ class SaveAutomationInput {
   name: 'save_automation',
   title: 'Save an automation',
   description:
-    'Creates or changes a rule that the javascript adapter runs, and reports whether it started. Example: {name, triggers: [{id, equals: true}], conditions: [{after: "sunset"}], actions: [{target: "Hall light", set: {power: true}}, {wait: "5min"}, {target: "Hall light", set: {power: false}}]}. {id, enabled} switches any script on or off.',
+    'Creates or changes a rule that the javascript adapter runs, and reports whether it started. Example: {name, triggers: [{id, equals: true}], conditions: [{after: "sunset"}], actions: [{target: "Hall light", set: {power: true}, for: "5min"}]}. {id, enabled} switches any script on or off.',
   input: SaveAutomationInput,
+  ids: { 'triggers.id': 'compare', 'conditions.id': 'compare', 'actions.id': 'write' },
   toolset: 'automation',
   effect: 'configure',
 })

@@ -1,6 +1,6 @@
 import type { Caller } from '../../access/caller.js';
-import { DeviceFinder, type FoundDevices } from '../../home/device-finder.js';
-import { type Condition, CONDITIONS } from '../../home/device-status.js';
+import { DeviceFinder, type FoundDevices } from '../../devices/device-finder.js';
+import { type Condition, CONDITIONS } from '../../devices/status/device-status.js';
 import { Choice, Cursor, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 

@@ -1,5 +1,5 @@
 import type { Caller } from '../../access/caller.js';
-import { HomeOverview, type Overview } from '../../home/overview.js';
+import { HomeOverview, type Overview } from '../../devices/overview.js';
 import { Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 

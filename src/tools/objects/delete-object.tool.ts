@@ -17,6 +17,7 @@ class DeleteObjectInput {
   title: 'Delete an object',
   description: 'Deletes an object with its value and its room and function assignments, and reports what used it.',
   input: DeleteObjectInput,
+  ids: { id: 'replace' },
   toolset: 'objects',
   effect: 'configure',
 })

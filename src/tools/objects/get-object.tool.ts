@@ -16,6 +16,7 @@ class GetObjectInput {
   title: 'Read an object',
   description: "An object's definition (common and native), with secrets masked. For a state's value use get_states.",
   input: GetObjectInput,
+  ids: { id: 'object' },
   toolset: 'objects',
   effect: 'read',
 })

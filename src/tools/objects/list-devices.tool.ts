@@ -1,5 +1,5 @@
 import type { Caller } from '../../access/caller.js';
-import { type DeviceList, DeviceLister } from '../../home/device-lister.js';
+import { type DeviceList, DeviceLister } from '../../devices/device-lister.js';
 import { Cursor, Language, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 

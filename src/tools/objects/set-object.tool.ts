@@ -18,6 +18,7 @@ class SetObjectInput {
   description:
     'Creates an object or edits one. Each given key of common and native replaces the stored key, null removes it, and the rest stays; common.custom merges likewise, by instance. Masked secrets keep their value.',
   input: SetObjectInput,
+  ids: { id: 'replace' },
   toolset: 'objects',
   effect: 'configure',
 })

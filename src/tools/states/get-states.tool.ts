@@ -24,6 +24,7 @@ class GetStatesInput {
   description:
     'Current values of states, with unit, time, writer and quality. Ids may hold * wildcards, such as hue.0.*.on.',
   input: GetStatesInput,
+  ids: { ids: 'read' },
   toolset: 'states',
   effect: 'read',
 })

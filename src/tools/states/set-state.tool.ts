@@ -1,5 +1,5 @@
 import type { Caller } from '../../access/caller.js';
-import { ConfirmingWriter, type ReportedState } from '../../home/control/confirming-writer.js';
+import { ConfirmingWriter, type ReportedState } from '../../control/confirming-writer.js';
 import { AnyValue, Flag, Integer, Nested, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 
@@ -31,6 +31,7 @@ class SetStateInput {
   description:
     "Writes one state and returns the previous value. The value is checked against the state's type, range, unit and choices.",
   input: SetStateInput,
+  ids: { id: 'write' },
   toolset: 'states',
   effect: 'control',
 })

@@ -1,6 +1,6 @@
 import type { Caller } from '../../access/caller.js';
 import { LIMITS } from '../../common/limits.js';
-import { ConfirmingWriter, type ReportedState } from '../../home/control/confirming-writer.js';
+import { ConfirmingWriter, type ReportedState } from '../../control/confirming-writer.js';
 import { AnyValue, Flag, NestedList, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 
@@ -28,6 +28,7 @@ class SetStatesInput {
   title: 'Write several states',
   description: 'Writes states in the given order. If any id or value is wrong, nothing is written.',
   input: SetStatesInput,
+  ids: { 'states.id': 'write' },
   toolset: 'states',
   effect: 'control',
 })

@@ -14,6 +14,7 @@ class ExplainStateInput {
   description:
     'Why a state has its value: who wrote it, what else can write it, and the changes and log lines around that moment.',
   input: ExplainStateInput,
+  ids: { id: 'read' },
   toolset: 'system',
   effect: 'read',
 })

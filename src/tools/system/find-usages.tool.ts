@@ -14,6 +14,7 @@ class FindUsagesInput {
   description:
     'The scripts, scenes, aliases, enums, history settings and vis views that use an id or anything below it. Ask before deleting or replacing something.',
   input: FindUsagesInput,
+  ids: { id: 'object' },
   toolset: 'system',
   effect: 'read',
 })
