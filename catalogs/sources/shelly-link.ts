@@ -32,7 +32,10 @@ function fromCall(text: string): Message[] {
 }
 
 function fromTopic(component: string, ending: string, text: string): Message[] {
-  if (ending === 'set') return partsOf(component, JSON.parse(text) as object);
+  if (ending === 'set') {
+    const { turn, ...parts } = JSON.parse(text) as { turn?: string };
+    return partsOf(component, turn ? { ...parts, on: turn === 'on' } : parts);
+  }
   if (ending === 'command/pos') return [[`${component}.pos`, text]];
   return text === 'on' || text === 'off' ? [[`${component}.on`, text === 'on']] : [[`${component}.${text}`, true]];
 }

@@ -29,7 +29,9 @@ export interface CaptureRequest {
 function devicesNamed(view: HomeView, name: string, room: string | undefined): Device[] {
   const match = view.match(name, { room });
   const isGroup = match?.isPlural && match.devices.length > 1;
-  return isGroup ? match.devices.filter(({ type, ungrouped }) => CAPTURED_WITH_A_ROOM.has(type) && !ungrouped) : [view.theOne(match, name, { room })];
+  return isGroup
+    ? match.devices.filter(({ type, ungrouped }) => CAPTURED_WITH_A_ROOM.has(type) && !ungrouped)
+    : [view.theOne(match, name, { room })];
 }
 
 /** The commands for a scene: those that bring devices back to how they are now, or to what is asked. */
@@ -60,12 +62,22 @@ export class SceneCapture {
 
   async asked(caller: Caller, request: DeviceRequest): Promise<Captured> {
     if (request.set.toggle)
-      throw new Failure('unsupported', 'A scene sets fixed values, and cannot toggle.', 'Say which value it should set.');
+      throw new Failure(
+        'unsupported',
+        'A scene sets fixed values, and cannot toggle.',
+        'Say which value it should set.',
+      );
     const { plans, skipped } = await this.planner.planForAnyTime(caller, request);
     const commands = plans.flatMap(writesOf).map(({ entry, value }) => ({ id: entry.id, value }));
     if (new Set(commands.map(({ id }) => id)).size < commands.length)
-      throw new Failure('unsupported', "These lights' fade time would stay in force after the scene.", 'Leave fade out.');
-    const failed = plans.flatMap(({ card, writes }) => (writes instanceof Failure ? [{ name: card.name, reason: writes.message }] : []));
+      throw new Failure(
+        'unsupported',
+        "These lights' fade time would stay in force after the scene.",
+        'Leave fade out.',
+      );
+    const failed = plans.flatMap(({ card, writes }) =>
+      writes instanceof Failure ? [{ name: card.name, reason: writes.message }] : [],
+    );
     return { commands, skipped: [...failed, ...skipped.map(({ name, reason }) => ({ name, reason }))] };
   }
 

@@ -73,7 +73,10 @@ export class SceneWriter {
     const asked: Captured[] = [];
     for (const member of members) asked.push(await this.commandsOf(caller, member));
     const skipped = [...uncaptured, ...asked.flatMap((member) => member.skipped)];
-    const given = this.statePlanner.planAll(caller, asked.flatMap((member) => member.commands));
+    const given = this.statePlanner.planAll(
+      caller,
+      asked.flatMap((member) => member.commands),
+    );
     const isGiven = (captured: StateChange): boolean => given.some(({ target }) => target.id === captured.target.id);
     const planned = [...this.statePlanner.planAll(caller, commands).filter((captured) => !isGiven(captured)), ...given];
     if (planned.length === 0)
@@ -120,7 +123,11 @@ export class SceneWriter {
   private async commandsOf(caller: Caller, { id, value, set, ...selection }: Member): Promise<Captured> {
     if (set && !id) return this.capture.asked(caller, { ...selection, set });
     if (id && !set && value !== undefined) return { commands: [{ id, value }], skipped: [] };
-    throw new Failure('invalid_argument', 'A member has either id and value, or set with its devices.', 'Give one of the two.');
+    throw new Failure(
+      'invalid_argument',
+      'A member has either id and value, or set with its devices.',
+      'Give one of the two.',
+    );
   }
 
   /** The adapter reloads when a scene changes and misses commands meanwhile. It then reports each scene's value. */

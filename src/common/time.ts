@@ -1,4 +1,4 @@
-import { DateTime, Duration, Duration } from 'luxon';
+import { DateTime, Duration } from 'luxon';
 import { Failure } from './failure.js';
 import { fold, quote } from './text.js';
 

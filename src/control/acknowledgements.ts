@@ -47,7 +47,10 @@ export class Acknowledgements {
           const hear = (reported: ioBroker.StateValue): void => {
             if (answers.get(expectation)?.confirmed) return;
             const confirmed = witness.confirms(reported);
-            answers.set(expectation, confirmed ? { confirmed } : { confirmed, reported: witness.inTermsOfWrite?.(reported) ?? reported });
+            answers.set(
+              expectation,
+              confirmed ? { confirmed } : { confirmed, reported: witness.inTermsOfWrite?.(reported) ?? reported },
+            );
             if (confirmed) settle(expectation);
           };
           listening.add(this.listen(caller, witness.entry, hear));
@@ -80,5 +83,9 @@ export class Acknowledgements {
 
 /** The answer for a write, which may stand for several. */
 export function answerTo(expectations: Expectation[], answers: ReadonlyMap<Expectation, Answer>): Answer {
-  return expectations.map((expectation) => answers.get(expectation)!).find(({ confirmed }) => !confirmed) ?? { confirmed: true };
+  return (
+    expectations.map((expectation) => answers.get(expectation)!).find(({ confirmed }) => !confirmed) ?? {
+      confirmed: true,
+    }
+  );
 }

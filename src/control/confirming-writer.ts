@@ -53,7 +53,10 @@ export class ConfirmingWriter {
     const view = await this.home.wholeViewFor(caller);
     const owners = writes.map(({ entry }) => view.owning(entry.id));
     const [statuses, isCutOff] = await Promise.all([
-      this.statuses.read(caller, [...new Set(owners)].filter((owner) => owner !== undefined)),
+      this.statuses.read(
+        caller,
+        [...new Set(owners)].filter((owner) => owner !== undefined),
+      ),
       this.statuses.cutOff(writes.map(({ entry }) => entry)),
     ]);
     const byDevice = new Map(statuses.map((status) => [status.device, status]));
@@ -63,7 +66,11 @@ export class ConfirmingWriter {
       // An option for the next command is not the device's to confirm, so its adapter's word must do.
       return { write, status, expectations: expectations.length > 0 ? expectations : expectationsOf(write, undefined) };
     });
-    const answers = await this.acknowledgements.collect(caller, awaited.flatMap(({ expectations }) => expectations), () => send().then(() => []));
+    const answers = await this.acknowledgements.collect(
+      caller,
+      awaited.flatMap(({ expectations }) => expectations),
+      () => send().then(() => []),
+    );
     return awaited.map(({ write, status, expectations }) => {
       const { confirmed, reported } = answerTo(expectations, answers);
       return { status: outcomeOf(confirmed, status?.isOffline === true || isCutOff(write.entry)), reported };

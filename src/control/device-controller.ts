@@ -34,7 +34,11 @@ export interface ControlResult extends Tally {
   skipped?: Skipped[];
 }
 
-function reportOn(plan: DevicePlan, failure: Failure | undefined, answerFor?: (write: DeviceWrite) => Answer): DeviceReport {
+function reportOn(
+  plan: DevicePlan,
+  failure: Failure | undefined,
+  answerFor?: (write: DeviceWrite) => Answer,
+): DeviceReport {
   if (failure) return { ...plan.card, status: 'failed', ...failure.fields() };
   const writes = writesOf(plan).map((write) => ({
     id: write.entry.id,
@@ -71,19 +75,31 @@ export class DeviceController {
   async carryOut(caller: Caller, { plans, skipped }: Plans, alongside: Change[] = []): Promise<ControlResult> {
     let failures = plans.map(({ writes }) => (writes instanceof Failure ? writes : undefined));
     const preview = caller.action?.dryRun
-      ? { ...resultOf(plans.map((plan, index) => reportOn(plan, failures[index])), skipped) }
+      ? {
+          ...resultOf(
+            plans.map((plan, index) => reportOn(plan, failures[index])),
+            skipped,
+          ),
+        }
       : undefined;
-    const expected = new Map(plans.flatMap((plan) => writesOf(plan).map((write) => [write, expectationsOf(write, plan.status)] as const)));
+    const expected = new Map(
+      plans.flatMap((plan) => writesOf(plan).map((write) => [write, expectationsOf(write, plan.status)] as const)),
+    );
     let failedAlongside: Failure | undefined;
 
     const answers = await this.acknowledgements.collect(caller, [...expected.values()].flat(), async () => {
       const { failures: sent } = await this.gate.commitEach(caller, [...plans.map(writesOf), alongside], preview);
       failures = failures.map((failure, index) => failure ?? sent[index]);
       failedAlongside = sent[plans.length];
-      return plans.flatMap((plan, index) => (failures[index] ? writesOf(plan).flatMap((write) => expected.get(write)!) : []));
+      return plans.flatMap((plan, index) =>
+        failures[index] ? writesOf(plan).flatMap((write) => expected.get(write)!) : [],
+      );
     });
     const answerFor = (write: DeviceWrite): Answer => answerTo(expected.get(write)!, answers);
-    const result = resultOf(plans.map((plan, index) => reportOn(plan, failures[index], answerFor)), skipped);
+    const result = resultOf(
+      plans.map((plan, index) => reportOn(plan, failures[index], answerFor)),
+      skipped,
+    );
     const failure = failures.every(Boolean) ? failures[0] : failedAlongside;
     if (failure) throw failure.with({ data: result });
     return result;

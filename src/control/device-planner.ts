@@ -68,16 +68,23 @@ export class DevicePlanner {
     const plans = (await this.statuses.read(caller, devices)).map((status) => ({
       card: view.cardOf(status.device),
       status,
-      note: wishes.fade && !SETTINGS.get('fade')!.isOffered(status.device.slots) ? 'It cannot fade, and was set at once.' : undefined,
+      note:
+        wishes.fade && !SETTINGS.get('fade')!.isOffered(status.device.slots)
+          ? 'It cannot fade, and was set at once.'
+          : undefined,
       writes: attempt(() => this.checked(caller, planner(status, wishes))),
     }));
     const [first] = plans;
-    if (!(first?.writes instanceof Failure) || plans.some(({ writes }) => !(writes instanceof Failure))) return { plans, skipped };
+    if (!(first?.writes instanceof Failure) || plans.some(({ writes }) => !(writes instanceof Failure)))
+      return { plans, skipped };
     const others = plans.length > 1 ? ` The other ${plans.length - 1} cannot do it either.` : '';
     throw first.writes.with({}, `${first.card.name}: ${first.writes.message}${others} Nothing was written.`);
   }
 
   checked(caller: Caller, writes: Write[]): DeviceWrite[] {
-    return writes.map(({ entry, value, carries }) => ({ ...this.states.plan(caller, { id: entry.id, value }), carries }));
+    return writes.map(({ entry, value, carries }) => ({
+      ...this.states.plan(caller, { id: entry.id, value }),
+      carries,
+    }));
   }
 }

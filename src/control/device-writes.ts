@@ -32,7 +32,8 @@ const TOGGLES: Toggle[] = [
 function lackingIn({ slots }: Device, wishes: Wishes): string[] {
   return Object.entries(wishes).flatMap(([name, wish]) => {
     if (name === 'action') return actionsOf(slots).includes(String(wish)) ? [] : [`action ${String(wish)}`];
-    const isOffered = name === 'toggle' ? toggleOf({ slots } as Device) : name === 'fade' || SETTINGS.get(name)!.isOffered(slots);
+    const isOffered =
+      name === 'toggle' ? toggleOf({ slots } as Device) : name === 'fade' || SETTINGS.get(name)!.isOffered(slots);
     return isOffered ? [] : [name];
   });
 }
@@ -57,18 +58,32 @@ function checkPossible(device: Device, wishes: Wishes): void {
   const lacking = lackingIn(device, wishes);
   if (lacking.length === 0) return;
   const abilities = [...capabilities, ...actions.map((name) => `action ${name}`)];
-  const has = abilities.length > 0 ? `It has ${abilities.join(', ')}.` : device.slots.opaque ? 'Its commands are not understood.' : 'It only reports, and takes no commands.';
-  throw new Failure('unsupported', `It has no ${lacking.join(' and no ')}. ${has}`, 'Use what it has, or tell the person.', {
-    capabilities,
-    actions: actions.length > 0 ? actions : undefined,
-  });
+  const has =
+    abilities.length > 0
+      ? `It has ${abilities.join(', ')}.`
+      : device.slots.opaque
+        ? 'Its commands are not understood.'
+        : 'It only reports, and takes no commands.';
+  throw new Failure(
+    'unsupported',
+    `It has no ${lacking.join(' and no ')}. ${has}`,
+    'Use what it has, or tell the person.',
+    {
+      capabilities,
+      actions: actions.length > 0 ? actions : undefined,
+    },
+  );
 }
 
 function toggled(now: Readings, { toggle: _toggle, ...others }: Wishes): Wishes {
   const toggle = toggleOf(now.device)!;
   const isOn = toggle.isOn(now);
   if (isOn !== undefined) return { ...others, ...(isOn ? toggle.off : toggle.on) };
-  throw new Failure('unavailable', 'It has not reported whether it is on or open, so it cannot be toggled.', 'Say which is wanted.');
+  throw new Failure(
+    'unavailable',
+    'It has not reported whether it is on or open, so it cannot be toggled.',
+    'Say which is wanted.',
+  );
 }
 
 /** What to write to which of a device's states, in order. */

@@ -42,7 +42,8 @@ export function expectationsOf(write: Write, now: Readings | undefined): Expecta
   const present = now.value(name);
   const isMet = (value: typeof present): boolean =>
     value !== undefined && (goal === undefined ? value !== present : codec.agrees(point, goal, value));
-  const decode = (reported: ioBroker.StateValue): typeof present => (reported === null ? undefined : codec.decode(point, reported));
+  const decode = (reported: ioBroker.StateValue): typeof present =>
+    reported === null ? undefined : codec.decode(point, reported);
   const status: Witness = {
     entry: point.entry,
     confirms: (reported) => isMet(decode(reported)),

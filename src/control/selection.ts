@@ -38,15 +38,22 @@ function groupFor(view: HomeView, selection: Selection): Device[] {
     );
   }
   if (devices.length > 0) return devices;
-  throw new Failure('not_found', 'No device fits that room, function and type.', 'Tell the person, or look with find_devices.', {
-    types: typesIn(view.select({ room: selection.room, rooms: selection.rooms })),
-  });
+  throw new Failure(
+    'not_found',
+    'No device fits that room, function and type.',
+    'Tell the person, or look with find_devices.',
+    {
+      types: typesIn(view.select({ room: selection.room, rooms: selection.rooms })),
+    },
+  );
 }
 
 /** Everything that the words can mean is left out: too little switched is put right more easily than too much. */
 export function without(view: HomeView, devices: Device[], except: string[] = []): Device[] {
   const left = given(undefined, except).flatMap((typed) => {
-    const asGroups = [{ room: typed }, { function: typed }, { type: typed }].map((filter) => attempt(() => view.select(filter)));
+    const asGroups = [{ room: typed }, { function: typed }, { type: typed }].map((filter) =>
+      attempt(() => view.select(filter)),
+    );
     const groups = asGroups.filter((found): found is Device[] => !(found instanceof Failure));
     const ambiguity = asGroups.find((found) => found instanceof Failure && found.code === 'ambiguous');
     const match = view.match(typed);
@@ -67,7 +74,9 @@ export function without(view: HomeView, devices: Device[], except: string[] = []
 function exemptionOf(device: Device, words: string[], isGuess: boolean): string | undefined {
   if (device.ungrouped) return device.ungrouped.en;
   if (!isGuardedType(device.type)) return undefined;
-  const isAskedFor = words.some((typed) => typeFilter(typed)?.(device) ?? wordsOf(typed).some((word) => wordsFor(device.type).includes(word)));
+  const isAskedFor = words.some(
+    (typed) => typeFilter(typed)?.(device) ?? wordsOf(typed).some((word) => wordsFor(device.type).includes(word)),
+  );
   return isAskedFor && !isGuess ? undefined : 'It is guarded, and was not asked for by its name or type.';
 }
 
@@ -92,10 +101,16 @@ export function choose(view: HomeView, selection: Selection, suits: (device: Dev
   const skipped = asked.filter(isSkipped).map((device) => ({ ...view.cardOf(device), reason: grouped.get(device)! }));
   if (devices.length === 0) {
     const hint = skipped.length > 0 ? 'Name a device as target to switch it all the same.' : 'Leave less out.';
-    throw new Failure('not_found', 'No device is left to switch. Nothing was written.', hint, { skipped: skipped.slice(0, 20) });
+    throw new Failure('not_found', 'No device is left to switch. Nothing was written.', hint, {
+      skipped: skipped.slice(0, 20),
+    });
   }
   if (devices.length > LIMITS.devicesPerCommand)
-    throw new Failure('too_large', `That is ${devices.length} devices; one call controls at most ${LIMITS.devicesPerCommand}.`, 'Go room by room.');
+    throw new Failure(
+      'too_large',
+      `That is ${devices.length} devices; one call controls at most ${LIMITS.devicesPerCommand}.`,
+      'Go room by room.',
+    );
   return { devices, skipped };
 }
 

@@ -22,10 +22,13 @@ function presentOf(now: Readings, slot: string): Write[] {
 /** The writes that would bring a device back to how it is now. */
 export function presentWrites(now: Readings): Write[] {
   const slots = CAPABILITIES.flatMap((capability) => capability.keeps?.(now) ?? []);
-  const writes = [...new Map(slots.flatMap((slot) => presentOf(now, slot)).map((write) => [write.entry.id, write])).values()];
+  const writes = [
+    ...new Map(slots.flatMap((slot) => presentOf(now, slot)).map((write) => [write.entry.id, write])).values(),
+  ];
   const { tilt } = now.device.slots;
   // Slats that turn only with the next position go before it.
-  const isFirst = ({ entry }: Write): number => Number(entry === tilt?.command?.entry && tilt.command.sentWith !== undefined);
+  const isFirst = ({ entry }: Write): number =>
+    Number(entry === tilt?.command?.entry && tilt.command.sentWith !== undefined);
   return writes.sort((a, b) => isFirst(b) - isFirst(a));
 }
 
@@ -51,9 +54,15 @@ export function wayBack(now: Readings, write: Write): Write[] | undefined {
   const ways: [applies: boolean, writes: () => Write[]][] = [
     [link.slot.setsAll === true, (): Write[] => presentWrites(now)],
     [link.slot.codec === BUTTON, (): Write[] => afterPress(now, order)],
-    [COLOR_SLOTS.includes(name) && !shownColorSlots(now).includes(name), (): Write[] => present(...shownColorSlots(now))],
+    [
+      COLOR_SLOTS.includes(name) && !shownColorSlots(now).includes(name),
+      (): Write[] => present(...shownColorSlots(now)),
+    ],
     // Some lamps forget their level while they are off.
-    [name === 'power' && order.value === false && now.flag('power') === true, (): Write[] => present('power', 'brightness')],
+    [
+      name === 'power' && order.value === false && now.flag('power') === true,
+      (): Write[] => present('power', 'brightness'),
+    ],
     [carrier !== undefined, (): Write[] => present(name, carrier!)],
     [true, (): Write[] => present(name)],
   ];

@@ -12,13 +12,22 @@ function actionNamed(typed: Value): string {
   const word = fold(String(typed));
   const found = [...ACTIONS].find(([name, { words }]) => name === word || wordList(words).includes(word));
   if (found) return found[0];
-  throw invalid(`There is no action ${quote(typed)}.`, `Use one of the device's actions: ${[...ACTIONS.keys()].join(', ')}.`);
+  throw invalid(
+    `There is no action ${quote(typed)}.`,
+    `Use one of the device's actions: ${[...ACTIONS.keys()].join(', ')}.`,
+  );
 }
 
 /** The fields of `set`: those of the capabilities, and two that choose among them. */
-export const FIELDS: ReadonlyMap<string, Pick<Setting, 'help' | 'types' | 'parse'>> = new Map<string, Pick<Setting, 'help' | 'types' | 'parse'>>([
+export const FIELDS: ReadonlyMap<string, Pick<Setting, 'help' | 'types' | 'parse'>> = new Map<
+  string,
+  Pick<Setting, 'help' | 'types' | 'parse'>
+>([
   ...SETTINGS,
-  ['toggle', { help: '', types: ['boolean'], parse: (typed, name): true | undefined => flagOf(typed, name) || undefined }],
+  [
+    'toggle',
+    { help: '', types: ['boolean'], parse: (typed, name): true | undefined => flagOf(typed, name) || undefined },
+  ],
   ['action', { help: "One of the device's actions", types: ['string'], parse: actionNamed }],
 ]);
 
@@ -43,11 +52,18 @@ function checkConsistent(wishes: Wishes): void {
 export function readWishes(typed: TypedWishes): Wishes {
   // "Warm white" is typed as a colour, and is a colour temperature.
   const isWhite = typed.color !== undefined && kelvinForWord(String(typed.color)) !== undefined;
-  const fields: TypedWishes = isWhite ? { ...typed, color: undefined, color_temperature: typed.color_temperature ?? typed.color } : typed;
-  const parsed = [...FIELDS].map(([name, field]) => [name, fields[name] === undefined ? undefined : field.parse(fields[name], name)] as const);
+  const fields: TypedWishes = isWhite
+    ? { ...typed, color: undefined, color_temperature: typed.color_temperature ?? typed.color }
+    : typed;
+  const parsed = [...FIELDS].map(
+    ([name, field]) => [name, fields[name] === undefined ? undefined : field.parse(fields[name], name)] as const,
+  );
   const wishes = Object.fromEntries(parsed.filter(([, wish]) => wish !== undefined));
   if (Object.keys(wishes).every((name) => name === 'fade'))
-    throw invalid('set asks for nothing.', `Give one of ${[...FIELDS.keys()].filter((name) => name !== 'fade').join(', ')}.`);
+    throw invalid(
+      'set asks for nothing.',
+      `Give one of ${[...FIELDS.keys()].filter((name) => name !== 'fade').join(', ')}.`,
+    );
   checkConsistent(wishes);
   return wishes;
 }

@@ -27,7 +27,9 @@ function detect(type: string, keys: string[], commons: object[]): [string, numbe
   ]) as Record<string, ioBroker.Object>;
   const allowedTypes = [type, 'electricity'] as Types[];
   const found = new detectorModule.default().detect({ objects, id: ROOT, allowedTypes }) ?? [];
-  return found.flatMap(({ states }) => states.filter(({ id, name }) => id && !UPKEEP.has(name))).map(({ id, name }) => [name, ids.indexOf(id)]);
+  return found
+    .flatMap(({ states }) => states.filter(({ id, name }) => id && !UPKEEP.has(name)))
+    .map(({ id, name }) => [name, ids.indexOf(id)]);
 }
 
 /** The states beside a device's main one that ioBroker's type detector has a name for, such as EFFECT or VOLTAGE. */
@@ -37,11 +39,24 @@ export function detectorControls(device: Device, catalog: Catalog): Control[] {
   if (known) return known;
   const branch = parentId(device.main.id);
   const below = device.id === device.main.id ? [] : catalog.below(branch);
-  const states = below.filter((state) => state.type === 'state' && parentId(state.id) === branch && !isSetting(state)).slice(0, MOST_STATES);
+  const states = below
+    .filter((state) => state.type === 'state' && parentId(state.id) === branch && !isSetting(state))
+    .slice(0, MOST_STATES);
   const keys = states.map(({ id }) => lastSegment(id));
-  const commons = states.map(({ role, valueType: type, readable: read, writable: write, min, max, unit, labels }) => ({ role, type, read, write, min, max, unit, states: labels }));
+  const commons = states.map(({ role, valueType: type, readable: read, writable: write, min, max, unit, labels }) => ({
+    role,
+    type,
+    read,
+    write,
+    min,
+    max,
+    unit,
+    states: labels,
+  }));
   const type = detectorTypeOf(device);
-  const shape = createHash('sha1').update(JSON.stringify([type, keys, commons])).digest('base64');
+  const shape = createHash('sha1')
+    .update(JSON.stringify([type, keys, commons]))
+    .digest('base64');
   const named = states.length > 0 && type !== 'info' ? byShape.of(shape, () => detect(type, keys, commons)) : [];
   const controls = named.map(([name, index]): Control => [name, states[index]!]);
   byDevice.set(key, controls);

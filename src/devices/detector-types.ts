@@ -35,7 +35,9 @@ const DETECTOR_TYPES: Record<DeviceType, string> = {
   other: 'info',
 };
 
-const CHOICES = new Map(Object.entries(DETECTOR_TYPES).map(([type, names]) => [type, names.split(' ').map((name) => name.split(':'))]));
+const CHOICES = new Map(
+  Object.entries(DETECTOR_TYPES).map(([type, names]) => [type, names.split(' ').map((name) => name.split(':'))]),
+);
 
 /** The type under which `list_devices` has always given a device. */
 export function detectorTypeOf({ type, slots }: Typed): string {

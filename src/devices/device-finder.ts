@@ -39,7 +39,14 @@ export interface FoundDevices extends PageInfo {
 const unlessEmpty = (list: string[]): string[] | undefined => (list.length > 0 ? list : undefined);
 
 function choicesIn(link: Link | undefined): string[] | undefined {
-  return link?.command && unlessEmpty(choicesOf(link.command).map(([, label]) => label).slice(0, 30));
+  return (
+    link?.command &&
+    unlessEmpty(
+      choicesOf(link.command)
+        .map(([, label]) => label)
+        .slice(0, 30),
+    )
+  );
 }
 
 function noteOn({ polarity, ungrouped }: Device): string | undefined {

@@ -46,14 +46,19 @@ const CONTROL_TYPES: Record<string, string> = {
 };
 
 /** Where the detector has a name for the state of one of these slots, it has always gone by that. */
-const NAMED_BY_DETECTOR = /^(?:tilt|muted|play|pause|next|previous|title|artist|fanSpeed|heating|moving|fade|start|dock|flow)$/;
+const NAMED_BY_DETECTOR =
+  /^(?:tilt|muted|play|pause|next|previous|title|artist|fanSpeed|heating|moving|fade|start|dock|flow)$/;
 const UNLISTED = /^(?:tilted|jammed|showsWhite|fadeCommand|colorMode|homing|cleaning)$/;
 
 function controlsOf(device: Device, detected: [string, Entry][]): [string, Entry][] {
   const own = linksIn(device.slots).flatMap(([slot, link]): [string, Entry][] => {
     const { entry } = pointOf(link);
-    if (UNLISTED.test(slot) || (NAMED_BY_DETECTOR.test(slot) && detected.some(([, state]) => state === entry))) return [];
-    const actual: [string, Entry][] = link.command && link.status ? [[slot === 'power' ? 'ON_ACTUAL' : slot === 'tilt' ? 'TILT_ACTUAL' : 'ACTUAL', link.status.entry]] : [];
+    if (UNLISTED.test(slot) || (NAMED_BY_DETECTOR.test(slot) && detected.some(([, state]) => state === entry)))
+      return [];
+    const actual: [string, Entry][] =
+      link.command && link.status
+        ? [[slot === 'power' ? 'ON_ACTUAL' : slot === 'tilt' ? 'TILT_ACTUAL' : 'ACTUAL', link.status.entry]]
+        : [];
     return [[CONTROL_TYPES[slot] ?? slot, entry], ...actual];
   });
   const pause = device.type === 'media' && !device.slots.stop ? device.slots.pause?.command?.entry : undefined;

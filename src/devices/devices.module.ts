@@ -13,7 +13,17 @@ import { Organizer } from './organizing/organizer.js';
 import { HomeOverview } from './overview.js';
 import { StatusReader } from './status/status-reader.js';
 
-const SERVICES = [DeviceFinder, DeviceLister, Home, HomeModel, HomeOverview, Organizer, RecentChanges, StateNames, StatusReader];
+const SERVICES = [
+  DeviceFinder,
+  DeviceLister,
+  Home,
+  HomeModel,
+  HomeOverview,
+  Organizer,
+  RecentChanges,
+  StateNames,
+  StatusReader,
+];
 
 @Module({
   imports: [InstallationModule],

@@ -43,7 +43,11 @@ function testForType(typed: string): (device: Device) => boolean {
   if (test) return test;
   const parts = typed.split(LIST_SEPARATOR).filter(Boolean);
   if (parts.length < 2)
-    throw new Failure('invalid_argument', `There is no device type ${quote(typed)}.`, `Use one of ${DEVICE_TYPES.join(', ')}.`);
+    throw new Failure(
+      'invalid_argument',
+      `There is no device type ${quote(typed)}.`,
+      `Use one of ${DEVICE_TYPES.join(', ')}.`,
+    );
   const tests = parts.map(testForType);
   return (device) => tests.some((fits) => fits(device));
 }
@@ -145,9 +149,14 @@ export class HomeView {
     const found = suitable.length > 0 ? suitable : all;
     const isGuess = match?.by === 'guess' || this.areaOf(filter).isGuess;
     if (found.length === 1 && !(isGuess && isGuardedType(found[0]!.type))) return found[0]!;
-    const shown = found.length > 0 ? found : devicesResembling(target, this.located([...this.devices]), false).slice(0, 5);
+    const shown =
+      found.length > 0 ? found : devicesResembling(target, this.located([...this.devices]), false).slice(0, 5);
     const details = { candidates: shown.slice(0, CANDIDATES_SHOWN).map((device) => this.cardOf(device)) };
-    const where = [...given(filter.room, filter.rooms), ...given(filter.function), ...given(filter.type, filter.types)].join(', ');
+    const where = [
+      ...given(filter.room, filter.rooms),
+      ...given(filter.function),
+      ...given(filter.type, filter.types),
+    ].join(', ');
     throw found.length > 1
       ? new Failure(
           'ambiguous',
@@ -178,7 +187,12 @@ export class HomeView {
     if (this.ownStates) return this.ownStates;
     const taken = new Set(this.devices.filter(({ main }) => isVariable(main.id)).flatMap(stateIdsOf));
     const states = [...this.catalog.below('0_userdata'), ...this.catalog.below('javascript')].filter(
-      (entry) => entry.type === 'state' && isVariable(entry.id) && !/\.(?:scriptProblem|debug|variables)\./.test(entry.id) && !taken.has(entry.id) && this.visible(entry),
+      (entry) =>
+        entry.type === 'state' &&
+        isVariable(entry.id) &&
+        !/\.(?:scriptProblem|debug|variables)\./.test(entry.id) &&
+        !taken.has(entry.id) &&
+        this.visible(entry),
     );
     return (this.ownStates = states.map(variableOf));
   }

@@ -11,7 +11,9 @@ import { type Link, type Links, linksIn, statesIn } from './slots/slot.js';
 
 function knownLinks(slots: Links, knows: (state: Entry) => boolean): Links {
   const links = linksIn(slots).map(([name, link]): [string, Link] => {
-    const [command, status] = [link.command, link.status].map((point) => (point && knows(point.entry) ? point : undefined));
+    const [command, status] = [link.command, link.status].map((point) =>
+      point && knows(point.entry) ? point : undefined,
+    );
     return [name, { ...link, command, status, further: link.further?.filter(({ entry }) => knows(entry)) }];
   });
   return Object.fromEntries(links.filter(([, { command, status }]) => command ?? status));
@@ -36,7 +38,11 @@ export class Home {
     return this.view(caller, language, () => true);
   }
 
-  private async view(caller: Caller, language: string | undefined, counts: (device: Device) => boolean): Promise<HomeView> {
+  private async view(
+    caller: Caller,
+    language: string | undefined,
+    counts: (device: Device) => boolean,
+  ): Promise<HomeView> {
     const candidates = await this.model.current();
     const visible = this.access.listable(caller);
     const knows = (state: Entry): boolean => visible(state) && this.access.canReadState(caller, state);

@@ -50,7 +50,9 @@ export type Overview = Record<Condition, Mention[]> & {
 
 function reliable(status: DeviceStatus | undefined, slot: string): number | undefined {
   const value = status?.number(slot);
-  return value !== undefined && !status?.stateOf(slot)?.q && !status?.isOffline ? Math.round(value * 10) / 10 : undefined;
+  return value !== undefined && !status?.stateOf(slot)?.q && !status?.isOffline
+    ? Math.round(value * 10) / 10
+    : undefined;
 }
 
 /** A boiler's or a fridge's thermometer stands in a room too. One that also measures humidity is meant for the air. */

@@ -10,6 +10,7 @@ import { pageOf } from '../common/paging.js';
 import { percentDecode, quote } from '../common/text.js';
 import { DeviceFinder } from '../devices/device-finder.js';
 import { Home } from '../devices/home.js';
+import { statesIn } from '../devices/slots/slot.js';
 import { containing } from '../installation/suggestions.js';
 import { StateFeed } from '../iobroker/state-feed.js';
 import { type ListedResource, Resource, type ResourceHandler, type Watch } from '../mcp/resources/resource.js';
@@ -111,7 +112,7 @@ export class HomeResource implements ResourceHandler {
 
   private async statesShown(caller: Caller, room: string | undefined): Promise<Set<string>> {
     const devices = (await this.home.viewFor(caller)).select({ room: this.roomId(room) });
-    return new Set(devices.flatMap(({ slots }) => Object.values(slots).map(({ id, alias }) => alias?.readId ?? id)));
+    return new Set(devices.flatMap(({ slots }) => statesIn(slots).map(({ id, alias }) => alias?.readId ?? id)));
   }
 
   private roomId(room: string | undefined): string | undefined {

@@ -34,7 +34,12 @@ export class ActionPlanner {
   ) {}
 
   async plan(caller: Caller, action: Action): Promise<PlannedAction> {
-    const kinds = { id: ['value', 'ack'], set: ['target', 'targets', 'room', 'rooms', 'function', 'type', 'types', 'except', 'for'], scene: [], wait: [] };
+    const kinds = {
+      id: ['value', 'ack'],
+      set: ['target', 'targets', 'room', 'rooms', 'function', 'type', 'types', 'except', 'for'],
+      scene: [],
+      wait: [],
+    };
     switch (kindOf(action, kinds)) {
       case 'id':
         return this.state(caller, action);
@@ -66,11 +71,18 @@ export class ActionPlanner {
       const kept = forMs === undefined ? [] : [{ kept: keptBefore(now, writes), forMs }];
       steps.set(now.device.id, [...kept, ...(toggle?.steps ?? plainSteps(writes))]);
       // What is put back is written too, and must be allowed.
-      this.states.planAll(caller, kept.flatMap((step) => step.kept).flatMap(({ id }) => (writes.some(({ entry }) => entry.id === id) ? [] : [{ id, value: 0 }])));
+      this.states.planAll(
+        caller,
+        kept
+          .flatMap((step) => step.kept)
+          .flatMap(({ id }) => (writes.some(({ entry }) => entry.id === id) ? [] : [{ id, value: 0 }])),
+      );
       return writes;
     });
     const able = plans.filter(({ writes }) => !(writes instanceof Failure));
-    const failed = plans.flatMap(({ card, writes }) => (writes instanceof Failure ? [{ ...card, reason: writes.message }] : []));
+    const failed = plans.flatMap(({ card, writes }) =>
+      writes instanceof Failure ? [{ ...card, reason: writes.message }] : [],
+    );
     return {
       action: { ...resolvedSelection(action, plans), set, for: action.for },
       writes: able.flatMap(writesOf),

@@ -123,7 +123,9 @@ function stepCode(step: Step, index: number = 0): string {
   if ('waitMs' in step) return `pause(${literal(step.waitMs)})`;
   if ('kept' in step) return `keep(${index}, ${literal(step.forMs)}, ${literal(step.kept)})`;
   if ('test' in step) {
-    const [met, otherwise] = [step.whenMet, step.otherwise].map((writes) => writes.map((write) => `await ${stepCode(write)};`).join(' '));
+    const [met, otherwise] = [step.whenMet, step.otherwise].map((writes) =>
+      writes.map((write) => `await ${stepCode(write)};`).join(' '),
+    );
     return `holds(${literal(step.test.id)}, ${predicate(step.test)}).then(async (isOn) => { if (isOn) { ${met} } else { ${otherwise} } })`;
   }
   return `setStateAsync(${literal(step.id)}, ${literal(step.value)}, ${literal(step.ack)})`;

@@ -14,7 +14,11 @@ const stepOf = ({ entry, value }: Write): WriteStep => ({ id: entry.id, value, a
 
 function checkUnguarded({ device }: Readings, what: string): void {
   if (isGuardedType(device.type))
-    throw new Failure('unsupported', `It is guarded, and what ${what} would write to it cannot be approved now.`, 'Give each value itself.');
+    throw new Failure(
+      'unsupported',
+      `It is guarded, and what ${what} would write to it cannot be approved now.`,
+      'Give each value itself.',
+    );
 }
 
 /** A toggle's two sides, and the step that chooses between them by what the device then reports. */
@@ -22,11 +26,15 @@ export function toggleSteps(now: Readings, { toggle: _toggle, ...others }: Wishe
   checkUnguarded(now, 'toggle');
   const toggle = toggleOf(now.device);
   const link = toggle?.slots.map((slot) => now.device.slots[slot]).find(Boolean);
-  if (!toggle || !link) throw new Failure('unsupported', 'It does not report whether it is on or open.', 'Give the value itself.');
+  if (!toggle || !link)
+    throw new Failure('unsupported', 'It does not report whether it is on or open.', 'Give the value itself.');
   const point = link.status ?? link.command!;
   const [on, off] = [toggle.on, toggle.off].map((side) => writesFor(now, { ...others, ...side })) as [Write[], Write[]];
   const whenOff = link.slot.codec.encode(point, link.slot.codec === PERCENT ? 0 : false, now.storedIn(point.entry));
-  return { writes: [...on, ...off], steps: [{ test: { id: point.entry.id, notEquals: whenOff }, whenMet: off.map(stepOf), otherwise: on.map(stepOf) }] };
+  return {
+    writes: [...on, ...off],
+    steps: [{ test: { id: point.entry.id, notEquals: whenOff }, whenMet: off.map(stepOf), otherwise: on.map(stepOf) }],
+  };
 }
 
 /** How a script turns what the device reports into the command for it. */
@@ -34,7 +42,12 @@ function keptFrom({ slot: { codec }, command, status }: Link, now: Readings): Ke
   const id = command!.entry.id;
   if (!status) return { id, from: id };
   const from = status.entry.id;
-  if (codec === PERCENT) return { id, from, scale: [fromPercent(status, 0), fromPercent(status, 100), fromPercent(command!, 0), fromPercent(command!, 100)] };
+  if (codec === PERCENT)
+    return {
+      id,
+      from,
+      scale: [fromPercent(status, 0), fromPercent(status, 100), fromPercent(command!, 0), fromPercent(command!, 100)],
+    };
   const labelled = choicesOf(status).map(([stored]) => stored);
   const possible: Value[] = labelled.length > 0 ? labelled : status.entry.valueType === 'boolean' ? [true, false] : [];
   const table = possible.flatMap((stored): [Value, ioBroker.StateValue][] => {
@@ -48,18 +61,27 @@ function keptFrom({ slot: { codec }, command, status }: Link, now: Readings): Ke
 export function keptBefore(now: Readings, writes: Write[]): Kept[] {
   checkUnguarded(now, 'for');
   const { slots } = now.device;
-  const links = writes.flatMap((write) => write.carries ?? write).flatMap((write): Link[] => {
-    const order = orderIn(slots, write);
-    if (order?.link.slot.isQualifier) return [];
-    const link = order && ['play', 'pause'].includes(order.name) ? slots.playing : order?.link;
-    if (!link?.command || link.slot.codec === BUTTON || !(link.status ?? pointOf(link).entry.readable))
-      throw new Failure('unsupported', 'It does not report that, so it could not go back.', 'Use wait, and a second action.');
-    // Such a lamp's switch would bring it back at full brightness.
-    return [order!.name === 'power' && slots.brightness?.command?.switchesOn ? slots.brightness : link];
-  });
+  const links = writes
+    .flatMap((write) => write.carries ?? write)
+    .flatMap((write): Link[] => {
+      const order = orderIn(slots, write);
+      if (order?.link.slot.isQualifier) return [];
+      const link = order && ['play', 'pause'].includes(order.name) ? slots.playing : order?.link;
+      if (!link?.command || link.slot.codec === BUTTON || !(link.status ?? pointOf(link).entry.readable))
+        throw new Failure(
+          'unsupported',
+          'It does not report that, so it could not go back.',
+          'Use wait, and a second action.',
+        );
+      // Such a lamp's switch would bring it back at full brightness.
+      return [order!.name === 'power' && slots.brightness?.command?.switchesOn ? slots.brightness : link];
+    });
   // A level that switches the lamp on comes last, or a colour would light it again.
   const isLast = ({ command }: Link): number => Number(command!.switchesOn ?? false);
-  return [...new Set(links)].toReversed().sort((a, b) => isLast(a) - isLast(b)).map((link) => keptFrom(link, now));
+  return [...new Set(links)]
+    .toReversed()
+    .sort((a, b) => isLast(a) - isLast(b))
+    .map((link) => keptFrom(link, now));
 }
 
 export function plainSteps(writes: Write[]): Step[] {

@@ -69,7 +69,8 @@ export function readTimeOfDay(typed: string): TimeOfDay {
 
 export function readDuration(typed: string, longestMs: number = LIMITS.ruleWaitMs): number {
   const ms = parseDuration(typed);
-  if (ms === undefined) throw wrong(`${quote(typed)} is not a duration.`, 'Write one number with its unit: 30s, 5min or 1.5h.');
+  if (ms === undefined)
+    throw wrong(`${quote(typed)} is not a duration.`, 'Write one number with its unit: 30s, 5min or 1.5h.');
   if (ms <= longestMs) return ms;
   throw new Failure('too_large', `${quote(typed)} is longer than ${longestMs / 3_600_000} hours.`, 'Shorten it.');
 }

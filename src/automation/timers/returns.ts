@@ -26,7 +26,11 @@ export interface Return {
 export function durationOf(typed: string): number {
   const ms = parseDuration(typed);
   if (ms && ms <= LIMITS.timerAheadMs) return ms;
-  throw new Failure('invalid_argument', `for is ${quote(typed)}. Nothing was written.`, 'Give a number with its unit, up to a year: 30s, 20min or 1.5h.');
+  throw new Failure(
+    'invalid_argument',
+    `for is ${quote(typed)}. Nothing was written.`,
+    'Give a number with its unit, up to a year: 30s, 20min or 1.5h.',
+  );
 }
 
 const commandsIn = ({ request }: TimerRecord): StateCommand[] => request.restore as StateCommand[];
@@ -49,7 +53,9 @@ export class Returns {
   async plan(caller: Caller, asked: DevicePlan[], typed: string): Promise<Return> {
     const at = Date.now() + durationOf(typed);
     const ways = asked.map((plan) => attempt(() => this.wayBackOf(caller, plan)));
-    const plans = asked.map((plan, index) => (ways[index] instanceof Failure ? { ...plan, writes: ways[index] } : plan));
+    const plans = asked.map((plan, index) =>
+      ways[index] instanceof Failure ? { ...plan, writes: ways[index] } : plan,
+    );
     const able = plans.filter(({ writes }) => !(writes instanceof Failure));
     const [refusal] = ways;
     if (able.length === 0 && refusal instanceof Failure)
@@ -59,17 +65,34 @@ export class Returns {
     const own = new Set(able.flatMap(({ status }) => linkedIds(status.device)));
     const earlier = (await this.store.list(TIMERS))
       .map(([, timer]) => timer)
-      .filter((timer) => timer.returns && !timer.missed && timer.owner.user === caller.user && timer.stateIds.some((id) => own.has(id)));
-    const takenOver = this.states.planAll(caller, earlier.flatMap(commandsIn).filter(({ id }) => own.has(id)));
+      .filter(
+        (timer) =>
+          timer.returns &&
+          !timer.missed &&
+          timer.owner.user === caller.user &&
+          timer.stateIds.some((id) => own.has(id)),
+      );
+    const takenOver = this.states.planAll(
+      caller,
+      earlier.flatMap(commandsIn).filter(({ id }) => own.has(id)),
+    );
     const fresh = ways.flatMap((way) => (way instanceof Failure ? [] : way));
     const writes = [...fresh.filter(({ entry }) => !takenOver.some((old) => old.entry.id === entry.id)), ...takenOver];
-    const change = await this.timers.plan(caller, { at, wording: { en: `After ${typed}`, de: `Nach ${typed}` } }, {
-      request: { restore: writes.map(({ entry, value }) => ({ id: entry.id, value })) },
-      label: `${able.map(({ card }) => card.name).join(', ')}: back to how it was`,
-      returns: true,
-      writes,
-    });
-    return { plans, changes: [change, ...earlier.map((timer) => withoutStates(timer, own))], timer: present(change.after) };
+    const change = await this.timers.plan(
+      caller,
+      { at, wording: { en: `After ${typed}`, de: `Nach ${typed}` } },
+      {
+        request: { restore: writes.map(({ entry, value }) => ({ id: entry.id, value })) },
+        label: `${able.map(({ card }) => card.name).join(', ')}: back to how it was`,
+        returns: true,
+        writes,
+      },
+    );
+    return {
+      plans,
+      changes: [change, ...earlier.map((timer) => withoutStates(timer, own))],
+      timer: present(change.after),
+    };
   }
 
   fire(caller: Caller, timer: TimerRecord): Promise<object> {
@@ -82,14 +105,23 @@ export class Returns {
     const view = await this.home.wholeViewFor(timer.owner);
     const devices = [...new Set(timer.stateIds.map((id) => view.owning(id)))];
     if (devices.includes(undefined)) return false;
-    return (await this.statuses.read(timer.owner, devices.filter((device) => device !== undefined))).every(({ isOffline }) => isOffline);
+    return (
+      await this.statuses.read(
+        timer.owner,
+        devices.filter((device) => device !== undefined),
+      )
+    ).every(({ isOffline }) => isOffline);
   }
 
   private wayBackOf(caller: Caller, plan: DevicePlan): DeviceWrite[] {
     if (plan.writes instanceof Failure) throw plan.writes;
     const back = wayBackFromAll(plan.status, writesOf(plan));
     if (back) return this.devices.checked(caller, back);
-    throw new Failure('unsupported', 'It is not known how it is now, so it could not go back.', 'Leave for out, and set a timer with delay_seconds.');
+    throw new Failure(
+      'unsupported',
+      'It is not known how it is now, so it could not go back.',
+      'Leave for out, and set a timer with delay_seconds.',
+    );
   }
 }
 
@@ -99,6 +131,7 @@ function linkedIds({ slots }: DevicePlan['status']['device']): string[] {
 
 function withoutStates(before: TimerRecord, ids: Set<string>): Change {
   const restore = commandsIn(before).filter(({ id }) => !ids.has(id));
-  const after = restore.length > 0 ? { ...before, request: { restore }, stateIds: restore.map(({ id }) => id) } : undefined;
+  const after =
+    restore.length > 0 ? { ...before, request: { restore }, stateIds: restore.map(({ id }) => id) } : undefined;
   return { kind: 'timer', id: before.id, before, after, writes: [] };
 }

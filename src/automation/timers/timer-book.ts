@@ -51,7 +51,11 @@ export class TimerBook {
     return { timer: present(change.after) };
   }
 
-  async plan(caller: Caller, { at, wording }: Due, { request, label, returns, writes }: Order): Promise<TimerChange & { after: TimerRecord }> {
+  async plan(
+    caller: Caller,
+    { at, wording }: Due,
+    { request, label, returns, writes }: Order,
+  ): Promise<TimerChange & { after: TimerRecord }> {
     const { action, ...owner } = caller;
     if ((await this.store.list(TIMERS)).length >= LIMITS.timers)
       throw new Failure(

@@ -15,7 +15,11 @@ export const playback: Capability = {
   slots: {
     volume: { codec: PERCENT, commandRole: /^level\.volume$/, statusRole: /^value\.volume$/, makes: 'media' },
     muted: { codec: flag(), commandRole: /^media\.mute$/ },
-    playing: { codec: flag('play, playing', 'pause, paused, stop, stopped'), commandRole: /^media\.state$/, makes: 'media' },
+    playing: {
+      codec: flag('play, playing', 'pause, paused, stop, stopped'),
+      commandRole: /^media\.state$/,
+      makes: 'media',
+    },
     play: { ...key('play', ['playing', true]), makes: 'media' },
     pause: key('pause', ['playing', false], ['cleaning', false]),
     next: key('next', ['title']),

@@ -85,7 +85,11 @@ export function ownAmount(name: string, slot: string, amount: Amount, now: Readi
   const { min, max } = now.device.slots[slot]!.command!.entry;
   const unit = now.unitOf(slot) ?? defaultUnit;
   if (amount.unit && !isSameUnit(amount.unit, unit))
-    throw new Failure('invalid_value', `It counts in ${unit || 'no unit'}, not in ${amount.unit}.`, 'Convert the value.');
+    throw new Failure(
+      'invalid_value',
+      `It counts in ${unit || 'no unit'}, not in ${amount.unit}.`,
+      'Convert the value.',
+    );
   return resolve(name, amount, now.number(slot), min, max);
 }
 

@@ -13,7 +13,10 @@ export function hasLowBattery(now: Readings): boolean {
 export const upkeep: Capability = {
   slots: {
     unreachable: { codec: flag(), statusRole: /^indicator(?:\.maintenance)?\.unreach$/ },
-    reachable: { codec: flag('online, connected', 'offline, disconnected'), statusRole: /^indicator\.(?:reachable|connected)$/ },
+    reachable: {
+      codec: flag('online, connected', 'offline, disconnected'),
+      statusRole: /^indicator\.(?:reachable|connected)$/,
+    },
     lowBattery: { codec: flag('low', 'normal'), statusRole: /^indicator(?:\.maintenance)?\.(?:lowbat|battery)$/ },
     battery: { codec: NUMBER, statusRole: /^(?:value\.battery|battery\.percent)$/ },
   },

@@ -147,8 +147,7 @@ export class RecentChanges {
     const known = new Map<string, Entry | undefined>();
     const decide: Interest = (id) => {
       const entry = ids.length > 0 ? named.get(id) : (inRoom.get(id) ?? this.catalog.get(id));
-      const isInRoom =
-        !holds || inRoom.has(id) || this.enums.nearest(id, 'rooms').some((group) => holds(group.id));
+      const isInRoom = !holds || inRoom.has(id) || this.enums.nearest(id, 'rooms').some((group) => holds(group.id));
       return entry && isInRoom && !(attempt(() => this.values.sourceOf(caller, entry)) instanceof Failure)
         ? entry
         : undefined;

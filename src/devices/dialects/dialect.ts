@@ -18,8 +18,13 @@ export interface Rule extends Coding {
   holder?: RegExp;
   /** For any of its labels. */
   label?: RegExp;
-  /** For the keys of the device's other states. `<part>` stands for what the group of that name matched. */
-  beside?: RegExp;
+  /** For its name as the adapter gives it, folded. */
+  name?: RegExp;
+  /**
+   * For the keys of the device's states, each also offered as `key:type:unit`. `<part>` stands for what the group of
+   * that name matched.
+   */
+  beside?: RegExp | RegExp[];
   without?: RegExp;
 
   /** Without `slot`, `presses` or `also` the state is left out. */

@@ -8,7 +8,8 @@ const RECEIVER = /_VIRTUAL_RECEIVER$/;
 const MODES = { 0: 'auto', 1: 'manual', 2: 'party' };
 
 const typeOf = (channelId: string, evidence: Evidence): string => textOf(evidence.entry(channelId)?.extra.channelType);
-const neighbour = (channelId: string, step: number): string => `${parentId(channelId)}.${Number(lastSegment(channelId)) + step}`;
+const neighbour = (channelId: string, step: number): string =>
+  `${parentId(channelId)}.${Number(lastSegment(channelId)) + step}`;
 
 /** Homematic IP reports an output on a transmitter, and takes commands on each of the virtual receivers after it. */
 function outputAround(channelId: string, evidence: Evidence): { receivers: string[]; transmitter?: string } {
@@ -20,7 +21,10 @@ function outputAround(channelId: string, evidence: Evidence): { receivers: strin
   const receivers: string[] = [];
   for (let id = first; typeOf(id, evidence) === type; id = neighbour(id, 1)) receivers.push(id);
   const before = neighbour(first, -1);
-  return { receivers, transmitter: typeOf(before, evidence) === type.replace(RECEIVER, '_TRANSMITTER') ? before : undefined };
+  return {
+    receivers,
+    transmitter: typeOf(before, evidence) === type.replace(RECEIVER, '_TRANSMITTER') ? before : undefined,
+  };
 }
 
 /** The receiver that the owner assigned is the one meant. */
@@ -32,7 +36,8 @@ function chosen(receivers: string[], evidence: Evidence): string | undefined {
 function keyOf(state: Entry, evidence: Evidence): string | undefined {
   const channelId = parentId(state.id);
   const type = typeOf(channelId, evidence);
-  if (RECEIVER.test(type) && chosen(outputAround(channelId, evidence).receivers, evidence) !== channelId) return undefined;
+  if (RECEIVER.test(type) && chosen(outputAround(channelId, evidence).receivers, evidence) !== channelId)
+    return undefined;
   return `${type}.${lastSegment(state.id)}`;
 }
 
@@ -66,7 +71,10 @@ const GUARDED: Rule[] = [
 
 const OUTPUTS: Rule[] = [
   { key: key('SWITCH_PANIC|SWITCH_SENSOR|ALARMACTUATOR', 'STATE'), slot: 'power', type: 'siren' },
-  { key: key('SWITCH|DIGITAL_OUTPUT|SIMPLE_SWITCH_RECEIVER|SWITCH_(?:VIRTUAL_RECEIVER|TRANSMITTER)', 'STATE'), slot: 'power' },
+  {
+    key: key('SWITCH|DIGITAL_OUTPUT|SIMPLE_SWITCH_RECEIVER|SWITCH_(?:VIRTUAL_RECEIVER|TRANSMITTER)', 'STATE'),
+    slot: 'power',
+  },
   { key: key(DIMMERS, 'LEVEL|LEVEL_REAL'), slot: 'brightness' },
   { key: key(DIMMERS, 'RAMP_TIME'), slot: 'fade' },
   { key: key(DIMMERS, 'HUE'), slot: 'hue', range: [0, 360] },
@@ -78,11 +86,20 @@ const OUTPUTS: Rule[] = [
   { key: key('BLIND_\\w+', 'LEVEL_2'), slot: 'tilt', sentWith: 'position' },
   { key: key(COVERS, 'LEVEL_SLATS'), slot: 'tilt' },
   { key: key(COVERS, 'STOP'), slot: 'stop' },
-  { key: key('BLIND|JALOUSIE|SHADING_RECEIVER|(?:BLIND|SHUTTER)_TRANSMITTER', 'WORKING|ACTIVITY_STATE'), slot: 'moving' },
+  {
+    key: key('BLIND|JALOUSIE|SHADING_RECEIVER|(?:BLIND|SHUTTER)_TRANSMITTER', 'WORKING|ACTIVITY_STATE'),
+    slot: 'moving',
+  },
 ];
 
 const HEATING: Rule[] = [
-  { key: key(`${CLASSIC_HEATING}|${IP_HEATING}|CLIMATECONTROL_REGULATOR`, 'SET_POINT_TEMPERATURE|SET_TEMPERATURE|SETPOINT'), slot: 'setpoint' },
+  {
+    key: key(
+      `${CLASSIC_HEATING}|${IP_HEATING}|CLIMATECONTROL_REGULATOR`,
+      'SET_POINT_TEMPERATURE|SET_TEMPERATURE|SETPOINT',
+    ),
+    slot: 'setpoint',
+  },
   { key: key(IP_HEATING, 'CONTROL_MODE'), slot: 'mode', labels: MODES },
   { key: key(IP_HEATING, 'SET_POINT_MODE'), slot: 'mode', side: 'status', labels: MODES },
   { key: key(IP_HEATING, 'LEVEL'), slot: 'heating', side: 'status' },
@@ -110,4 +127,9 @@ const SENSORS: Rule[] = [
 ];
 
 /** The type of a channel, which the CCU declares, says what its states are. */
-export const hmRpc: Dialect = { adapters: ['hm-rpc'], keyOf, partOf, rules: [...GUARDED, ...OUTPUTS, ...HEATING, ...SENSORS] };
+export const hmRpc: Dialect = {
+  adapters: ['hm-rpc'],
+  keyOf,
+  partOf,
+  rules: [...GUARDED, ...OUTPUTS, ...HEATING, ...SENSORS],
+};

@@ -19,7 +19,14 @@ export const hmip: Dialect = {
     { key: alarm('alarmActive'), slot: 'intrusion' },
 
     { key: key('setWateringSwitchState|wateringActive'), slot: 'power', type: 'valve' },
-    { key: key('on'), writable: true, without: /\.(?:profileMode|dimLevel|powerUpSwitchState)$/, beside: /\.sabotage$/, slot: 'power', type: 'siren' },
+    {
+      key: key('on'),
+      writable: true,
+      without: /\.(?:profileMode|dimLevel|powerUpSwitchState)$/,
+      beside: /\.sabotage$/,
+      slot: 'power',
+      type: 'siren',
+    },
     { key: key('on'), writable: true, slot: 'power' },
     { key: key('dimLevel'), slot: 'brightness', toStored: abovePlainOne },
     { key: key('colorTemperature'), slot: 'colorTemperature', unit: 'K' },

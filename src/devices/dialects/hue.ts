@@ -8,7 +8,12 @@ export const hue: Dialect = {
   unit: /^.+(?=\.[^.]+$)/,
   rules: [
     { key: /^presence$/, slot: 'motion' },
-    { key: /^lightlevel$/, slot: 'illuminance', unit: 'lux', fromStored: (level) => Math.round(10 ** ((level - 1) / 10_000)) },
+    {
+      key: /^lightlevel$/,
+      slot: 'illuminance',
+      unit: 'lux',
+      fromStored: (level) => Math.round(10 ** ((level - 1) / 10_000)),
+    },
     { key: /^temperature$/, slot: 'temperature', unit: '°C' },
     { key: /^(?:on|dark|daylight)$/, holder: SENSOR },
     { key: /^on$/, holder: /^switch /, slot: 'power' },

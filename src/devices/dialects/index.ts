@@ -19,7 +19,27 @@ import { tahoma } from './tahoma.js';
 import { tuya } from './tuya.js';
 import { zigbee } from './zigbee.js';
 
-export const DIALECTS: Dialect[] = [alexa2, deconz, fritzdect, hmRpc, hmip, hue, klf200, matter, mihomeVacuum, mqtt, nukiExtended, openknx, shelly, sonoff, sonos, tado, tahoma, tuya, zigbee];
+export const DIALECTS: Dialect[] = [
+  alexa2,
+  deconz,
+  fritzdect,
+  hmRpc,
+  hmip,
+  hue,
+  klf200,
+  matter,
+  mihomeVacuum,
+  mqtt,
+  nukiExtended,
+  openknx,
+  shelly,
+  sonoff,
+  sonos,
+  tado,
+  tahoma,
+  tuya,
+  zigbee,
+];
 
 const BY_ADAPTER = new Map(DIALECTS.flatMap((dialect) => dialect.adapters.map((name) => [name, dialect] as const)));
 

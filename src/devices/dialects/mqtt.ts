@@ -20,7 +20,12 @@ export const mqtt: Dialect = {
   rules: [
     { ...ANY, key: topic('lock\\.[^.]+\\.command'), slot: 'lock', yes: ['LOCK'], no: ['UNLOCK'], echoes: true },
     { ...ANY, key: topic('lock\\.[^.]+\\.state'), slot: 'lock', side: 'status' },
-    { ...ANY, key: topic('cover\\.[^.]+\\.command'), presses: { open: 'OPEN', close: 'CLOSE', stop: 'STOP' }, echoes: true },
+    {
+      ...ANY,
+      key: topic('cover\\.[^.]+\\.command'),
+      presses: { open: 'OPEN', close: 'CLOSE', stop: 'STOP' },
+      echoes: true,
+    },
     { ...ANY, key: topic('cover\\.[^.]+\\.state'), slot: 'moving', side: 'status' },
     { ...ANY, key: topic('switch\\.[^.]+\\.command'), slot: 'power', echoes: true },
     { ...ANY, key: topic('switch\\.[^.]+\\.state'), slot: 'power', side: 'status' },

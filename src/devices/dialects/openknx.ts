@@ -26,7 +26,10 @@ function partOf({ id }: Entry): { id: string; stem: string } {
 /** Each rule once for a status address, and once for a command address, whose acknowledgement is the bus's echo. */
 function bothSides(rule: Rule): Rule[] {
   const isStatus = new RegExp(`(?=.*\\b(?:${STATUS})\\b)${rule.key.source}`);
-  return [{ ...rule, key: isStatus, side: 'status' }, { ...rule, echoes: true }];
+  return [
+    { ...rule, key: isStatus, side: 'status' },
+    { ...rule, echoes: true },
+  ];
 }
 
 /** All addresses are writable, so only their datapoint types and the installer's names say what they are. */
@@ -44,7 +47,13 @@ export const openknx: Dialect = {
     { key: words('1\\.018'), slot: 'motion' },
     { key: words('1\\.005', 'rauch|feur|brand|smoke|fire'), slot: 'smoke' },
     { key: words('1\\.005', 'leck|wasser|leak|water'), slot: 'leak' },
-    ...bothSides({ key: words('1\\.0(?:01|02|11)', 'licht|leucht|lampe|light|steckdose|socket|schloss|offner|tor\\b|scharf|schalten|ein aus'), slot: 'power' }),
+    ...bothSides({
+      key: words(
+        '1\\.0(?:01|02|11)',
+        'licht|leucht|lampe|light|steckdose|socket|schloss|offner|tor\\b|scharf|schalten|ein aus',
+      ),
+      slot: 'power',
+    }),
     ...bothSides({ key: words('5\\.001', `(?:${COVER}).*(?:lamelle|slat)`), slot: 'tilt', inverted: true }),
     ...bothSides({ key: words('5\\.001', COVER), slot: 'position', inverted: true }),
     ...bothSides({ key: words('5\\.001', 'dimm|hellig|bright'), slot: 'brightness' }),

@@ -41,26 +41,53 @@ function holderText(state: Entry, evidence: Evidence): string {
 }
 
 function fits([rule, groups]: Match, state: Entry, keys: string[], evidence: Evidence): boolean {
-  const { role, valueType, writable, holder, label, beside, without } = rule;
+  const { role, valueType, writable, holder, label, name, beside = [], without } = rule;
   return (
     (!role || role.test(state.role)) &&
     (!valueType || valueType === state.valueType) &&
     (writable === undefined || writable === state.writable) &&
     (!holder || holder.test(holderText(state, evidence))) &&
     (!label || Object.values(state.labels ?? {}).some((text) => label.test(text))) &&
-    (!beside || hasKey(beside, groups, keys)) &&
+    (!name || name.test(state.nameText)) &&
+    [beside].flat().every((pattern) => hasKey(pattern, groups, keys)) &&
     (!without || !hasKey(without, groups, keys))
   );
 }
 
 function claimsOf(rule: Rule, entry: Entry, dialect: Dialect, evidence: Evidence): Claim[] {
-  const { key: _key, role: _role, valueType: _type, writable: _writable, holder: _holder, label: _label, ...outcome } = rule;
-  const { beside: _beside, without: _without, part: _part, slot, side, presses = {}, also = {}, type, ...coding } = outcome;
+  const {
+    key: _key,
+    role: _role,
+    valueType: _type,
+    writable: _writable,
+    holder: _holder,
+    label: _label,
+    name: _name,
+    ...outcome
+  } = rule;
+  const {
+    beside: _beside,
+    without: _without,
+    part: _part,
+    slot,
+    side,
+    presses = {},
+    also = {},
+    type,
+    ...coding
+  } = outcome;
   const adapter = entry.id.split('.', 1)[0]!;
   const reason = { en: `its layout in the adapter ${adapter}`, de: `sein Aufbau im Adapter ${adapter}` };
   const claim = (name: string, own: Coding, ownSide: 'status' | undefined, state: Entry = entry): Claim => {
     const isCommand = !ownSide && state.writable && !(SLOTS.get(name)!.reportsAlone && !SLOTS.get(name)!.commandRole);
-    return { slot: name, side: isCommand ? 'command' : 'status', point: { ...own, entry: state }, type, reason, isByDialect: true };
+    return {
+      slot: name,
+      side: isCommand ? 'command' : 'status',
+      point: { ...own, entry: state },
+      type,
+      reason,
+      isByDialect: true,
+    };
   };
   const status = slot && evidence.entry(dialect.statusOf?.(entry.id) ?? '');
   const { echoes } = coding;
@@ -75,21 +102,29 @@ function claimsOf(rule: Rule, entry: Entry, dialect: Dialect, evidence: Evidence
 }
 
 /** The parts that a dialect finds in one device's states, and the states of which it says nothing. */
-export function readWithDialect(dialect: Dialect, states: Entry[], evidence: Evidence): { parts: Part[]; rest: Entry[] } {
+export function readWithDialect(
+  dialect: Dialect,
+  states: Entry[],
+  evidence: Evidence,
+): { parts: Part[]; rest: Entry[] } {
   const { unitId } = evidence;
   const keyed = states.flatMap((state) => {
     const key = dialect.keyOf ? dialect.keyOf(state, evidence) : state.id.slice(unitId.length + 1);
     return key === undefined ? [] : [{ state, key }];
   });
-  const keys = keyed.map(({ key }) => key);
+  const keys = keyed.flatMap(({ key, state }) => [key, `${key}:${state.valueType}:${state.unit ?? ''}`]);
   const rest: Entry[] = [];
   const found: { rank: number; part: Part }[] = [];
   for (const { state, key } of keyed) {
-    const [rule, { channel, part } = {}] = matchesOf(dialect, key).find((match) => fits(match, state, keys, evidence)) ?? [];
+    const [rule, { channel, part } = {}] =
+      matchesOf(dialect, key).find((match) => fits(match, state, keys, evidence)) ?? [];
     if (!rule) rest.push(state);
     const claims = rule ? claimsOf(rule, state, dialect, evidence) : [];
     if (!rule || claims.length === 0) continue;
-    const place = dialect.partOf?.(state, evidence) ?? { id: channel ? `${unitId}.${channel}` : unitId, stem: (rule.part ?? part) || undefined };
+    const place = dialect.partOf?.(state, evidence) ?? {
+      id: channel ? `${unitId}.${channel}` : unitId,
+      stem: (rule.part ?? part) || undefined,
+    };
     found.push({ rank: dialect.rules.indexOf(rule), part: { ...place, claims } });
   }
   // Where two states could fill a slot, the order of the rules decides, not that of the states.

@@ -12,6 +12,30 @@ export const shelly: Dialect = {
     { key: /^[Ee]xt\.switch(?<part>\d+)$/, writable: true, slot: 'power' },
     { key: key('Zone\\d+', 'Enable'), slot: 'power', type: 'valve' },
 
+    // Devices of other makers have only numbered values, of which the units tell.
+    {
+      key: /^Boolean200\.Value$/,
+      writable: true,
+      beside: /^Number\d+\.Value:number:m3\/min$/,
+      slot: 'power',
+      type: 'valve',
+    },
+    {
+      key: /^Number200\.Value$/,
+      writable: true,
+      beside: [/^Number200\.Value:number:%$/, /^Button201\.Value$/],
+      slot: 'level',
+      type: 'valve',
+    },
+    {
+      key: /^Number202\.Value$/,
+      writable: true,
+      beside: /^Number202\.Value:number:C\/F$/,
+      slot: 'setpoint',
+      unit: '°',
+    },
+    { key: /^Number201\.Value$/, beside: /^Number202\.Value:number:C\/F$/, slot: 'temperature', unit: '°' },
+
     { key: key(LAMP, 'Switch'), slot: 'power', type: 'light' },
     // A colour lamp of the first generation has a gain for its colours, and a brightness for its white.
     { key: key(LAMP, '[Bb]rightness'), slot: 'brightness' },
@@ -34,12 +58,16 @@ export const shelly: Dialect = {
     { key: key('Shutter', 'state'), slot: 'moving', side: 'status', no: ['stop'] },
 
     { key: key('tmp', 'temperatureTargetC'), slot: 'setpoint' },
+    { key: key('tmp', 'valvePosition'), slot: 'heating', side: 'status' },
+    { key: /^ext\.openWindow$/ },
     { key: key('tmp|sensor', 'temperatureC'), slot: 'temperature' },
     { key: key('Temperature\\d+', 'Celsius'), slot: 'temperature' },
     { key: key('PresenceZone\\d+', 'State'), slot: 'motion' },
     { key: key('Gas', 'AlarmState'), slot: 'smoke' },
     { key: key('EM\\d+', 'TotalActivePower'), slot: 'consumption' },
     // The chip's temperature, each temperature again in Fahrenheit, and the end of a transition under way.
-    { key: /^(?!ext\.).*temperature[CF]$|Fahrenheit$|temperature\d*F\d*$|^EMTemperature\.|\.Transition_|\.FavoritePos|MinBrightness$/i },
+    {
+      key: /^(?!ext\.).*temperature[CF]$|Fahrenheit$|temperature\d*F\d*$|^EMTemperature\.|\.Transition_|\.FavoritePos|MinBrightness$/i,
+    },
   ],
 };

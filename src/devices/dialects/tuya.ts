@@ -12,8 +12,19 @@ export const tuya: Dialect = {
   keyOf: ({ id, extra }) => textOf(extra.code) || lastSegment(id),
   rules: [
     // A drive's relay may be a level or a pulse, and a lock's flags differ from maker to maker.
-    { key: /^(?:switch_\d|door_control_\d)$/, beside: /^door(?:contact_state|_control)/, slot: 'opaque', side: 'status', type: 'gate' },
-    { key: /^(?:manual_lock|lock_motor_state|open_close|remote_unlock\w*)$/, slot: 'opaque', side: 'status', type: 'lock' },
+    {
+      key: /^(?:switch_\d|door_control_\d)$/,
+      beside: /^door(?:contact_state|_control)/,
+      slot: 'opaque',
+      side: 'status',
+      type: 'gate',
+    },
+    {
+      key: /^(?:manual_lock|lock_motor_state|open_close|remote_unlock\w*)$/,
+      slot: 'opaque',
+      side: 'status',
+      type: 'lock',
+    },
     { key: /^master_mode$/, slot: 'mode', type: 'alarm_system' },
 
     { key: /^control(?:_(?<part>\d))?$/, label: /^stop$/, presses: { open: 'open', close: 'close', stop: 'stop' } },

@@ -39,7 +39,8 @@ function ownLinks(alias: Device, real: Device): Links {
     const [realName, behind] = passedOn(link, real) ?? [];
     if (!realName || !behind) return [name, link];
     const isPlain = !needsCoding(pointOf(behind));
-    if (!isPlain || (realName !== name && (isGuardedType(real.type) || !isGuardedType(alias.type)))) return [realName, behind];
+    if (!isPlain || (realName !== name && (isGuardedType(real.type) || !isGuardedType(alias.type))))
+      return [realName, behind];
     const { entry, flipped } = pointOf(link);
     const own = { ...(realName === name ? pointOf(behind) : pointOf(link)), entry, flipped };
     const readsElsewhere = entry.alias!.readId !== entry.alias!.writeId;
@@ -52,7 +53,8 @@ function ownLinks(alias: Device, real: Device): Links {
 /** The alias keeps its own states, which may be scaled or inverted, and takes over what it leaves out. */
 function standIn(alias: Device, real: Device): Device {
   const own = ownLinks(alias, real);
-  const isRetyped = !alias.corrections.type && Object.keys(own).some((name) => !alias.slots[name] && own[name]!.command);
+  const isRetyped =
+    !alias.corrections.type && Object.keys(own).some((name) => !alias.slots[name] && own[name]!.command);
   const type = isGuardedType(real.type) && !isGuardedType(alias.type) ? real.type : isRetyped ? real.type : alias.type;
   const covered = new Set(Object.keys(own).map(familyOf));
   const taken = new Set(statesIn(alias.slots).filter(hasFormula).flatMap(targetsOf));
@@ -61,7 +63,12 @@ function standIn(alias: Device, real: Device): Device {
       !covered.has(familyOf(name)) && !taken.has(pointOf(link).entry.id) && (type === real.type || !link.command),
   );
   const isPassedOn = !statesIn(alias.slots).some(hasFormula) && alias.corrections.inverted === undefined;
-  const polarity = type === real.type && isPassedOn && real.polarity === 'known' ? 'known' : type === alias.type ? alias.polarity : 'unknown';
+  const polarity =
+    type === real.type && isPassedOn && real.polarity === 'known'
+      ? 'known'
+      : type === alias.type
+        ? alias.polarity
+        : 'unknown';
   return {
     ...alias,
     type,

@@ -17,7 +17,7 @@ import { MOST_IN_ONE_HOUSING, thingsInHousing } from './housing.js';
 import { partsOf } from './parts.js';
 import { settled } from './recast.js';
 import { thingsIn } from './recognise.js';
-import { claimBySign } from './signs.js';
+import { claimsBySigns, isOfGuardedAdapter } from './signs.js';
 import { isOwnTree, stemOf } from './vocabulary.js';
 
 const NUMERIC_ORDER = new Intl.Collator('en', { numeric: true });
@@ -26,20 +26,33 @@ const NUMERIC_ORDER = new Intl.Collator('en', { numeric: true });
 function partsIn(states: Entry[], evidence: Evidence): Part[] {
   const dialect = dialectOf(evidence.unitId);
   const { parts: spoken, rest } = dialect ? readWithDialect(dialect, states, evidence) : { parts: [], rest: states };
-  const byRole = partsOf(dialect?.hasOpenRoles ? rest : dialect ? rest.filter((state) => !state.writable || evidence.isSingledOut(state.id)) : rest, evidence);
+  const isClosed = (state: Entry): boolean =>
+    dialect ? !dialect.hasOpenRoles : isOfGuardedAdapter(state) && state.role === 'switch';
+  const byRole = partsOf(
+    rest.filter((state) => !state.writable || !isClosed(state) || evidence.isSingledOut(state.id)),
+    evidence,
+  );
   const parts = new Map<string, Part>();
   const add = (part: Part): void => {
     const known = parts.get(partKey(part));
     if (known) known.claims.push(...part.claims);
     else parts.set(partKey(part), part);
   };
-  for (const part of [...spoken, ...byRole]) add(part);
+  // In a closed dialect, a state with a telling role beside a command is no status of it: a remote's last action has one too.
+  const commanded = new Set(spoken.flatMap((part) => part.claims.map(({ slot }) => `${partKey(part)} ${slot}`)));
+  const isFree = (part: Part, { slot }: Claim): boolean =>
+    dialect?.hasOpenRoles ?? !commanded.has(`${partKey(part)} ${slot}`);
+  for (const part of spoken) add(part);
+  for (const part of byRole) add({ ...part, claims: part.claims.filter((claim) => isFree(part, claim)) });
   const homes = new Map(byRole.flatMap((part) => part.claims.map(({ point }) => [point.entry, part] as const)));
   const isHousing = evidence.entry(evidence.unitId)?.type === 'device';
-  for (const state of rest) {
-    const claim = claimBySign(state, evidence);
-    const { id, stem } = homes.get(state) ?? { id: parentId(state.id), stem: isHousing ? undefined : stemOf(state) || undefined };
-    if (claim) add({ id, stem, claims: [claim] });
+  for (const claim of claimsBySigns(rest, evidence)) {
+    const state = claim.point.entry;
+    const { id, stem } = homes.get(state) ?? {
+      id: parentId(state.id),
+      stem: isHousing ? undefined : stemOf(state) || undefined,
+    };
+    add({ id, stem, claims: [claim] });
   }
   return [...parts.values()].sort((a, b) => NUMERIC_ORDER.compare(a.id, b.id));
 }
@@ -67,19 +80,28 @@ function lastResort(found: Thing[], states: Entry[], upkeep: Links, evidence: Ev
   if ((best && !camera) || !main || !isWithin(main.id, evidence.unitId)) return best ? [best] : [];
   const type = camera ? 'camera' : states.some(({ role }) => /^button\.(?:long|press)/.test(role)) ? 'button' : 'other';
   const reason = say('nothing more telling was found', 'nichts Genaueres wurde gefunden');
-  return [{ type, reason, main, slots: {}, partId: evidence.unitId, twinIds: [], isByDialect: false, polarity: 'assumed' }];
+  return [
+    { type, reason, main, slots: {}, partId: evidence.unitId, twinIds: [], isByDialect: false, polarity: 'assumed' },
+  ];
 }
 
 /** A latch, a toggle or a raw command has no telling role of its own, so all that no other device claims is guarded. */
 function guardedStates(thing: Thing, all: Thing[], states: Entry[], evidence: Evidence): string[] {
   const own = statesIn(thing.slots);
   const isHousing =
-    all.length <= MOST_IN_ONE_HOUSING && !dialectOf(evidence.unitId)?.isBus && (!isOwnTree(thing.main.id) || all.length === 1) &&
+    all.length <= MOST_IN_ONE_HOUSING &&
+    !dialectOf(evidence.unitId)?.isBus &&
+    (!isOwnTree(thing.main.id) || all.length === 1) &&
     (thing.isByDialect || ['device', 'channel'].includes(evidence.entry(evidence.unitId)?.type ?? ''));
   const isNear = (state: Entry): boolean =>
     isWithin(state.id, thing.partId) && (thing.stem === undefined || stemOf(state) === stemOf(thing.main));
   const claimed = new Set(all.filter(({ type }) => !isGuardedType(type)).flatMap(({ slots }) => statesIn(slots)));
-  const others = states.filter((state) => state.writable && !claimed.has(state) && (isHousing || isNear(state) || claimBySign(state, evidence)));
+  const others = states.filter(
+    (state) =>
+      state.writable &&
+      !claimed.has(state) &&
+      (isHousing || isNear(state) || claimsBySigns([state], evidence).length > 0),
+  );
   return [...new Set([...own, ...others].map(({ id }) => id))];
 }
 

@@ -76,9 +76,7 @@ export function describeDevice(
   const { type, reason, polarity, main, slots, twinIds } = thing;
   const identity = wholeUnit ? identityOfWhole(thing, evidence) : identityOfPart(thing, evidence);
   const isWhole = wholeUnit !== undefined && identity.id !== main.id;
-  const ownStates = statesIn(slots).filter(
-    ({ id }) => isWhole || [thing.partId, ...twinIds].includes(parentId(id)),
-  );
+  const ownStates = statesIn(slots).filter(({ id }) => isWhole || [thing.partId, ...twinIds].includes(parentId(id)));
   const path = lineage(main.id);
   const ownPath = path.filter((id) => isWithin(id, identity.id));
   const sideIds = [...ownStates.map(({ id }) => id), ...twinIds];

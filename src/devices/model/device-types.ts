@@ -6,8 +6,10 @@ const ACTUATORS = {
   lock: 'lock locks schloss schlösser türschloss türschlösser',
   gate: 'gate gates tor tore garagentor garagentore',
   vacuum: 'vacuum vacuums staubsauger saugroboter',
-  thermostat: 'thermostat thermostats thermostate heating heater heaters radiator radiators heizung heizungen heizkörper klimaanlage',
-  blind: 'blind blinds shutter shutters cover covers rollladen rollläden rolladen rolläden rollo rollos jalousie jalousien',
+  thermostat:
+    'thermostat thermostats thermostate heating heater heaters radiator radiators heizung heizungen heizkörper klimaanlage',
+  blind:
+    'blind blinds shutter shutters cover covers rollladen rollläden rolladen rolläden rollo rollos jalousie jalousien',
   media: 'media speaker speakers player music musik lautsprecher radio',
   fan: 'fan fans purifier lüfter ventilator ventilatoren luftreiniger',
   light: 'light lights lamp lamps lighting licht lichter lampe lampen leuchte leuchten beleuchtung',

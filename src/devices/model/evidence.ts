@@ -66,7 +66,9 @@ export class Evidence {
     }
     for (const { role } of path.slice(1)) yield [fold(role), 'the role', 'die Rolle', role];
     // Some adapters create no objects above their states, and put the owner's names in the id.
-    const unnamed = lineage(state.id).slice(1, -2).filter((id) => !this.entry(id));
+    const unnamed = lineage(state.id)
+      .slice(1, -2)
+      .filter((id) => !this.entry(id));
     for (const id of unnamed) yield [fold(lastSegment(id)), 'its id', 'seine ID', id];
   }
 }

@@ -5,6 +5,7 @@ import { Catalog } from '../../catalog/catalog.js';
 import { nameOf } from '../../catalog/entry.js';
 import { Enums } from '../../catalog/enums.js';
 import { buildHome } from '../../demo/home/home.js';
+import { linksIn } from '../slots/slot.js';
 import { HomeModel } from './home-model.js';
 
 type Stored = { _id: string; [key: string]: unknown };
@@ -23,7 +24,12 @@ async function summarize(model: HomeModel) {
     name: `${nameOf(device.namedBy, 'de')} ${device.nameSuffix}`.trim(),
     type: device.type,
     rooms: device.rooms,
-    slots: Object.fromEntries(Object.entries(device.slots).map(([slot, { id }]) => [slot, id])),
+    slots: Object.fromEntries(
+      linksIn(device.slots).flatMap(([slot, { command, status }]) => [
+        [slot, (command ?? status)!.entry.id],
+        ...(command && status ? [[`${slot}Status`, status.entry.id]] : []),
+      ]),
+    ),
   }));
 }
 
@@ -51,45 +57,45 @@ const group = (id: string, ...members: string[]) => ({
 
 describe('one device for each physical thing', () => {
   const virtualSwitch = (first: number) => [
-    channel(`h.0.A.${first}`, `Aktor:${first}`, 'SWITCH_TRANSMITTER'),
-    input(`h.0.A.${first}.STATE`, 'state', 'boolean'),
+    channel(`hm-rpc.0.A.${first}`, `Aktor:${first}`, 'SWITCH_TRANSMITTER'),
+    input(`hm-rpc.0.A.${first}.STATE`, 'state', 'boolean'),
     ...[1, 2, 3].flatMap((offset) => [
-      channel(`h.0.A.${first + offset}`, `Aktor:${first + offset}`, 'SWITCH_VIRTUAL_RECEIVER'),
-      output(`h.0.A.${first + offset}.STATE`, 'switch', 'boolean'),
+      channel(`hm-rpc.0.A.${first + offset}`, `Aktor:${first + offset}`, 'SWITCH_VIRTUAL_RECEIVER'),
+      output(`hm-rpc.0.A.${first + offset}.STATE`, 'switch', 'boolean'),
     ]),
   ];
 
   it('takes the first virtual channel, or the one that the owner assigned', async () => {
-    const objects = [device('h.0.A', 'Aktor'), ...virtualSwitch(1)];
+    const objects = [device('hm-rpc.0.A', 'Aktor'), ...virtualSwitch(1)];
     expect(await devicesIn(...objects)).toMatchObject([
-      { name: 'Aktor', slots: { power: 'h.0.A.2.STATE', powerActual: 'h.0.A.1.STATE' } },
+      { name: 'Aktor', slots: { power: 'hm-rpc.0.A.2.STATE', powerStatus: 'hm-rpc.0.A.1.STATE' } },
     ]);
-    expect(await devicesIn(...objects, group('rooms.Bad', 'h.0.A.3'))).toMatchObject([
-      { rooms: ['enum.rooms.Bad'], slots: { power: 'h.0.A.3.STATE' } },
+    expect(await devicesIn(...objects, group('rooms.Bad', 'hm-rpc.0.A.3'))).toMatchObject([
+      { rooms: ['enum.rooms.Bad'], slots: { power: 'hm-rpc.0.A.3.STATE' } },
     ]);
   });
 
   it('keeps the outputs of a multi-way actuator apart, each in its own room', async () => {
     const objects = [
-      device('h.0.A', 'Aktor'),
+      device('hm-rpc.0.A', 'Aktor'),
       ...virtualSwitch(5),
       ...virtualSwitch(9),
-      input('h.0.A.0.UNREACH', 'indicator.unreach', 'boolean'),
+      input('hm-rpc.0.A.0.UNREACH', 'indicator.unreach', 'boolean'),
     ];
     const found = await devicesIn(
       ...objects,
-      group('rooms.Keller', 'h.0.A'),
-      group('rooms.Bad', 'h.0.A.6'),
-      group('functions.Licht', 'h.0.A.10'),
+      group('rooms.Keller', 'hm-rpc.0.A'),
+      group('rooms.Bad', 'hm-rpc.0.A.6'),
+      group('functions.Licht', 'hm-rpc.0.A.10'),
     );
     expect(found).toMatchObject([
       {
         name: 'Aktor 10',
         type: 'light',
         rooms: ['enum.rooms.Keller'],
-        slots: { power: 'h.0.A.10.STATE', unreachable: 'h.0.A.0.UNREACH' },
+        slots: { power: 'hm-rpc.0.A.10.STATE', unreachable: 'hm-rpc.0.A.0.UNREACH' },
       },
-      { name: 'Aktor 6', type: 'socket', rooms: ['enum.rooms.Bad'], slots: { power: 'h.0.A.6.STATE' } },
+      { name: 'Aktor 6', type: 'socket', rooms: ['enum.rooms.Bad'], slots: { power: 'hm-rpc.0.A.6.STATE' } },
     ]);
   });
 
@@ -134,7 +140,7 @@ describe('one device for each physical thing', () => {
         name: 'Pool',
         type: 'socket',
         rooms: [],
-        slots: { power: 's.0.p.Relay0.Switch', watts: 's.0.p.Relay0.Power', reachable: 's.0.p.online' },
+        slots: { power: 's.0.p.Relay0.Switch', consumption: 's.0.p.Relay0.Power', reachable: 's.0.p.online' },
       },
     ]);
   });

@@ -48,7 +48,9 @@ export class HomeModel implements OnModuleInit {
 
   /** The device that a state belongs to, as its adapter made it: no alias stands in for it. Call `current` first. */
   deviceWith(state: Entry): Device | undefined {
-    return this.byUnit.get(this.unitOf(state.id))?.find(({ slots }) => statesIn(slots).some(({ id }) => id === state.id));
+    return this.byUnit
+      .get(this.unitOf(state.id))
+      ?.find(({ slots }) => statesIn(slots).some(({ id }) => id === state.id));
   }
 
   private note({ id, before, after }: CatalogChange): void {

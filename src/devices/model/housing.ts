@@ -16,13 +16,20 @@ const MEASURING: DeviceType[] = ['climate', 'meter', 'sensor'];
 const keyOf = ({ partId, stem }: Thing): string => partKey({ id: partId, stem });
 const inOrder = (things: Thing[]): Thing[] => things.toSorted((a, b) => byPrecedence(a.type, b.type));
 
+/** A window may have a drive. */
+const isActuator = ({ type, slots }: Thing): boolean =>
+  classOf(type) === 'actuator' || type === 'variable' || slots.position?.command !== undefined;
+
 function absorb(host: Thing, guest: Thing): void {
   host.slots = { ...guest.slots, ...host.slots };
   if (guest.partId !== host.partId) host.twinIds = [...host.twinIds, guest.partId];
 }
 
 function isSingledOut({ main, partId, stem }: Thing, evidence: Evidence): boolean {
-  return evidence.isSingledOut(main.id) || (stem === undefined && partId !== evidence.unitId && evidence.isSingledOut(partId));
+  return (
+    evidence.isSingledOut(main.id) ||
+    (stem === undefined && partId !== evidence.unitId && evidence.isSingledOut(partId))
+  );
 }
 
 /** A relay reports the heat of its own electronics, beside its radio status. That is no room temperature. */
@@ -37,7 +44,8 @@ function realOutputs(actuators: Thing[], evidence: Evidence): Thing[] {
   const isAccessory = ({ type, slots, isByDialect }: Thing): boolean =>
     !isByDialect && (type === 'socket' || (type === 'media' && !slots.playing && !slots.play));
   const hasAppliance =
-    actuators.length <= MOST_IN_ONE_HOUSING && actuators.some((thing) => !isAccessory(thing) && !['socket', 'light'].includes(thing.type));
+    actuators.length <= MOST_IN_ONE_HOUSING &&
+    actuators.some((thing) => !isAccessory(thing) && !['socket', 'light'].includes(thing.type));
   const opaque = actuators.filter(({ slots }) => Object.keys(slots).join() === 'opaque');
   const guarded = actuators.find((thing) => isGuardedType(thing.type) && !opaque.includes(thing)) ?? opaque[0];
   return actuators.filter((thing) => {
@@ -69,9 +77,11 @@ function mergeSensors(sensors: Thing[]): Thing[] {
 
 /** The things of one housing as its owner would count them, with each sensor where it belongs. */
 export function thingsInHousing(found: Thing[], upkeep: Links, evidence: Evidence): Thing[] {
-  const actuators = realOutputs(found.filter(({ type }) => classOf(type) === 'actuator' || type === 'variable'), evidence);
-  const sensors = found.filter(({ type }) => classOf(type) === 'sensor');
+  const actuators = realOutputs(found.filter(isActuator), evidence);
   const byPart = new Map(actuators.map((thing) => [keyOf(thing), thing]));
+  const sensors = found
+    .filter((thing) => classOf(thing.type) === 'sensor' && !isActuator(thing))
+    .sort((a, b) => Number(byPart.has(keyOf(b))) - Number(byPart.has(keyOf(a))));
   const only = actuators.length === 1 ? actuators[0] : undefined;
   const isHeating = actuators.some(({ type }) => type === 'thermostat');
   const mayHaveChip = !isHeating && (actuators.length > 0 || sensors.some(({ slots }) => slots.consumption));
@@ -84,7 +94,12 @@ export function thingsInHousing(found: Thing[], upkeep: Links, evidence: Evidenc
       (mayHaveChip && isChipTemperature(sensor, upkeep)) ||
       (beside?.type === 'thermostat' && CONTACTS.includes(sensor.type) && !sensor.isByDialect);
     if (isInternal && !evidence.isSingledOut(sensor.main.id)) continue;
-    const clashes = host && sensor.isByDialect && Object.keys(sensor.slots).some((slot) => host.slots[slot]?.status !== undefined && host.slots[slot].status !== sensor.slots[slot]!.status);
+    const clashes =
+      host &&
+      sensor.isByDialect &&
+      Object.keys(sensor.slots).some(
+        (slot) => host.slots[slot]?.status !== undefined && host.slots[slot].status !== sensor.slots[slot]!.status,
+      );
     if (host && !clashes && accompanies(sensor, host, host === beside)) absorb(host, sensor);
     else standalone.push(sensor);
   }
@@ -93,5 +108,8 @@ export function thingsInHousing(found: Thing[], upkeep: Links, evidence: Evidenc
   const isLeading = first && actuators.length <= 1 && others.every(({ type }) => type !== first.type);
   const isHousing = ['device', 'channel'].includes(evidence.entry(evidence.unitId)?.type ?? '');
   if (!isLeading || !isHousing) return things;
-  return [first, ...others.map((thing): Thing => (thing.partId === first.partId ? { ...thing, isBuiltIn: true } : thing))];
+  return [
+    first,
+    ...others.map((thing): Thing => (thing.partId === first.partId ? { ...thing, isBuiltIn: true } : thing)),
+  ];
 }

@@ -40,7 +40,8 @@ function moved(slots: Links, among: string[], home: string): Links {
   const slot = SLOTS.get(home)!;
   // A sensor's slot takes no commands, and a sensor does not come to take any.
   if (!name || slots[home] || Boolean(slots[name]!.command) !== Boolean(slot.commandRole)) return slots;
-  const recoded = (point: Point): Point => (FLAGS.includes(name) ? { ...point, inverted: undefined, ...slot.convention } : point);
+  const recoded = (point: Point): Point =>
+    FLAGS.includes(name) ? { ...point, inverted: undefined, ...slot.convention } : point;
   return { ...slots, [name]: undefined, [home]: mapPoints({ ...slots[name]!, slot }, recoded) };
 }
 
@@ -49,7 +50,14 @@ function asType(thing: Thing, type: DeviceType): Thing {
   const slots = moved(moved(thing.slots, FLAGS, flag), PERCENTS, percent);
   const keepsMeaning = Object.keys(slots).every((name) => slots[name] === thing.slots[name]);
   const polarity = keepsMeaning && thing.polarity !== 'unknown' ? thing.polarity : slots.lock ? 'unknown' : 'assumed';
-  return { ...thing, type, slots, polarity, isGuess: undefined, reason: say("the owner's correction", 'die Korrektur des Besitzers') };
+  return {
+    ...thing,
+    type,
+    slots,
+    polarity,
+    isGuess: undefined,
+    reason: say("the owner's correction", 'die Korrektur des Besitzers'),
+  };
 }
 
 /** Of a lock with a door contact only the bolt turns round, and of a blind also its slats and its two buttons. */
@@ -81,11 +89,16 @@ export function settled(found: Thing, { type, inverted }: Corrections): Thing {
   const thing = type ? asType(found, type) : found;
   let slots = inverted ? flipped(thing.slots) : thing.slots;
   const isMoved = slots.position?.command ?? slots.lock?.command ?? slots.gate?.command;
-  if (isMoved && thing.type !== 'light') slots = Object.fromEntries(linksIn(slots).filter(([name]) => !LAMP_SLOTS.includes(name)));
+  if (isMoved && thing.type !== 'light')
+    slots = Object.fromEntries(linksIn(slots).filter(([name]) => !LAMP_SLOTS.includes(name)));
   for (const capability of CAPABILITIES) {
     const derived = capability.derive?.(slots, thing.type);
     if (derived && Object.keys(derived).length > 0) slots = Object.fromEntries(linksIn({ ...slots, ...derived }));
   }
   const isVouchedFor = inverted !== undefined && (slots.lock ?? slots.gate ?? slots.position) !== undefined;
-  return { ...thing, slots: Object.fromEntries(linksIn(slots)), polarity: isVouchedFor ? 'known' : polarityOf({ ...thing, slots }) };
+  return {
+    ...thing,
+    slots: Object.fromEntries(linksIn(slots)),
+    polarity: isVouchedFor ? 'known' : polarityOf({ ...thing, slots }),
+  };
 }

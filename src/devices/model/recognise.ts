@@ -44,7 +44,9 @@ function switchVerdict(claim: Claim, claims: Claim[], evidence: Evidence): Verdi
   const isPlaced = evidence.pathOf(entry.id).some(({ id }) => evidence.isSingledOut(id));
   const isUnderstood =
     claim.isByDialect ??
-    (isOwnTree(entry.id) || evidence.isSingledOut(entry.id) || (SWITCH_KEY.test(lastSegment(entry.id)) && (isMetered || isPlaced)));
+    (isOwnTree(entry.id) ||
+      evidence.isSingledOut(entry.id) ||
+      (SWITCH_KEY.test(lastSegment(entry.id)) && (isMetered || isPlaced)));
   return { type: 'socket', reason: claim.reason, isGuess: isUnderstood ? undefined : true };
 }
 
@@ -59,7 +61,9 @@ function verdictOn(claim: Claim, claims: Claim[], evidence: Evidence): Verdict {
   };
   const { entry } = claim.point;
   // A door is guarded by its own name, even in the function "blinds".
-  const clue = closer[type] && evidence.clueTo(entry, (purpose) => purpose in closer[type]! || (type === 'blind' && purpose === 'light'));
+  const clue =
+    closer[type] &&
+    evidence.clueTo(entry, (purpose) => purpose in closer[type]! || (type === 'blind' && purpose === 'light'));
   const byClue = clue && closer[type]![clue.purpose];
   if (byClue) return { type: byClue, reason: clue.reason };
   const byRole = type === 'contact' ? /\.(window|door)$/.exec(entry.role)?.[1] : undefined;
@@ -95,7 +99,7 @@ function thingFrom(part: Part, claims: Claim[], evidence: Evidence): Thing[] {
 /** The things in one part: at most one that takes commands, a thing for each kind of detector, and one that measures. */
 export function thingsIn(part: Part, evidence: Evidence): Thing[] {
   const claims = part.claims.filter(({ slot }) => !UPKEEP_SLOTS.has(slot));
-  const isSensor = (claim: Claim): boolean => claim.side === 'status' && classOf(typeOf(claim) ?? 'other') === 'sensor';
+  const isSensor = (claim: Claim): boolean => classOf(SLOTS.get(claim.slot)!.makes ?? 'other') === 'sensor';
   const groups = Map.groupBy(claims, (claim) =>
     DETECTORS.includes(claim.slot) ? claim.slot : isSensor(claim) ? 'measuring' : 'acting',
   );

@@ -69,7 +69,9 @@ function sharpenedRole(state: Entry, roles: string[], evidence: Evidence): strin
 /** Whether a thing can be reached and how its battery is. Many adapters tell that by a key, not by a role. */
 function upkeepPlace({ id, valueType, unit }: Entry): Place | undefined {
   const slot = UPKEEP_KEYS.find(([, type, key]) => type === valueType && key.test(lastSegment(id)))?.[0];
-  return slot && !/^m?V$/.test(unit ?? '') ? { slot, side: 'status', reason: { en: 'its key', de: 'sein Schlüssel' } } : undefined;
+  return slot && !/^m?V$/.test(unit ?? '')
+    ? { slot, side: 'status', reason: { en: 'its key', de: 'sein Schlüssel' } }
+    : undefined;
 }
 
 /** What the roles of a part's states say, for any adapter. */

@@ -1,10 +1,11 @@
 import type { Entry } from '../../catalog/entry.js';
-import { isWithin, lineage, parentId } from '../../common/ids.js';
+import { lineage, parentId } from '../../common/ids.js';
+import { textOf } from '../../common/json.js';
 import { fold } from '../../common/text.js';
 import type { Claim } from './claims.js';
 import type { DeviceType } from './device-types.js';
 import type { Evidence } from './evidence.js';
-import { keyWords } from './vocabulary.js';
+import { isOwnTree, keyWords } from './vocabulary.js';
 
 interface Sign {
   type: DeviceType;
@@ -12,58 +13,83 @@ interface Sign {
   role: RegExp;
   /** In the words of a state's key, or of the id of a branch above it. */
   key: RegExp;
-  label: RegExp;
+  label?: RegExp;
 }
 
 const SIGNS: Sign[] = [
   {
     type: 'alarm_system',
-    adapter: /^(?:alarm|ajax[\w-]*|lupusec|egardia|secvest)\.\d+\.(?!info\.)/,
+    adapter: /^(?:alarm|ajax[\w-]*|lupusec|egardia|secvest)\.\d+\./,
     role: /^(?:switch|level|button|action)\.(?:[\w.]+\.)?(?:alarm|security)$/,
     key: /\b(?:disarm|armed|arm (?:state|mode|away|home)|alarm (?:control )?panel|unscharf)\b/,
     label: /^(?:disarm(?:ed)?|unscharf)$/,
   },
   {
     type: 'lock',
-    adapter: /^(?:nuki[\w-]*|tedee|loqed)\.\d+\.(?!info\.)|^doorbird\.\d+\.Relays\./,
+    adapter: /^(?:nuki[\w-]*|tedee|loqed)\.\d+\.|^doorbird\.\d+\.Relays\./,
     role: /^(?:switch|level|button|action)\.(?:[\w.]+\.)?(?:lock|door)\b/,
     key: /\b(?:unlock|unlatch|door ?lock|door opener|lock action|pull latch|turoffner)\b/,
     label: /^(?:unlatch|unsecured)$/,
   },
   {
     type: 'gate',
-    adapter: /^myq\.\d+\.(?!info\.)/,
+    adapter: /^myq\.\d+\./,
     role: /^(?:switch|level|button|action)\.(?:[\w.]+\.)?(?:gate|garage)\b/,
     key: /\b(?:garage ?door|garagentor|barrier|door command)\b/,
-    label: /^$^/,
   },
 ];
 
 /** A lock on the device's own buttons keeps nobody out of the house. */
-const OTHER_LOCK = /\b(?:child|kinder|key ?(?:pad|board)?|button|screen|display|timer?|count|sound|volume|led|light|licht)\b/;
+const OTHER_LOCK =
+  /\b(?:child|kinder|key ?(?:pad|board)?|button|screen|display|timer?|count|sound|volume|led|light|licht)\b/;
 
-function signOn(state: Entry, evidence: Evidence): [Sign, shown: string] | undefined {
+const DECLARED: Record<string, DeviceType> = { Gate: 'gate', Alarm: 'alarm_system' };
+
+const REPORTING_BRANCH = /^[^.]+\.\d+\.(?:info|status|other|presence|zones)\./;
+
+/** Such an adapter's bare switches are its settings and reports, and no sockets. */
+export function isOfGuardedAdapter({ id }: Entry): boolean {
+  return SIGNS.some(({ adapter }) => adapter.test(id));
+}
+
+type Finding = [type: DeviceType, shown: string];
+
+function signOnState(state: Entry, evidence: Evidence): Finding | undefined {
   const key = keyWords(state.id).join(' ');
   if (OTHER_LOCK.test(key)) return undefined;
-  const branches = lineage(parentId(state.id)).filter((id) => isWithin(id, evidence.unitId));
+  // Where no object marks the device, as with MQTT topics, its kind is often the level above it.
+  const top =
+    evidence.entry(evidence.unitId)?.type === 'folder' && !isOwnTree(state.id)
+      ? parentId(evidence.unitId)
+      : evidence.unitId;
+  const branches = lineage(parentId(state.id)).filter((id) => id.length >= top.length && !isOwnTree(id));
   const keys = [key, ...branches.map((id) => keyWords(id).join(' '))];
   const labels = Object.values(state.labels ?? {});
   for (const sign of SIGNS) {
-    const shown =
-      (sign.adapter.test(state.id) && state.id.split('.', 1)[0]) ||
-      (sign.role.test(state.role) && state.role) ||
-      (keys.find((words) => sign.key.test(words)) ?? labels.find((label) => label && sign.label.test(fold(label))));
-    if (shown) return [sign, shown];
+    const shown = sign.role.test(state.role)
+      ? state.role
+      : (keys.find((words) => sign.key.test(words)) ?? labels.find((label) => sign.label?.test(fold(label))));
+    if (shown) return [sign.type, shown];
   }
-  const declared = branches.map((id) => evidence.entry(id)?.extra.channelType).find(Boolean);
-  const sign = SIGNS.find(({ type }) => type === ({ Gate: 'gate', Alarm: 'alarm_system' })[String(declared)]);
-  return sign && [sign, String(declared)];
+  return undefined;
 }
 
-/** Whether a writable state looks like part of a lock, a door drive or an alarm system, whichever adapter made it. */
-export function claimBySign(state: Entry, evidence: Evidence): Claim | undefined {
-  const [sign, shown] = (state.writable && signOn(state, evidence)) || [];
-  if (!sign) return undefined;
-  const reason = { en: `the sign "${shown}"`, de: `das Anzeichen „${shown}“` };
-  return { slot: 'opaque', side: 'status', point: { entry: state }, type: sign.type, reason };
+function signOnDevice({ id }: Entry, evidence: Evidence): Finding | undefined {
+  const declared = textOf(evidence.entry(evidence.unitId)?.extra.channelType);
+  if (Object.hasOwn(DECLARED, declared)) return [DECLARED[declared]!, declared];
+  const sign = REPORTING_BRANCH.test(id) ? undefined : SIGNS.find(({ adapter }) => adapter.test(id));
+  return sign && [sign.type, id.slice(0, id.indexOf('.'))];
+}
+
+/** The writable states that look like part of a lock, a door drive or an alarm system, whichever adapter made them. */
+export function claimsBySigns(states: Entry[], evidence: Evidence): Claim[] {
+  const claimsBy = (signOn: typeof signOnState): Claim[] =>
+    states.flatMap((entry): Claim[] => {
+      const [type, shown] = (entry.writable && signOn(entry, evidence)) || [];
+      if (!type) return [];
+      const reason = { en: `the sign "${shown}"`, de: `das Anzeichen „${shown}“` };
+      return [{ slot: 'opaque', side: 'status', point: { entry }, type, reason }];
+    });
+  const onStates = claimsBy(signOnState);
+  return onStates.length > 0 ? onStates : claimsBy(signOnDevice);
 }

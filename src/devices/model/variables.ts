@@ -7,7 +7,8 @@ import { OWN_STATE } from './recognise.js';
 
 /** One of the owner's own states as a target. There are too many to list among the devices, so it is made when named. */
 export function variableOf(entry: Entry): Device {
-  const name = entry.valueType === 'boolean' ? 'power' : entry.valueType === 'number' && !entry.labels ? 'level' : 'mode';
+  const name =
+    entry.valueType === 'boolean' ? 'power' : entry.valueType === 'number' && !entry.labels ? 'level' : 'mode';
   return {
     id: entry.id,
     type: 'variable',

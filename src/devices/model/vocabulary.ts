@@ -15,8 +15,14 @@ const PURPOSES: [Purpose, RegExp][] = [
     /(?<!pf)licht(?:er|erkette)?\b|lampen?\b|leuchten?\b|beleuchtung|strahler\b|dimm|\b(?:lights?|lighting|lamps?|spots?)\b/,
   ],
   ['alarm_system', /alarmanlag|alarm ?(?:system|panel|control panel)|security ?system|\b(?:un)?scharf\b/],
-  ['lock', /turoffner|(?:tur|motor)schloss|tursummer|\bschloss\b|(?<!garage ?)door ?(?:opener|lock|strike)|smart ?lock/],
-  ['gate', /\b(?:garagen|hof|einfahrts?|schiebe|roll|garten|sektional|dreh)?tor(?:e|antrieb|offner)?\b|\bgates?\b|garage ?door|schranke\b/],
+  [
+    'lock',
+    /turoffner|(?:tur|motor)schloss|tursummer|\bschloss\b|(?<!garage ?)door ?(?:opener|lock|strike)|smart ?lock/,
+  ],
+  [
+    'gate',
+    /\b(?:garagen|hof|einfahrts?|schiebe|roll|garten|sektional|dreh)?tor(?:e|antrieb|offner)?\b|\bgates?\b|garage ?door|schranke\b/,
+  ],
   [
     'blind',
     /roll+aden|rollos?\b|jalousie|beschattung|markise|raffstore|\b(?:blinds?|shutters?|shading|awnings?|curtains?)\b/,

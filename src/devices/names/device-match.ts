@@ -53,7 +53,11 @@ function hasWords(words: string[], fits: WordTest): Test {
     const text = device.nameText + device.otherNameText;
     let isOwn = false;
     for (const word of words) {
-      if (wordsFor(device.type).includes(word) || (text.includes(word) && wordsIn(text).some((name) => fits(word, name)))) isOwn = true;
+      if (
+        wordsFor(device.type).includes(word) ||
+        (text.includes(word) && wordsIn(text).some((name) => fits(word, name)))
+      )
+        isOwn = true;
       else if (!roomText.includes(word) || !wordsIn(roomText).includes(word)) return false;
     }
     return isOwn;
@@ -80,7 +84,9 @@ function compoundReadings(words: string[]): string[][] {
 function singularsOf(phrase: string): string[] {
   const words = phrase.split(' ');
   return words.flatMap((word, index) =>
-    [/n$/, /s$/, /e$/, /e[nrs]$/].filter((ending) => word.length > 4 && ending.test(word)).map((ending) => words.with(index, word.replace(ending, '')).join(' ')),
+    [/n$/, /s$/, /e$/, /e[nrs]$/]
+      .filter((ending) => word.length > 4 && ending.test(word))
+      .map((ending) => words.with(index, word.replace(ending, '')).join(' ')),
   );
 }
 
@@ -90,7 +96,9 @@ function hasTypo(phrase: string): Test {
       (name) =>
         isOneTypoAway(phrase, name) ||
         (phrase.length > name.length + 2 &&
-          namesIn(roomText).some((room) => isOneTypoAway(phrase, `${name} ${room}`) || isOneTypoAway(phrase, `${room} ${name}`))),
+          namesIn(roomText).some(
+            (room) => isOneTypoAway(phrase, `${name} ${room}`) || isOneTypoAway(phrase, `${room} ${name}`),
+          )),
     );
 }
 
@@ -104,11 +112,19 @@ export function devicesNamed(typed: string, all: Located[]): Match | undefined {
     .join(' ');
   const saysAll = wordsOf(typed).some((word) => ALL.has(word));
   // Folded, "Rollläden" and "Rollladen" are one word.
-  const hasPlural = (among: string[]): boolean => among.some((word) => PLURALS.has(word)) || /l(?:ä|ae)den\b/i.test(typed.normalize());
-  const isCalled = (phrase: string): Test => (located) => located.device.nameText.includes(`|${phrase}|`) || isNameWithRoom(phrase, located);
+  const hasPlural = (among: string[]): boolean =>
+    among.some((word) => PLURALS.has(word)) || /l(?:ä|ae)den\b/i.test(typed.normalize());
+  const isCalled =
+    (phrase: string): Test =>
+    (located) =>
+      located.device.nameText.includes(`|${phrase}|`) || isNameWithRoom(phrase, located);
   const rules: [Test, Match['by'], isPlural: boolean][] = [
     [({ device }): boolean => device.nameText.includes(`|${folded}|`) && !/läden/i.test(typed), 'name', false],
-    [(located): boolean => !/läden/i.test(typed) && (isCalled(bare)(located) || isNameWithRoom(folded, located)), 'name', false],
+    [
+      (located): boolean => !/läden/i.test(typed) && (isCalled(bare)(located) || isNameWithRoom(folded, located)),
+      'name',
+      false,
+    ],
     [({ device }): boolean => device.otherNameText.includes(`|${folded}|`), 'name', false],
     [hasWords(words, isSame), 'words', hasPlural(words)],
     ...singularsOf(bare).map((singular): [Test, 'words', boolean] => [isCalled(singular), 'words', true]),

@@ -25,7 +25,9 @@ const SYNONYMS = [
 
 export const OUTDOORS = words('draußen, außen, Außenbereich, outdoors, outdoor, outside');
 export const INDOORS = words('drinnen, innen, Innenbereich, indoors, indoor, inside');
-export const EVERYWHERE = words('überall, Haus, ganzes Haus, ganzen Haus, alle Räume, everywhere, house, whole house, all rooms');
+export const EVERYWHERE = words(
+  'überall, Haus, ganzes Haus, ganzen Haus, alle Räume, everywhere, house, whole house, all rooms',
+);
 
 const OUTDOOR_ROOM =
   /(?<!winter)garten|terrasse|balkon|\bhof\b|aussen|einfahrt|carport|\bpool\b|veranda|\b(?:garden|terrace|patio|balcony|(?:back|front)? ?yard|outdoors?|outside|driveway|porch)\b/;

@@ -59,7 +59,8 @@ export class Rooms {
     if (named.length > 0) return named.length === 1 ? within(named[0]!.id) : undefined;
     const word = fold(typed).replace(PREPOSITION, '');
     if (EVERYWHERE.includes(word)) return {};
-    if (OUTDOORS.includes(word) || INDOORS.includes(word)) return { holds: (id) => this.textOf(id).includes(`|${word}|`) };
+    if (OUTDOORS.includes(word) || INDOORS.includes(word))
+      return { holds: (id) => this.textOf(id).includes(`|${word}|`) };
     const rooms = this.enums.list('rooms').filter(this.visible);
     const same = rooms.filter(({ nameText }) => nameText.includes(`|${word}|`) || synonymsOf(nameText).includes(word));
     if (same.length > 0) return same.length === 1 ? within(same[0]!.id) : undefined;

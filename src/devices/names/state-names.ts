@@ -51,12 +51,15 @@ function stateOf(view: HomeView, device: Device, link: Link | undefined, use: Id
   const isSameScale = link?.command?.entry.readable && link.command.entry.max !== link.status?.entry.max;
   const point = use === 'write' || (use === 'compare' && isSameScale) ? link?.command : (link?.status ?? link?.command);
   if (!point) return device.main.id;
-  const isUnclear = !isPlain(point) || (isGuardedType(device.type) && !point.entry.labels) || link?.slot.codec === BUTTON;
+  const isUnclear =
+    !isPlain(point) || (isGuardedType(device.type) && !point.entry.labels) || link?.slot.codec === BUTTON;
   if (use === 'read' || !(isUnclear || (use === 'write' && isGuardedType(device.type)))) return point.entry.id;
-  const meanings = [true, false, 0, 100].filter((stored) => typeof stored === point.entry.valueType).map((stored) => {
-    const value = link!.slot.codec.decode(point, stored);
-    return `${stored} means ${value === undefined ? 'nothing known' : (link!.slot.meaning?.(value).en ?? value)}`;
-  });
+  const meanings = [true, false, 0, 100]
+    .filter((stored) => typeof stored === point.entry.valueType)
+    .map((stored) => {
+      const value = link!.slot.codec.decode(point, stored);
+      return `${stored} means ${value === undefined ? 'nothing known' : (link!.slot.meaning?.(value).en ?? value)}`;
+    });
   throw new Failure(
     'ambiguous',
     `${view.nameOf(device)} is stored in ${point.entry.id}, whose values may not mean what they seem to${device.polarity === 'unknown' || meanings.length === 0 ? '' : `: ${meanings.join(', ')}`}.`,
@@ -82,42 +85,78 @@ export class StateNames {
       const isId = LIKE_AN_ID.test(typed.trim()) || fold(typed) === '' || this.gate.find(caller, typed);
       if (isId || ++names > LIMITS.namesPerCall) return typed;
       view ??= await this.home.viewFor(caller);
-      return (use === 'object' || use === 'replace' ? this.objectNamed(caller, view, typed, use) : this.stateNamed(caller, view, typed, use)) ?? typed;
+      return (
+        (use === 'object' || use === 'replace'
+          ? this.objectNamed(caller, view, typed, use)
+          : this.stateNamed(caller, view, typed, use)) ?? typed
+      );
     };
   }
 
   private stateNamed(caller: Caller, view: HomeView, typed: string, use: IdUse): string | undefined {
     const slots = VALUE_WORDS.filter(([, words]) => words.test(fold(typed)));
-    const linkIn = (device: Device): Link | undefined => slots.map(([slot]) => device.slots[slot]).find((link) => link && (use !== 'write' || link.command));
+    const linkIn = (device: Device): Link | undefined =>
+      slots.map(([slot]) => device.slots[slot]).find((link) => link && (use !== 'write' || link.command));
     const whole = view.match(typed);
     const exact = whole?.by === 'name' ? undefined : this.bearing(caller, typed, 'state');
     if (exact) return exact.id;
     const rest = slots[0] && !whole ? fold(typed).replace(slots[0][1], '').trim() : '';
     const inRoom = rest && view.rooms.find(rest) ? view.select({ room: rest }).filter(linkIn) : [];
-    const match = whole ?? (inRoom.length > 0 ? { devices: inRoom, by: 'words' as const, isPlural: false } : rest ? view.match(rest) : undefined);
+    const match =
+      whole ??
+      (inRoom.length > 0
+        ? { devices: inRoom, by: 'words' as const, isPlural: false }
+        : rest
+          ? view.match(rest)
+          : undefined);
     if (!match) return undefined;
-    const device = view.theOne(match, typed, {}, slots.length > 0 ? (candidate): boolean => linkIn(candidate) !== undefined : undefined);
+    const device = view.theOne(
+      match,
+      typed,
+      {},
+      slots.length > 0 ? (candidate): boolean => linkIn(candidate) !== undefined : undefined,
+    );
     if (!whole && !linkIn(device)) return undefined;
     return stateOf(view, device, (match.by === 'name' && whole ? undefined : linkIn(device)) ?? mainLink(device), use);
   }
 
   private objectNamed(caller: Caller, view: HomeView, typed: string, use: IdUse): string | undefined {
     const match = view.match(typed);
-    if (use === 'object') return (match?.by === 'name' ? undefined : this.bearing(caller, typed)?.id) ?? (match && view.theOne(match, typed, {}).id);
+    if (use === 'object')
+      return (
+        (match?.by === 'name' ? undefined : this.bearing(caller, typed)?.id) ??
+        (match && view.theOne(match, typed, {}).id)
+      );
     const exact = this.bearing(caller, typed);
     if (exact || !match) return exact?.id;
     const candidates = match.devices.slice(0, 20).map((device) => view.cardOf(device));
-    throw new Failure('not_found', `No object is named exactly ${quote(typed)}.`, "Ask whether a candidate is meant, and pass its id.", { candidates });
+    throw new Failure(
+      'not_found',
+      `No object is named exactly ${quote(typed)}.`,
+      'Ask whether a candidate is meant, and pass its id.',
+      { candidates },
+    );
   }
 
   /** The one object that has this very name. Where a device and its parts share one, it is the device. */
   private bearing(caller: Caller, typed: string, type?: string): Entry | undefined {
     const [name, listable] = [`|${fold(typed)}|`, this.access.listable(caller)];
-    const all = [...this.catalog.all()].filter((entry) => entry.nameText.includes(name) && (!type || entry.type === type) && listable(entry));
+    const all = [...this.catalog.all()].filter(
+      (entry) => entry.nameText.includes(name) && (!type || entry.type === type) && listable(entry),
+    );
     const ids = new Set(all.map(({ id }) => id));
-    const found = all.filter(({ id }) => !lineage(id).slice(1).some((above) => ids.has(above)));
+    const found = all.filter(
+      ({ id }) =>
+        !lineage(id)
+          .slice(1)
+          .some((above) => ids.has(above)),
+    );
     if (found.length <= 1) return found[0];
-    const candidates = found.slice(0, 20).map((entry) => ({ id: entry.id, name: nameOf(entry, this.catalog.language), type: entry.type }));
-    throw new Failure('ambiguous', `${quote(typed)} is the name of ${found.length} objects.`, 'Pass the id of one.', { candidates });
+    const candidates = found
+      .slice(0, 20)
+      .map((entry) => ({ id: entry.id, name: nameOf(entry, this.catalog.language), type: entry.type }));
+    throw new Failure('ambiguous', `${quote(typed)} is the name of ${found.length} objects.`, 'Pass the id of one.', {
+      candidates,
+    });
   }
 }

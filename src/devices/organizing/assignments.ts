@@ -43,7 +43,9 @@ export class Assignments {
 
   editsFor(caller: Caller, request: AssignmentRequest, subjects: Subject[]): GroupEdit[] {
     const edits = (['rooms', 'functions'] as const).flatMap((kind) => [
-      ...(request[`remove_${kind}`] ?? []).map((typed) => this.removal(this.readGate.enum(caller, kind, typed), subjects)),
+      ...(request[`remove_${kind}`] ?? []).map((typed) =>
+        this.removal(this.readGate.enum(caller, kind, typed), subjects),
+      ),
       ...(request[`add_${kind}`] ?? []).map((typed) =>
         this.addition(caller, kind, typed, subjects, request.create ?? false),
       ),

@@ -79,19 +79,26 @@ export class Organizer {
     const groupEdits = this.assignments.editsFor(caller, request, subjects);
     const isAboutTargets = request.name !== undefined || groupEdits.length > 0 || isCorrecting;
     if (isAboutTargets && subjects.length === 0) throw malformed('Give the targets that this is about.');
-    if (!isAboutTargets && !request.renames?.length) throw malformed('Give a name, rooms or functions to add or remove, or a correction.');
+    if (!isAboutTargets && !request.renames?.length)
+      throw malformed('Give a name, rooms or functions to add or remove, or a correction.');
     if ((request.name ?? changed.nicknames) && subjects.length > 1)
       throw malformed('Only one target can be renamed at a time. For several, use renames.');
 
     const renames = [
       ...(request.name === undefined ? [] : [{ subject: subjects[0]!, name: request.name.trim() }]),
-      ...(request.renames ?? []).map(({ target, name }) => ({ subject: this.subjectOf(caller, view, target, false), name: name.trim() })),
+      ...(request.renames ?? []).map(({ target, name }) => ({
+        subject: this.subjectOf(caller, view, target, false),
+        name: name.trim(),
+      })),
     ];
     if (renames.some(({ name }) => name === '')) throw malformed('A name cannot be empty.');
-    if (new Set(renames.map(({ subject }) => subject.id)).size < renames.length) throw malformed('Something is renamed twice.');
+    if (new Set(renames.map(({ subject }) => subject.id)).size < renames.length)
+      throw malformed('Something is renamed twice.');
 
     const corrections = new Map(isCorrecting ? subjects.map(({ device }) => [device!, changed]) : []);
-    const edits: [id: string, Edit][] = groupEdits.filter(({ added, removed }) => added.length + removed.length > 0).map((edit) => [edit.id, memberEdit(edit)]);
+    const edits: [id: string, Edit][] = groupEdits
+      .filter(({ added, removed }) => added.length + removed.length > 0)
+      .map((edit) => [edit.id, memberEdit(edit)]);
     const renamed = renames.map(({ subject: { device, namedBy }, name }): Renamed => {
       // One output of several has no object of its own to bear a name.
       if (device?.nameSuffix || device?.corrections.name) corrections.set(device, { ...corrections.get(device), name });
@@ -106,7 +113,12 @@ export class Organizer {
     return {
       renamed: request.name === undefined ? undefined : renamed[0],
       renames: request.renames?.length ? renamed.slice(request.name === undefined ? 0 : 1) : undefined,
-      groups: groupEdits.map(({ id, newName, added, removed }) => ({ id, created: newName ? true : undefined, added, removed })),
+      groups: groupEdits.map(({ id, newName, added, removed }) => ({
+        id,
+        created: newName ? true : undefined,
+        added,
+        removed,
+      })),
       devices: isCorrecting ? await this.corrected(caller, subjects) : undefined,
     };
   }
@@ -123,7 +135,9 @@ export class Organizer {
 
   private async corrected(caller: Caller, subjects: Subject[]): Promise<Organized['devices']> {
     const view = await this.home.wholeViewFor(caller);
-    const devices = subjects.flatMap(({ device }) => view.devices.find(({ main }) => main.id === device!.main.id) ?? []);
+    const devices = subjects.flatMap(
+      ({ device }) => view.devices.find(({ main }) => main.id === device!.main.id) ?? [],
+    );
     return devices.slice(0, 50).map((device) => ({
       ...view.cardOf(device),
       capabilities: capabilitiesOf(device.slots),
@@ -137,7 +151,11 @@ export class Organizer {
     if (entry) return { id: entry.id, namedBy: entry, scope: [entry.id] };
     const device = view.resolve(target);
     if (needsDevice && !view.devices.includes(device))
-      throw new Failure('unsupported', `${quote(target)} is a variable, not a device.`, 'Give it a role or put it in a room first.');
+      throw new Failure(
+        'unsupported',
+        `${quote(target)} is a variable, not a device.`,
+        'Give it a role or put it in a room first.',
+      );
     return { ...device, device };
   }
 
@@ -145,13 +163,20 @@ export class Organizer {
   private objectMeant(caller: Caller, view: HomeView, target: string): Entry | undefined {
     if (view.devices.some(({ id }) => id === target.trim())) return undefined;
     if (this.readGate.find(caller, target)) return this.readGate.object(caller, target);
-    const groups = (['rooms', 'functions'] as const).flatMap((kind) => this.enums.named(kind, target, this.access.listable(caller)));
+    const groups = (['rooms', 'functions'] as const).flatMap((kind) =>
+      this.enums.named(kind, target, this.access.listable(caller)),
+    );
     const match = groups.length > 0 ? view.match(target) : undefined;
     const rivals = [...groups, ...(match?.by === 'name' ? match.devices : [])];
     if (groups.length === 0 || rivals.length === 1) return groups[0];
-    throw new Failure('ambiguous', `${quote(target)} names several rooms, functions or devices.`, 'Pass the id of one.', {
-      candidates: rivals.slice(0, 20).map(({ id }) => id),
-    });
+    throw new Failure(
+      'ambiguous',
+      `${quote(target)} names several rooms, functions or devices.`,
+      'Pass the id of one.',
+      {
+        candidates: rivals.slice(0, 20).map(({ id }) => id),
+      },
+    );
   }
 
   /** A name in several languages keeps the others. */

@@ -13,7 +13,8 @@ export interface Order {
 export function orderIn(slots: Links, { entry, value: stored }: Write): Order | undefined {
   const rank = ({ link }: Order): number => [BUTTON, WORD].toReversed().indexOf(link.slot.codec);
   const orders = linksIn(slots).flatMap(([name, link]): Order[] => {
-    const value = link.command?.entry.id === entry.id && stored !== null ? link.slot.codec.decode(link.command, stored) : undefined;
+    const value =
+      link.command?.entry.id === entry.id && stored !== null ? link.slot.codec.decode(link.command, stored) : undefined;
     return value === undefined ? [] : [{ name, link, value }];
   });
   return orders.sort((a, b) => rank(b) - rank(a))[0];
@@ -26,5 +27,9 @@ export function aimOf(slots: Links, { name, link, value }: Order): Aim | undefin
     const command = slots[slot]?.command;
     return command !== undefined && command.entry.readable && !command.echoes;
   };
-  return aims.find(([slot]) => slots[slot]?.status) ?? aims.find((aim) => aim[0] === name && reportsToo(aim)) ?? aims.find(reportsToo);
+  return (
+    aims.find(([slot]) => slots[slot]?.status) ??
+    aims.find((aim) => aim[0] === name && reportsToo(aim)) ??
+    aims.find(reportsToo)
+  );
 }

@@ -14,7 +14,11 @@ export function positionWord(text: string): number | undefined {
 /** The stored values for 0 % and 100 %. */
 function endsOf({ entry: { min = 0, max = 100, labels, role }, range, inverted, flipped }: Point): [number, number] {
   // Homematic declares 100.5 or 101, and means "the last level" and "no change" by the values above 100.
-  const [low, high] = range ?? [min, max > 100 && max <= 102 ? 100 : max > 1 && max <= 1.02 ? 1 : max];
+  // A dimmer that counts from 1 is off by its switch, and its 30 is still 30 %.
+  const [low, high] = range ?? [
+    min === 1 && max >= 100 ? 0 : min,
+    max > 100 && max <= 102 ? 100 : max > 1 && max <= 1.02 ? 1 : max,
+  ];
   const isLabelledBackwards =
     labels !== undefined &&
     !role.includes('dimmer') &&

@@ -16,7 +16,19 @@ export type Condition = (typeof CONDITIONS)[number];
 const NOT_CONNECTED = new Set([0x02, 0x12, 0x42, 0x82]);
 const NEVER_REPORTED = 0x20;
 /** The slots whose last change people mean by "since when", most telling first. */
-const DATED = ['lock', 'contact', 'smoke', 'leak', 'motion', 'docked', 'playing', 'position', 'gate', 'power', 'brightness'];
+const DATED = [
+  'lock',
+  'contact',
+  'smoke',
+  'leak',
+  'motion',
+  'docked',
+  'playing',
+  'position',
+  'gate',
+  'power',
+  'brightness',
+];
 
 /** A device's present condition in people's terms: percent, kelvin, open, locked. */
 export class DeviceStatus extends Readings {
@@ -64,7 +76,8 @@ export class DeviceStatus extends Readings {
   values(): Record<string, Value> {
     const values: Record<string, Value> = {};
     for (const capability of CAPABILITIES) {
-      for (const [name, value] of Object.entries(capability.read?.(this) ?? {})) if (value !== undefined) values[name] = value;
+      for (const [name, value] of Object.entries(capability.read?.(this) ?? {}))
+        if (value !== undefined) values[name] = value;
     }
     if (this.device.polarity === 'unknown') delete values.locked;
     if (this.isOffline) values.offline = true;
@@ -83,7 +96,8 @@ export class DeviceStatus extends Readings {
   doubts(): { unreliable?: true; unconfirmed?: true } {
     const states = linksIn(this.device.slots).flatMap(([name, link]) => {
       const { entry } = pointOf(link);
-      const state = link.slot.codec === BUTTON || link.slot.isQualifier || link.slot.setsAll ? undefined : this.stateOf(name);
+      const state =
+        link.slot.codec === BUTTON || link.slot.isQualifier || link.slot.setsAll ? undefined : this.stateOf(name);
       return state ? [{ state, isCommand: !state.ack && !isVariable(entry.alias?.readId ?? entry.id) }] : [];
     });
     return {

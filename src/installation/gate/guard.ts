@@ -122,16 +122,24 @@ export class Guard {
     if (write.ack || write.expire || this.policy.lists('guarded', state.id)) return false;
     if (state === entry || state === target) return devices.get(target.id)?.isLockedBy(target, write.val) ?? false;
     const members = activeMembers(target);
-    const isPlainScene = write.val === true && !target.extra.virtualGroup && members.every(({ id, enums }) => !enums && !/^(?:scene|alias|javascript)\./.test(String(id)));
+    const isPlainScene =
+      write.val === true &&
+      !target.extra.virtualGroup &&
+      members.every(({ id, enums }) => !enums && !/^(?:scene|alias|javascript)\./.test(String(id)));
     const own = members.filter(({ id }) => id === state.id);
-    return isPlainScene && own.length > 0 && own.every(({ setIfTrue }) => typeof setIfTrue !== 'string' && devices.get(state.id)?.isLockedBy(state, setIfTrue));
+    return (
+      isPlainScene &&
+      own.length > 0 &&
+      own.every(({ setIfTrue }) => typeof setIfTrue !== 'string' && devices.get(state.id)?.isLockedBy(state, setIfTrue))
+    );
   }
 
   private inObjectWrite({ before, after, generated }: ObjectWrite, devices: Devices): GuardedChange[] {
     const [was, is] = [before && toEntry(after._id, before), toEntry(after._id, after)];
     const writes = (generated?.writes ?? []).flatMap((write) => this.inStateChange(write, devices));
     const isRecast = was !== undefined && (devices.get(is.id)?.isRecastBy(was, is) ?? false);
-    const isHarmless = generated !== undefined || (devices.has(is.id) && !isRecast && differsOnlyInCorrections(before, after));
+    const isHarmless =
+      generated !== undefined || (devices.has(is.id) && !isRecast && differsOnlyInCorrections(before, after));
     const affected = isRecast
       ? [is]
       : isHarmless

@@ -42,11 +42,19 @@ const isSameFile = (a: FileImage | null, b: FileImage | null): boolean =>
   a && b && a !== 'folder' && b !== 'folder' ? a.hash === b.hash : a === b;
 
 /** Whether a state is still as the action left it. Where its device reports elsewhere, that report counts. */
-function progressOf({ id, before, after, back }: StateStep, entry: Entry, work: Work): 'stands' | 'undone' | 'overtaken' {
+function progressOf(
+  { id, before, after, back }: StateStep,
+  entry: Entry,
+  work: Work,
+): 'stands' | 'undone' | 'overtaken' {
   const [stored, report] = [work.stored.get(id), work.reports.get(id)];
   if (back && report?.val === undefined) return 'stands';
   const holds = (value: StoredValue | null, now: ioBroker.StateValue | undefined): boolean =>
-    value && now !== undefined ? (isVariable(id) ? value.val === now : agrees(entry, value.val, now)) : !value && now === undefined;
+    value && now !== undefined
+      ? isVariable(id)
+        ? value.val === now
+        : agrees(entry, value.val, now)
+      : !value && now === undefined;
   const now = report?.val ?? stored?.val;
   if (holds(after, now)) return 'stands';
   const isUnderWay = report?.travels && (Number(now) - Number(before?.val)) * (Number(now) - Number(after?.val)) < 0;
@@ -79,7 +87,14 @@ export class Reversal {
       const entry = step.kind === 'state' && step.after?.ack === false && this.catalog.get(step.id);
       return entry ? [{ entry, value: step.after!.val }] : [];
     });
-    const work: Work = { changes: [], conflicts: [], notUndone: [], steps, stored, reports: await this.reports.on(commands) };
+    const work: Work = {
+      changes: [],
+      conflicts: [],
+      notUndone: [],
+      steps,
+      stored,
+      reports: await this.reports.on(commands),
+    };
     const objectSteps = new Map(steps.flatMap((step) => (step.kind === 'object' ? [[step.id, step] as const] : [])));
     for (const step of steps.toReversed()) {
       if (step.irreversible) work.notUndone.push({ target: step.id, reason: step.irreversible });
@@ -119,7 +134,8 @@ export class Reversal {
       // A level that the lamp has kept need not follow its switch. What carries another command always must.
       const isKept = isWithOwn && index > 0 && !work.reports.get(ownId)?.travels && work.stored.get(id)?.val === val;
       if (!entry) work.notUndone.push({ target: id, reason: 'The state no longer exists.' });
-      else if (!isKept) work.changes.push({ kind: 'state', entry, target: entry, value: val, write: { val, ack: false } });
+      else if (!isKept)
+        work.changes.push({ kind: 'state', entry, target: entry, value: val, write: { val, ack: false } });
     }
   }
 
@@ -187,9 +203,11 @@ export class Reversal {
         target: id,
         reason: 'It has fired or was deleted. What it switched is an action of its own.',
       });
-    else if (before.at <= Date.now() && !before.returns) work.notUndone.push({ target: id, reason: 'Its time has passed.' });
+    else if (before.at <= Date.now() && !before.returns)
+      work.notUndone.push({ target: id, reason: 'Its time has passed.' });
     else if (before.approved.length > 0)
       work.notUndone.push({ target: id, reason: 'It switches something guarded. Set it again.' });
-    else if (!present || before.returns) work.changes.push({ kind: 'timer', id, before: present, after: before, writes: [] });
+    else if (!present || before.returns)
+      work.changes.push({ kind: 'timer', id, before: present, after: before, writes: [] });
   }
 }

@@ -130,7 +130,11 @@ export class StepCapture {
       return entries.flatMap((entry) => {
         const made = attempt((): Write => {
           const real = targetOf(this.catalog, entry, 'write');
-          return { entry, target: real, write: { val: valueForTarget(entry, real, value!) as ioBroker.StateValue, ack: false } };
+          return {
+            entry,
+            target: real,
+            write: { val: valueForTarget(entry, real, value!) as ioBroker.StateValue, ack: false },
+          };
         });
         return made instanceof Failure ? [] : made;
       });

@@ -20,7 +20,10 @@ class CreateSceneInput {
   @Text('')
   name!: string;
 
-  @NestedList('Each has id and value, or set with its devices', SceneMember, { optional: true, max: LIMITS.statesPerWrite })
+  @NestedList('Each has id and value, or set with its devices', SceneMember, {
+    optional: true,
+    max: LIMITS.statesPerWrite,
+  })
   members?: SceneMember[];
 
   @Text('Capture the present values of the devices in this room', { optional: true })

@@ -20,7 +20,10 @@ class OrganizeObjectsInput {
   @Text('The new name, for one target', { optional: true })
   name?: string;
 
-  @NestedList('New names for several devices, rooms, functions or objects', Rename, { optional: true, max: LIMITS.devicesPerCommand })
+  @NestedList('New names for several devices, rooms, functions or objects', Rename, {
+    optional: true,
+    max: LIMITS.devicesPerCommand,
+  })
   renames?: Rename[];
 
   @Language()
@@ -53,7 +56,10 @@ class OrganizeObjectsInput {
   @Flag('Leave the devices out of all lists and commands')
   ignored?: boolean;
 
-  @TextList('Further names for one device. They replace the present ones', { optional: true, max: LIMITS.nicknamesPerDevice })
+  @TextList('Further names for one device. They replace the present ones', {
+    optional: true,
+    max: LIMITS.nicknamesPerDevice,
+  })
   nicknames?: string[];
 }
 
