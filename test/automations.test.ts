@@ -3,7 +3,8 @@ import type { Assistant } from './support/clients.js';
 import { stateObject, useHome } from './support/home.js';
 
 const at = (name: string) => `0_userdata.0.t.${name}`;
-const NUMBERS = 'a gate out1 b out2 c out3 d out4 e out5 f out6 out7 g self h out8 sun out9 out10 ping pong'.split(' ');
+const NUMBERS =
+  'a gate out1 b out2 c out3 d out4 e out5 f out6 out7 g self h out8 sun out9 out10 ping pong toggle while'.split(' ');
 const script = (id: string, common: object) =>
   ({
     _id: id,
@@ -11,6 +12,7 @@ const script = (id: string, common: object) =>
     common: { name: id.split('.').at(-1), engine: 'system.adapter.javascript.0', enabled: true, ...common },
     native: {},
   }) as ioBroker.ScriptObject;
+const WORKTOP = 'zigbee.0.a4c1380000000001';
 const BLOCKLY = 'script.js.common.Blocks';
 const GLOBAL = 'script.js.global.Shared';
 
@@ -131,13 +133,56 @@ describe('a saved rule', () => {
 
   it('switches on a lamp that was on when it was saved, and runs a scene', async () => {
     await home.ai.data('control_device', { target: 'Stehlampe', set: { power: true } });
-    const actions = [{ target: 'Floor lamp', set: { brightness: 40 } }, { scene: 'TV night' }];
+    const actions = [{ targets: ['Floor lamp', 'Worktop'], set: { brightness: 40 } }, { scene: 'TV night' }];
     await save('Lamp', { triggers: [{ id: at('g') }], actions });
     await home.ai.data('control_device', { target: 'Stehlampe', set: { power: false } });
     await set('g', 1);
     await expect.poll(() => home.value('hue.0.Stehlampe.level')).toBe(20);
-    expect(writesTo('hue.0.Stehlampe.on')).toMatchObject([{ val: true }]);
     expect(writesTo('hue.0.Stehlampe.level')).toMatchObject([{ val: 40 }]);
+    expect(writesTo(`${WORKTOP}.state`)).toMatchObject([{ val: true }]);
+  });
+
+  it('toggles by what the device reports when it runs', async () => {
+    await save('Toggle', {
+      triggers: [{ id: at('toggle') }],
+      actions: [{ target: 'Flurlicht', set: { toggle: true } }],
+    });
+    for (const [run, power] of [true, false, true].entries()) {
+      await set('toggle', run + 1);
+      await expect.poll(() => home.db.getState('hm-rpc.0.OEQ0100002.1.STATE')).toMatchObject({ val: power, ack: true });
+    }
+  });
+
+  it('goes back after a while to what the device reported at first, though triggered again meanwhile', async () => {
+    const [status, command] = ['hm-rpc.0.000A1B00000002.1.LEVEL', 'hm-rpc.0.000A1B00000002.2.LEVEL'];
+    await home.db.setState(status, { val: 0.25, ack: true });
+    const actions = [
+      {
+        room: 'Küche',
+        type: 'light',
+        except: ['Esstischlampe', 'Worktop', 'Kochlicht'],
+        set: { brightness: 90 },
+        for: '1s',
+      },
+    ];
+    await save('For a while', { triggers: [{ id: at('while') }], actions });
+    await set('while', 1);
+    await expect.poll(() => home.value(status)).toBe(0.9);
+    await set('while', 2);
+    await expect.poll(() => writesTo(command).map(({ val }) => val)).toEqual([90, 90, 25]);
+  });
+
+  it('takes names for its ids, but not where a stored value would mislead', async () => {
+    const id = await save('Named', {
+      triggers: [{ id: 'Urlaub', equals: true }],
+      actions: [{ id: 'Hausmodus', value: 'Manuell' }],
+    });
+    expect((await home.ai.data('list_automations', { id })).rule).toMatchObject({
+      triggers: [{ id: '0_userdata.0.Haus.Urlaub' }],
+      actions: [{ id: '0_userdata.0.Haus.Modus' }],
+    });
+    const rule = { name: 'Door', triggers: [{ id: 'Haustür', equals: true }], actions: [put('out1', 1)] };
+    expect((await home.ai.failure('save_automation', rule)).error).toContain('true means unlock');
   });
 
   it('is not triggered by its own writes, and a loop of two rules ends', async () => {

@@ -169,7 +169,8 @@ describe('guarded things', () => {
     expect(outcomes.map(({ ok }) => ok).sort()).toEqual([false, true]);
     expect(await home.value(LOCK)).toBe(true);
     expect((await home.ai.data('list_actions', { outcome: 'done' })).actions[0].approvedBy).toBe('system.user.owner');
-    expect((await home.ai.failure('undo')).code).toBe('approval_required');
+    await home.ai.data('undo');
+    expect(await home.value(LOCK)).toBe(false);
   });
 
   it('shows every write that an approval covers, and what a scene does to the lock', async () => {

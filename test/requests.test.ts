@@ -98,9 +98,8 @@ describe('requests that switch something', () => {
     [
       'Alle Rollläden oben auf',
       { room: 'Obergeschoss', type: 'blind', set: { position: 100 } },
-      { [BED_BLIND]: 1, 'hm-rpc.0.OEQ0200003.1.LEVEL': 100 },
+      { [BED_BLIND]: 1, 'hm-rpc.0.OEQ0200003.1.LEVEL': 100, 'hm-rpc.0.000E3F00000001.4.LEVEL': 100 },
     ],
-    ['Stop the patio blind', { target: 'Patio blind', set: { stop: true } }, { [`${PATIO_BLIND}.Pause`]: true }],
     [
       'Bad auf 21,5 Grad',
       { room: 'Bad', type: 'Heizung', set: { temperature: '21,5 Grad' } },
@@ -114,7 +113,7 @@ describe('requests that switch something', () => {
     [
       'Heizung im Bad auf Manuell',
       { target: 'Heizung Bad', set: { mode: 'manuell' } },
-      { [`${BATH_HEATING}.SET_POINT_MODE`]: 1 },
+      { [`${BATH_HEATING}.CONTROL_MODE`]: 1 },
     ],
     [
       'Büro auf 21,5',
@@ -131,6 +130,14 @@ describe('requests that switch something', () => {
       expect(await home.ai.data('control_device', args)).toMatchObject({ allConfirmed: true });
     });
     expect(writes).toEqual(expected);
+  });
+
+  it('Stop the patio blind, which acknowledges nothing', async () => {
+    const writes = await home.writesDuring(async () => {
+      const { devices } = await home.ai.data('control_device', { target: 'Patio blind', set: { stop: true } });
+      expect(devices).toMatchObject([{ status: 'unconfirmed' }]);
+    });
+    expect(writes).toEqual({ [`${PATIO_BLIND}.Pause`]: true });
   });
 });
 
@@ -167,7 +174,7 @@ describe('requests that are impossible or ambiguous', () => {
       'Partymodus',
       { target: 'Thermostat Bad', set: { mode: 'Party', temperature: 24 } },
       'invalid_value',
-      /Auto.*Manuell/,
+      /AUTO-MODE.*MANU-MODE/,
     ],
     ['Brightness 150', { target: 'Stehlampe', set: { brightness: 150 } }, 'invalid_value', /0 to 100/],
     ['Brightness 0.5', { target: 'Stehlampe', set: { brightness: 0.5 } }, 'invalid_value', /0.5 % or 50 %/],
@@ -298,6 +305,7 @@ describe('questions', () => {
         type: 'light',
         capabilities: ['power', 'brightness', 'color', 'color_temperature'],
         values: { power: true, brightness: 80, color: '#ffd9a0', color_temperature: 2700 },
+        since: expect.stringMatching(/^\d{4}-/),
         units: { brightness: '%', color_temperature: 'K' },
       },
     ]);
@@ -350,7 +358,7 @@ describe('scenes', () => {
 
   it('Merk dir das Schlafzimmer so, und stell es wieder her', async () => {
     expect(await home.ai.data('create_scene', { name: 'Gute Nacht', room: 'Schlafzimmer' })).toMatchObject({
-      members: 3,
+      members: 4,
       ready: true,
     });
     const { native } = (await home.db.getObject('scene.0.Gute_Nacht'))!;
@@ -358,6 +366,7 @@ describe('scenes', () => {
       [BED_BLIND]: 0.5,
       'hue.0.Nachttisch.on': false,
       [`${BED_CEILING}.state`]: false,
+      'zigbee2mqtt.0.0x00124b0000000032.fan_state': false,
     });
     await home.ai.data('control_device', { room: 'Schlafzimmer', type: 'light', set: { power: true } });
     expect(await home.ai.data('run_scene', { scene: 'gute nacht' })).toMatchObject({ allConfirmed: true });

@@ -5,7 +5,7 @@ import type { Evidence } from '../model/evidence.js';
 import type { Dialect, Rule } from './dialect.js';
 
 const RECEIVER = /_VIRTUAL_RECEIVER$/;
-const MODES = { 0: 'auto', 1: 'manual', 2: 'party' };
+const MODES = { 0: 'AUTO-MODE', 1: 'MANU-MODE', 2: 'PARTY-MODE' };
 
 const typeOf = (channelId: string, evidence: Evidence): string => textOf(evidence.entry(channelId)?.extra.channelType);
 const neighbour = (channelId: string, step: number): string =>

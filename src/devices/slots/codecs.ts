@@ -42,7 +42,7 @@ export const WORD: Codec = {
   takes: ({ valueType }) => valueType === 'number' || valueType === 'string',
   decode: (point, stored) => labelAt(point, stored) ?? stored,
   encode: (point, value) =>
-    choiceFor(point, value) ?? coerceValue(value, { ...point.entry, labels: point.labels ?? point.entry.labels }),
+    choiceFor(point, value) ?? coerceValue(value, { ...point.entry, labels: point.entry.labels ?? point.labels }),
   agrees: (_, asked, reported) => fold(String(asked)) === fold(String(reported)),
 };
 

@@ -3,8 +3,8 @@ import { parseBoolean } from '../../common/typed-input.js';
 import type { Point, Value } from './slot.js';
 
 /** The values that a state names, with their labels. Those outside its range are left over from another model. */
-export function choicesOf({ entry, labels = entry.labels ?? {} }: Point): [stored: Value, label: string][] {
-  const { valueType, min = -Infinity, max = Infinity } = entry;
+export function choicesOf({ entry, labels: known }: Point): [stored: Value, label: string][] {
+  const { labels = known ?? {}, valueType, min = -Infinity, max = Infinity } = entry;
   const typed = (key: string): Value | undefined =>
     valueType === 'boolean' ? parseBoolean(key) : valueType === 'number' ? Number(key) : key;
   return Object.entries(labels).flatMap(([key, label]): [Value, string][] => {
@@ -14,7 +14,8 @@ export function choicesOf({ entry, labels = entry.labels ?? {} }: Point): [store
   });
 }
 
-export function labelAt({ entry, labels = entry.labels }: Point, stored: Value): string | undefined {
+export function labelAt({ entry, labels: known }: Point, stored: Value): string | undefined {
+  const labels = entry.labels ?? known;
   // KNX labels a flag's values as 0 and 1.
   const keys = typeof stored === 'boolean' ? [String(stored), String(Number(stored))] : [String(stored)];
   const key = labels && keys.find((candidate) => Object.hasOwn(labels, candidate));

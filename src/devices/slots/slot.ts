@@ -11,6 +11,7 @@ export interface Coding {
   inverted?: boolean;
   range?: [number, number];
   unit?: string;
+  /** For a state that has none of its own. */
   labels?: Record<string, string>;
   /** A flag's stored values or labels. The first of each is the one to write. With one list, all else is the opposite. */
   yes?: Value[];

@@ -68,7 +68,18 @@ export class Guard {
   async changesIn(changes: readonly Change[]): Promise<GuardedChange[]> {
     if (!this.settings.guarding) return [];
     const devices = await this.devices();
-    return changes.flatMap((change) => this.inChange(change, devices));
+    const found = changes.map((change) => this.inChange(change, devices));
+    const asked = new Set(
+      changes.flatMap((change, index) =>
+        change.kind === 'state' && found[index]!.length > 0 ? [change.target.id] : [],
+      ),
+    );
+    // Whoever approves an unlocking must also see a locking that comes before or after it.
+    return changes.flatMap((change, index) =>
+      change.kind === 'state' && asked.has(change.target.id)
+        ? this.inStateChange(change, devices, true)
+        : found[index]!,
+    );
   }
 
   private inChange(change: Change, devices: Devices): GuardedChange[] {
@@ -93,7 +104,7 @@ export class Guard {
     }
   }
 
-  private inStateChange(change: StateChange, devices: Devices): GuardedChange[] {
+  private inStateChange(change: StateChange, devices: Devices, showsLocking: boolean = false): GuardedChange[] {
     const { entry, target, value, write } = change;
     const written = this.reach.of(entry);
     const started = written
@@ -101,7 +112,7 @@ export class Guard {
       .flatMap((state) => this.reach.scriptSwitchedBy(state) ?? []);
     const reached = [...written, ...started.flatMap((script) => this.mentionedBy(script))];
     const guarded = reached.filter((state) => this.isGuarded(state, devices));
-    if (guarded.every((state) => this.isOnlyLocked(state, change, devices))) return [];
+    if (guarded.every((state) => !showsLocking && this.isOnlyLocked(state, change, devices))) return [];
     const isDirect = guarded.includes(entry) || guarded.includes(target);
     // A scene or its rooms may be edited between the question and the answer, so what it sets is part of what is approved.
     const key = `${target.id} ${digest([write, guarded.map(({ id }) => id), reached.map(({ extra }) => extra.sceneMembers)])}`;
