@@ -35,7 +35,7 @@ const home = useHome({
   ],
   states: { [STRANGE_LOCK]: { val: true, ack: true }, [STRANGE_SWITCH]: { val: true, ack: true } },
 });
-const { states } = buildHome();
+const initial = Object.entries(buildHome().states).filter(([id]) => !id.startsWith('scene.'));
 
 const control = (args: object) => home.ai.data('control_device', args as never);
 const planned = (args: object) => control({ ...args, dry_run: true });
@@ -44,7 +44,10 @@ const find = async (query: string) => (await home.ai.data('find_devices', { quer
 const reaches = (id: string, val: unknown) => expect.poll(() => home.db.getState(id)).toMatchObject({ val, ack: true });
 
 beforeEach(async () => {
-  await Promise.all(Object.entries(states).map(([id, state]) => home.db.setState(id, state as never)));
+  const present = await home.db.getStates(initial.map(([id]) => id));
+  for (const [id, state] of initial) {
+    if (present[id]?.val !== state.val || !present[id]?.ack) await home.db.setState(id, { ...state, ack: true });
+  }
 });
 
 describe('one call', () => {

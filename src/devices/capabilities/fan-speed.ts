@@ -25,7 +25,7 @@ const fromRest = (point: Point): Point =>
   point.entry.min === 1 && point.entry.max ? { ...point, range: [0, point.entry.max] } : point;
 
 const SPEED: Codec = {
-  takes: WORD.takes,
+  takes: (entry) => WORD.takes(entry),
   decode: (point, stored) =>
     choicesOf(point).length > 0 ? WORD.decode(point, stored) : PERCENT.decode(fromRest(point), stored),
   encode: (point, value) =>

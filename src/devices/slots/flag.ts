@@ -58,11 +58,11 @@ export function flag(yesWords: string = '', noWords: string = ''): Codec {
 
   return {
     takes: ({ valueType = 'mixed' }) => ['boolean', 'number', 'string', 'mixed'].includes(valueType),
-    decode(point, stored) {
+    decode(point, stored): boolean | undefined {
       const stated = asStated(point, stored);
       return stated === undefined ? undefined : stated !== Boolean(point.flipped);
     },
-    encode(point, value, sample) {
+    encode(point, value, sample): Value {
       const stated = Boolean(value) !== Boolean(point.flipped);
       const stored = candidates(point, stated, sample).find((candidate) => asStated(point, candidate) === stated);
       if (stored !== undefined) return stored;
