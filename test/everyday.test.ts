@@ -18,6 +18,7 @@ const FRONT_LOCK = 'hm-rpc.0.OEQ0500001.1.STATE';
 const VALVE = 'mqtt.0.valve.command';
 const PUMP = 'heat.0.Ausgänge.Pumpe 1';
 const HOLIDAY = '0_userdata.0.Haus.Urlaub';
+const PROBES = 'shelly.0.SHSW-1#058A42#1.ext.temperatureC';
 const STRANGE_LOCK = 'acme.0.door.bolt';
 const STRANGE_SWITCH = 'acme.0.box.mystery';
 
@@ -32,8 +33,13 @@ const home = useHome({
     flag(STRANGE_LOCK, 'switch.lock'),
     device('acme.0.box', 'Kiste'),
     flag(STRANGE_SWITCH, 'switch'),
+    ...[1, 2].map((index) => stateObject(`${PROBES}${index}`, { role: 'value.temperature', write: false })),
   ],
-  states: { [STRANGE_LOCK]: { val: true, ack: true }, [STRANGE_SWITCH]: { val: true, ack: true } },
+  states: {
+    [`${PROBES}2`]: { val: 9.5, ack: true },
+    [STRANGE_LOCK]: { val: true, ack: true },
+    [STRANGE_SWITCH]: { val: true, ack: true },
+  },
 });
 const initial = Object.entries(buildHome().states).filter(([id]) => !id.startsWith('scene.'));
 
@@ -238,6 +244,13 @@ describe('what is said of a device', () => {
     expect(Date.parse(lock.since)).toBe(Date.parse('2026-01-02T12:00Z'));
     expect((await home.ai.data('home_overview')).unlocked).toEqual([
       { name: 'Kellertür', room: 'Keller', jammed: true },
+    ]);
+  });
+
+  it('lists an add-on sensor only once it has reported', async () => {
+    expect((await home.ai.data('find_devices', { query: 'Kellerlicht' })).devices).toMatchObject([
+      { name: 'Kellerlicht', type: 'light' },
+      { id: `${PROBES}2`, type: 'climate', values: { temperature: 9.5 } },
     ]);
   });
 

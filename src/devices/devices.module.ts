@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { InstallationModule } from '../installation/installation.module.js';
+import { AddOns } from './add-ons.js';
 import { ChangeRecorder } from './changes/change-recorder.js';
 import { RecentChanges } from './changes/recent-changes.js';
 import { DeviceFinder } from './device-finder.js';
@@ -27,7 +28,7 @@ const SERVICES = [
 
 @Module({
   imports: [InstallationModule],
-  providers: [...SERVICES, Assignments, ChangeRecorder, GuardedDevices],
+  providers: [...SERVICES, AddOns, Assignments, ChangeRecorder, GuardedDevices],
   exports: SERVICES,
 })
 export class DevicesModule {}

@@ -4,6 +4,7 @@ import type { Caller } from '../access/caller.js';
 import { Catalog } from '../catalog/catalog.js';
 import type { Entry } from '../catalog/entry.js';
 import { Enums } from '../catalog/enums.js';
+import { AddOns } from './add-ons.js';
 import { HomeView } from './home-view.js';
 import type { Device } from './model/device.js';
 import { HomeModel } from './model/home-model.js';
@@ -27,6 +28,7 @@ export class Home {
     private readonly catalog: Catalog,
     private readonly enums: Enums,
     private readonly access: Access,
+    private readonly addOns: AddOns,
   ) {}
 
   viewFor(caller: Caller, language?: string): Promise<HomeView> {
@@ -44,6 +46,7 @@ export class Home {
     counts: (device: Device) => boolean,
   ): Promise<HomeView> {
     const candidates = await this.model.current();
+    const isPresent = await this.addOns.presentAmong(candidates);
     const visible = this.access.listable(caller);
     const knows = (state: Entry): boolean => visible(state) && this.access.canReadState(caller, state);
     const shown = (device: Device): Device | undefined => {
@@ -53,6 +56,12 @@ export class Home {
     const devices = this.access.seesEverything(caller)
       ? candidates.map(({ device }) => device)
       : candidates.flatMap(({ device, behind }) => shown(device) ?? behind.flatMap((real) => shown(real) ?? []));
-    return new HomeView(devices.filter(counts), language ?? this.catalog.language, this.catalog, this.enums, visible);
+    return new HomeView(
+      devices.filter((device) => counts(device) && isPresent(device)),
+      language ?? this.catalog.language,
+      this.catalog,
+      this.enums,
+      visible,
+    );
   }
 }

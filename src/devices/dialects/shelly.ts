@@ -62,6 +62,8 @@ export const shelly: Dialect = {
     { key: /^ext\.openWindow$/ },
     { key: key('tmp|sensor', 'temperatureC'), slot: 'temperature' },
     { key: key('Temperature\\d+', 'Celsius'), slot: 'temperature' },
+    { key: /^(?<channel>[Ee]xt)\.temperatureC?(?<part>\d+)C?$/, slot: 'temperature', isAddOn: true },
+    { key: /^(?<channel>[Ee]xt)\.humidity(?<part>\d+)$/, slot: 'humidity', isAddOn: true },
     { key: key('PresenceZone\\d+', 'State'), slot: 'motion' },
     { key: key('Gas', 'AlarmState'), slot: 'smoke' },
     { key: key('EM\\d+', 'TotalActivePower'), slot: 'consumption' },

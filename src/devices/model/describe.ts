@@ -106,6 +106,7 @@ export function describeDevice(
     type,
     reason,
     polarity,
+    isAddOn: thing.isAddOn,
     main,
     slots,
     corrections,

@@ -28,13 +28,15 @@ export interface Thing {
   isByDialect: boolean;
   /** A sensor in the housing of something else, which keeps the housing's id and name. */
   isBuiltIn?: true;
+  /** Its states exist whether or not it is plugged in. */
+  isAddOn?: boolean;
   /** A bare switch of which nothing says what it switches. */
   isGuess?: true;
   polarity: Polarity;
 }
 
 /** One physical thing, as its owner would name it. */
-export interface Device extends Pick<Thing, 'type' | 'reason' | 'main' | 'slots' | 'polarity'> {
+export interface Device extends Pick<Thing, 'type' | 'reason' | 'main' | 'slots' | 'polarity' | 'isAddOn'> {
   id: string;
   /** The object whose name it bears. */
   namedBy: Entry;

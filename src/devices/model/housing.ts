@@ -77,6 +77,11 @@ function mergeSensors(sensors: Thing[]): Thing[] {
 
 /** The things of one housing as its owner would count them, with each sensor where it belongs. */
 export function thingsInHousing(found: Thing[], upkeep: Links, evidence: Evidence): Thing[] {
+  const { addOns = [], own = [] } = Object.groupBy(found, ({ isAddOn }) => (isAddOn ? 'addOns' : 'own'));
+  return [...ownThings(own, upkeep, evidence), ...addOns.map((thing): Thing => ({ ...thing, isBuiltIn: true }))];
+}
+
+function ownThings(found: Thing[], upkeep: Links, evidence: Evidence): Thing[] {
   const actuators = realOutputs(found.filter(isActuator), evidence);
   const byPart = new Map(actuators.map((thing) => [keyOf(thing), thing]));
   const sensors = found

@@ -91,6 +91,7 @@ function thingFrom(part: Part, claims: Claim[], evidence: Evidence): Thing[] {
       stem: part.stem,
       twinIds: part.twinIds ?? [],
       isByDialect,
+      isAddOn: decisive.point.isAddOn,
       polarity: isByDialect ? 'known' : 'assumed',
     },
   ];

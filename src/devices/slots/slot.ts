@@ -31,6 +31,8 @@ export interface Coding {
   isUnsure?: boolean;
   /** It takes effect only with the next command to this other slot. */
   sentWith?: string;
+  /** The adapter creates it whether or not such a sensor is plugged in. */
+  isAddOn?: boolean;
   /** Where a colour wheel has its white. */
   white?: number;
 }
