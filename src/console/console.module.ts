@@ -12,7 +12,12 @@ import { ActivityController } from './activity/activity.controller.js';
 import { ApprovalController } from './approval.controller.js';
 import { ConnectController } from './connect/connect.controller.js';
 import { ConsoleViews } from './console-view.js';
+import { DeviceController } from './home/device.controller.js';
+import { Editor } from './home/editor.js';
 import { HomeController } from './home/home.controller.js';
+import { LooseStatesController } from './home/loose-states.controller.js';
+import { NamesController } from './home/names.controller.js';
+import { QuestionController } from './home/question.controller.js';
 import { ShortcutController } from './shortcut.controller.js';
 
 @Module({
@@ -21,11 +26,15 @@ import { ShortcutController } from './shortcut.controller.js';
     ApprovalController,
     ConnectController,
     HomeController,
+    DeviceController,
+    NamesController,
+    QuestionController,
+    LooseStatesController,
     AccessController,
     ActivityController,
     ShortcutController,
   ],
-  providers: [AccessPage, ActivityPage, ConsoleViews],
+  providers: [AccessPage, ActivityPage, ConsoleViews, Editor],
 })
 export class ConsoleModule implements NestModule {
   configure(consumer: MiddlewareConsumer): void {

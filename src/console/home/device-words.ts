@@ -1,6 +1,7 @@
 import { WORDS } from '../../devices/capabilities/index.js';
 import type { DeviceType } from '../../devices/model/device-types.js';
 import type { DeviceStatus } from '../../devices/status/device-status.js';
+import type { Wording } from '../../journal/approvals.js';
 import type { Say } from '../../pages/page-context.js';
 
 const GERMAN_TYPES: Record<DeviceType, string> = {
@@ -33,8 +34,13 @@ const GERMAN_TYPES: Record<DeviceType, string> = {
   other: 'Sonstiges',
 };
 
+export function typeWording(type: DeviceType): Wording {
+  return { en: type.replace('_', ' '), de: GERMAN_TYPES[type] };
+}
+
 export function typeName(type: DeviceType, say: Say): string {
-  return say(type.replace('_', ' '), GERMAN_TYPES[type]);
+  const { en, de } = typeWording(type);
+  return say(en, de);
 }
 
 export function describeValues(status: DeviceStatus, say: Say): string {

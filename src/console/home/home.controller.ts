@@ -17,9 +17,10 @@ import { Guard } from '../../installation/gate/guard.js';
 import { type Html, html } from '../../pages/html.js';
 import { languageOf, type Say } from '../../pages/page-context.js';
 import { Settings } from '../../settings/settings.js';
-import { badge, bareUser, card, ConsoleViews, notice } from '../console-view.js';
+import { badge, bareUser, card, type ConsoleView, ConsoleViews, notice } from '../console-view.js';
 import { ConsoleSection } from '../owner-only.js';
 import { describeValues, typeName } from './device-words.js';
+import { deviceLink, HOME, showInHome } from './routes.js';
 
 const DEVICES_SHOWN = 600;
 
@@ -51,15 +52,17 @@ export class HomeController {
       scopes: SCOPES,
       client: 'console',
     };
-    const home = await this.home.viewFor(caller, languageOf(request));
+    const home = await this.home.wholeViewFor(caller, languageOf(request));
     const query = textOf(typedQuery).trim();
-    const devices = query ? home.search(query, {}) : home.devices;
+    const found = query ? home.search(query, {}) : home.devices;
+    const devices = found.filter(({ corrections }) => !corrections.ignored);
+    const ignored = found.filter(({ corrections }) => corrections.ignored);
     const statuses = await this.statuses.read(caller, devices.slice(0, DEVICES_SHOWN));
     const rooms = [...Map.groupBy(statuses, ({ device }) => home.enumsOf(device, 'rooms')[0] ?? '~')].sort(
       ([a], [b]) => (a < b ? -1 : 1),
     );
     const cards = rooms.map(async ([roomId, inRoom]) => {
-      const items = await Promise.all(inRoom.map((status) => this.item(caller, home, status, say)));
+      const items = await Promise.all(inRoom.map((status) => this.item(view, caller, home, status)));
       return card(
         roomId === '~' ? say('Without a room', 'Ohne Raum') : home.labelOf(roomId),
         html`<ul class="devices">
@@ -67,8 +70,9 @@ export class HomeController {
         </ul>`,
       );
     });
-    view.show(
-      '/home',
+    showInHome(
+      view,
+      HOME,
       html`
         <form method="get" class="card filters">
           <label
@@ -86,13 +90,15 @@ export class HomeController {
         </form>
         ${devices.length === 0 && notice(say('This assistant sees no such device.', 'Dieser Assistent sieht kein solches Gerät.'), 'plain')}
         ${devices.length > DEVICES_SHOWN && notice(say(`Showing ${DEVICES_SHOWN} of ${devices.length} devices. Search for a room to see the others.`, `${DEVICES_SHOWN} von ${devices.length} Geräten. Für die übrigen nach einem Raum suchen.`), 'plain')}
-        <div class="masonry">${await Promise.all(cards)}${!query && (await this.unseen(home, say))}</div>
+        <div class="masonry">
+          ${await Promise.all(cards)}${this.ignored(view, home, ignored)}${!query && (await this.unseen(home, say))}
+        </div>
       `,
     );
   }
 
-  private async item(caller: Caller, home: HomeView, status: DeviceStatus, say: Say): Promise<Html> {
-    const { device } = status;
+  private async item(view: ConsoleView, caller: Caller, home: HomeView, status: DeviceStatus): Promise<Html> {
+    const [{ say }, { device }] = [view, status];
     const takesCommands = capabilitiesOf(device.slots).length > 0;
     const isReadOnly =
       this.policy.lists('readOnly', device.main.id) ||
@@ -100,7 +106,7 @@ export class HomeController {
       !this.settings.allowSetState;
     return html`<li>
       <div>
-        <strong title="${device.id}">${home.nameOf(device)}</strong>
+        ${deviceLink(view, home, device)}
         <span class="muted">${typeName(device.type, say)}</span>
       </div>
       <div class="muted">
@@ -109,8 +115,25 @@ export class HomeController {
         ${status.is('low_battery') && badge(say('low battery', 'Batterie schwach'), 'warn')}
         ${takesCommands && isReadOnly && badge(say('read-only', 'nur lesbar'))}
         ${takesCommands && (await this.guard.guards(device.main)) && badge(say('guarded', 'geschützt'), 'good')}
+        ${takesCommands && device.ungrouped && badge(say('not in groups', 'nicht in Gruppen'))}
+        ${device.polarity === 'unknown' && badge(say('direction unknown', 'Richtung unbekannt'), 'warn')}
       </div>
     </li>`;
+  }
+
+  private ignored(view: ConsoleView, home: HomeView, devices: Device[]): Html | false {
+    const { say } = view;
+    const more = devices.length - DEVICES_SHOWN;
+    return (
+      devices.length > 0 &&
+      card(
+        say('Ignored', 'Ignoriert'),
+        html`<ul class="devices">
+          ${devices.slice(0, DEVICES_SHOWN).map((device) => html`<li>${deviceLink(view, home, device)} <span class="muted">${home.roomOf(device)}</span></li>`)}
+          ${more > 0 && html`<li class="muted">${say(`and ${more} more, which the search finds`, `und ${more} weitere, die die Suche findet`)}</li>`}
+        </ul>`,
+      )
+    );
   }
 
   private async unseen(home: HomeView, say: Say): Promise<Html | false> {

@@ -1,0 +1,122 @@
+import { Body, Get, Param, Post, Res } from '@nestjs/common';
+import type { Response } from 'express';
+import type { Caller } from '../../access/caller.js';
+import { CurrentCaller } from '../../auth/authentication.js';
+import { Failure } from '../../common/failure.js';
+import type { JsonRecord } from '../../common/json.js';
+import type { HomeView } from '../../devices/home-view.js';
+import { Home } from '../../devices/home.js';
+import type { Device, Polarity } from '../../devices/model/device.js';
+import { StatusReader } from '../../devices/status/status-reader.js';
+import { Guard } from '../../installation/gate/guard.js';
+import type { Wording } from '../../journal/approvals.js';
+import { type Html, html } from '../../pages/html.js';
+import { languageOf } from '../../pages/page-context.js';
+import { badge, card, type ConsoleView, ConsoleViews, notice } from '../console-view.js';
+import { ConsoleSection } from '../owner-only.js';
+import { correctionFields, readCorrections } from './correction-form.js';
+import { describeValues, typeName } from './device-words.js';
+import { Editor } from './editor.js';
+import { asOwner, deviceRoute, showInHome } from './routes.js';
+import { wiringTable } from './wiring.js';
+
+const POLARITIES: Record<Polarity, Wording> = {
+  known: { en: 'Known.', de: 'Bekannt.' },
+  assumed: { en: "Assumed, by ioBroker's convention.", de: 'Angenommen, nach der Konvention von ioBroker.' },
+  unknown: {
+    en: 'Unknown: nothing says which value opens it, so it takes no command to lock, open or close. Compare what it reports with the real thing, then set its direction.',
+    de: 'Unbekannt: Nichts sagt, welcher Wert öffnet, daher nimmt es keinen Befehl zum Verriegeln, Öffnen oder Schließen an. Die Meldung mit dem echten Gerät vergleichen, dann die Richtung festlegen.',
+  },
+};
+
+/** One device: what it was taken for and why, and the owner's corrections. */
+@ConsoleSection('/home/devices')
+export class DeviceController {
+  constructor(
+    private readonly views: ConsoleViews,
+    private readonly home: Home,
+    private readonly statuses: StatusReader,
+    private readonly guard: Guard,
+    private readonly editor: Editor,
+  ) {}
+
+  @Get(':id')
+  show(@Res() response: Response, @CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
+    return this.render(this.views.of(response), asOwner(caller), id);
+  }
+
+  @Post(':id')
+  async correct(
+    @Res() response: Response,
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Body() form: JsonRecord,
+  ): Promise<void> {
+    const [view, owner] = [this.views.of(response), asOwner(caller)];
+    const next = await this.editor.save(owner, deviceRoute(id), async () => {
+      const [home, device] = await this.find(view, owner, id);
+      return device && readCorrections(home, device, form, view.say);
+    });
+    return next instanceof Failure ? this.render(view, owner, id, next, form) : view.goTo(next);
+  }
+
+  private async find(view: ConsoleView, owner: Caller, id: string): Promise<[HomeView, Device | undefined]> {
+    const home = await this.home.wholeViewFor(owner, languageOf(view.request));
+    return [home, home.devices.find((device) => device.id === id)];
+  }
+
+  private async render(
+    view: ConsoleView,
+    owner: Caller,
+    id: string,
+    failure?: Failure,
+    form?: JsonRecord,
+  ): Promise<void> {
+    const { say } = view;
+    const [home, device] = await this.find(view, owner, id);
+    if (!device) {
+      const text = say(`There is no device ${id}.`, `Es gibt kein Gerät ${id}.`);
+      return showInHome(view, undefined, notice(text, 'plain'), 404);
+    }
+    const corrections = view.form(deviceRoute(id), correctionFields(home, device, say, form), '');
+    const body = html`${this.editor.notices(view, failure)}
+      <div class="columns">
+        ${card(home.nameOf(device), await this.facts(view, owner, home, device))}
+        ${card(say('Correct it', 'Korrigieren'), corrections)}
+      </div>
+      ${card(say('Its states', 'Seine Zustände'), wiringTable(device.slots, say))}`;
+    showInHome(view, undefined, body, failure && 400);
+  }
+
+  private async facts({ say }: ConsoleView, owner: Caller, home: HomeView, device: Device): Promise<Html> {
+    const { type, reason, ungrouped, polarity, slots, corrections } = device;
+    const word = ({ en, de }: Wording): string => say(en, de);
+    const status = (await this.statuses.read(owner, [device]))[0]!;
+    const isGuarded = await this.guard.guards(device.main);
+    const hasDirection = polarity === 'unknown' || Boolean(slots.lock ?? slots.gate ?? slots.position);
+    const facts: [label: string, content: Html | string | false | undefined][] = [
+      [say('Type', 'Typ'), html`${typeName(type, say)} ${isGuarded && badge(say('guarded', 'geschützt'), 'good')}`],
+      [say('Decided by', 'Grund'), word(reason)],
+      [say('Room', 'Raum'), home.roomOf(device)],
+      [say('Now', 'Jetzt'), [describeValues(status, say), status.isOffline && 'offline'].filter(Boolean).join(' · ')],
+      [say('Also called', 'Heißt auch'), device.spokenNames.join(', ')],
+      [say('Groups', 'Gruppen'), ungrouped && `${say('Left out.', 'Ausgelassen.')} ${word(ungrouped)}`],
+      [
+        say('Direction', 'Richtung'),
+        corrections.inverted && polarity !== 'unknown'
+          ? say('Turned round by the owner.', 'Vom Besitzer umgekehrt.')
+          : hasDirection && word(POLARITIES[polarity]),
+      ],
+      ['ID', html`<code>${device.id}</code>`],
+    ];
+    return html`${corrections.ignored && notice(say('This device is ignored.', 'Dieses Gerät wird ignoriert.'), 'warn')}
+      <dl class="facts">
+        ${facts.map(
+          ([label, content]) =>
+            content &&
+            html`<dt>${label}</dt>
+              <dd>${content}</dd>`,
+        )}
+      </dl>`;
+  }
+}

@@ -1,0 +1,36 @@
+import { createHash } from 'node:crypto';
+import type { Entry } from '../../catalog/entry.js';
+import { Failure } from '../../common/failure.js';
+import { isRecord } from '../../common/json.js';
+import type { OrganizeRequest } from '../../devices/organizing/organizer.js';
+import type { Wording } from '../../journal/approvals.js';
+import type { Say } from '../../pages/page-context.js';
+
+export const LONGEST_NAME = 200;
+
+/** What a sent form comes to. */
+export interface Edit {
+  request: OrganizeRequest;
+  /** A line for each thing that would change. Without any, all is already as the owner asks. */
+  summary: Wording[];
+}
+
+export const inBoth = (word: (language: keyof Wording) => string): Wording => ({ en: word('en'), de: word('de') });
+
+/** As a text field sends it back. */
+export const asTyped = (text: string): string => text.replace(/[\r\n]/g, '').trim();
+
+/** A name that exists only once is replaced. Of one with translations, it is the one that the page showed. */
+export function languageFor(named: Entry[], shown: string): string | undefined {
+  return named.some(({ name }) => isRecord(name)) ? shown : undefined;
+}
+
+/** Stands in a form for the value that a field was shown with, which would double the form's size. */
+export const fingerprint = (value: string): string =>
+  createHash('sha256').update(value).digest('base64url').slice(0, 12);
+
+export function checkName(name: string, say: Say): void {
+  if (name !== '' && name.length <= LONGEST_NAME) return;
+  const message = say(`A name has 1 to ${LONGEST_NAME} characters.`, `Ein Name hat 1 bis ${LONGEST_NAME} Zeichen.`);
+  throw new Failure('invalid_argument', message, '');
+}

@@ -1,0 +1,114 @@
+import { Get, Res } from '@nestjs/common';
+import type { Response } from 'express';
+import type { Caller } from '../../access/caller.js';
+import { CurrentCaller } from '../../auth/authentication.js';
+import { Catalog } from '../../catalog/catalog.js';
+import { type Entry, nameOf } from '../../catalog/entry.js';
+import { lineage } from '../../common/ids.js';
+import { textOf } from '../../common/json.js';
+import { abbreviate, fold } from '../../common/text.js';
+import { Turns } from '../../common/turns.js';
+import { Home } from '../../devices/home.js';
+import type { Device } from '../../devices/model/device.js';
+import { HomeModel } from '../../devices/model/home-model.js';
+import { statesIn } from '../../devices/slots/slot.js';
+import { html } from '../../pages/html.js';
+import { languageOf } from '../../pages/page-context.js';
+import { ConsoleViews, table } from '../console-view.js';
+import { ConsoleSection } from '../owner-only.js';
+import { pageOf } from './paging.js';
+import { asOwner, deviceLink, showInHome, STATES, withQuery } from './routes.js';
+
+const STATES_PER_PAGE = 100;
+const MACHINERY =
+  /^(?:system|script|scene|mcp|admin)\.|^javascript\.\d+\.(?:scriptEnabled|scriptProblem|debug|variables)\./;
+
+interface LooseState {
+  state: Entry;
+  /** The device in whose branch it lies, although that makes no use of it. */
+  inside?: Device;
+}
+
+/** The writable states that belong to no device: where to look for what was not recognised. */
+@ConsoleSection('/home/states')
+export class LooseStatesController {
+  private readonly turns = new Turns();
+
+  constructor(
+    private readonly views: ConsoleViews,
+    private readonly catalog: Catalog,
+    private readonly model: HomeModel,
+    private readonly home: Home,
+  ) {}
+
+  @Get()
+  async show(@Res() response: Response, @CurrentCaller() caller: Caller): Promise<void> {
+    const view = this.views.of(response);
+    const { say, request } = view;
+    const [query, inside] = [textOf(request.query.query).trim(), request.query.inside === 'yes' ? 'yes' : ''];
+    const home = await this.home.wholeViewFor(asOwner(caller), languageOf(request));
+    const found = (await this.unused(query)).filter((loose) => (inside || !loose.inside) && home.sees(loose.state.id));
+    const { items, links } = pageOf(view, withQuery(STATES, { query, inside }), found, STATES_PER_PAGE);
+    const visible = new Set(home.devices.map(({ id }) => id));
+    const rows = items.map(({ state, inside: device }) => [
+      html`${abbreviate(nameOf(state, home.language), 200)}
+      ${device && visible.has(device.id) && html`<div>${deviceLink(view, home, device)}</div>`}`,
+      html`<code>${state.id}</code>`,
+      state.role || '–',
+      state.valueType ?? '–',
+    ]);
+    const headings = ['Name', 'ID', say('Role', 'Rolle'), say('Type', 'Typ')];
+    showInHome(
+      view,
+      STATES,
+      html`<section class="card">
+        <p class="muted">
+          ${say(
+            'These states can be written, but no device uses them. To make a device of one, give it a telling role in ioBroker admin, such as switch.light, or an alias.',
+            'Diese Zustände sind schreibbar, aber kein Gerät nutzt sie. Damit einer zum Gerät wird, in ioBroker Admin eine sprechende Rolle wie switch.light oder einen Alias vergeben.',
+          )}
+        </p>
+        <form method="get" class="filters">
+          <label
+            >${say('Name, ID or role', 'Name, ID oder Rolle')}<input type="search" name="query" value="${query}"
+          /></label>
+          <label
+            >${say('Where', 'Wo')}<select name="inside" data-submits>
+              <option value="">${say('outside devices', 'außerhalb von Geräten')}</option>
+              <option value="yes" ${inside && 'selected'}>
+                ${say('also unused ones inside devices', 'auch ungenutzte in Geräten')}
+              </option>
+            </select></label
+          >
+          <button>${say('Show', 'Anzeigen')}</button>
+        </form>
+        ${table(headings, rows, say('There is no such state.', 'Es gibt keinen solchen Zustand.'))}${links}
+      </section>`,
+    );
+  }
+
+  private async unused(query: string): Promise<LooseState[]> {
+    const used = new Set<string>();
+    const branches = new Map<string, Device>();
+    for (const { device, behind } of await this.model.current()) {
+      for (const { id, slots } of [device, ...behind]) {
+        branches.set(id, device);
+        for (const state of statesIn(slots)) used.add(state.id).add(state.alias?.writeId ?? state.id);
+      }
+      await this.turns.breathe();
+    }
+    const words = fold(query).split(' ');
+    const fits = ({ idText, nameText, role }: Entry): boolean =>
+      words.every((word) => idText.includes(word) || nameText.includes(word) || role.toLowerCase().includes(word));
+    const states = this.catalog
+      .startingWith('')
+      .filter((entry) => entry.type === 'state' && entry.writable && !used.has(entry.id))
+      .filter((state) => !MACHINERY.test(state.id) && fits(state));
+    return this.turns.map(states, (state) => ({
+      state,
+      inside: lineage(state.id)
+        .map((id) => branches.get(id))
+        .find(Boolean),
+    }));
+  }
+}

@@ -1,0 +1,72 @@
+import { ACTIONS, SETTINGS, SLOTS } from '../../devices/capabilities/index.js';
+import { BUTTON } from '../../devices/slots/codecs.js';
+import { type Link, type Links, linksIn, type Point } from '../../devices/slots/slot.js';
+import { type Html, html } from '../../pages/html.js';
+import type { Say } from '../../pages/page-context.js';
+import { table } from '../console-view.js';
+import { slotName } from './slot-words.js';
+
+const SLOT_ORDER = [...SLOTS.keys()];
+
+/** Slots that no setting depends on, but which are written along with another. */
+const WRITTEN_WITH: Record<string, string> = { saturation: 'hue', white: 'red' };
+
+/** What is left when every slot that a setting can do without is taken away, the least preferred first. */
+function slotsNeeded(slots: Links, isOffered: (slots: Links) => boolean): Links {
+  return SLOT_ORDER.reduceRight((needed, name) => {
+    const without = { ...needed, [name]: undefined };
+    return isOffered(without) ? without : needed;
+  }, slots);
+}
+
+/** Each capability and action that a device offers, with the slots that carry it out. */
+function commandsOf(slots: Links): [command: string, slots: string[]][] {
+  const settings = [...SETTINGS]
+    .filter(([, setting]) => setting.isOffered(slots))
+    .map(([name, setting]): [string, string[]] => [
+      name,
+      linksIn(slotsNeeded(slots, (fewer) => setting.isOffered(fewer))).map(([slot]) => slot),
+    ]);
+  const actions = [...ACTIONS].map(([name, { ways }]): [string, string[]] => [
+    `action: ${name}`,
+    ways.flatMap(([slot]) => (slots[slot]?.command ? [slot] : [])).slice(0, 1),
+  ]);
+  return [...settings, ...actions];
+}
+
+function stateOf({ entry: { id, alias } }: Point, side: 'readId' | 'writeId'): Html {
+  return html`<code>${id}</code>${alias && html`<code class="muted">→ ${alias[side]}</code>`}`;
+}
+
+function reporters({ slot, command, status, further = [] }: Link, say: Say): Html | string {
+  if (status) return html`${[status, ...further].map((point) => stateOf(point, 'readId'))}`;
+  if (!command?.entry.readable || slot.codec === BUTTON || slot.isQualifier || slot.setsAll) return '–';
+  if (command.echoes) return say("only the adapter's echo", 'nur das Echo des Adapters');
+  const { alias } = command.entry;
+  return alias && alias.readId !== alias.writeId
+    ? stateOf(command, 'readId')
+    : say('the same state', 'derselbe Zustand');
+}
+
+/** Which state each capability and action writes, and which one reports. */
+export function wiringTable(slots: Links, say: Say): Html {
+  const commands = commandsOf(slots);
+  const rows = linksIn(slots)
+    .sort(([a], [b]) => SLOT_ORDER.indexOf(a) - SLOT_ORDER.indexOf(b))
+    .map(([name, link]) => {
+      const users = commands.filter(([, used]) => link.command && used.includes(WRITTEN_WITH[name] ?? name));
+      return [
+        slotName(name, say),
+        users.map(([command]) => command).join(', ') || '–',
+        link.command ? stateOf(link.command, 'writeId') : '–',
+        reporters(link, say),
+      ];
+    });
+  return html`<div class="wiring">
+    ${table(
+      [say('What', 'Was'), say('Command', 'Befehl'), say('Writes', 'Schreibt'), say('Reports', 'Meldet')],
+      rows,
+      say('None of its states is understood.', 'Keiner seiner Zustände wird verstanden.'),
+    )}
+  </div>`;
+}
