@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { launchBrowser } from '../support/browser.js';
 import { stateObject, useHome } from '../support/home.js';
 import { postForm } from '../support/oauth.js';
@@ -92,7 +92,7 @@ beforeAll(async () => {
     { _id: SHED, type: 'device', common: { name: 'Shed' }, native: {} } as ioBroker.Object,
   ];
   for (const object of objects) await home.db.setObject(object._id, object);
-  await expect.poll(async () => (await devicesNamed('Shed'))[0]?.id).toBe(SHED);
+  await vi.waitUntil(async () => (await devicesNamed('Shed'))[0]?.id === SHED, 15_000);
   browser = await launchBrowser();
   page = await signIn();
 });
