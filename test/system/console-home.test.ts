@@ -160,6 +160,7 @@ describe("a device's page", () => {
     await choose('Direction', 'the other way round');
     await press('Save');
     expect(await correctionsOn(`${TV}.Relay0.Switch`)).toMatchObject({ inverted: true, ungrouped: true });
+    expect(await text('.facts')).toContain('Turned round by the owner.');
     await choose('Direction', 'automatic');
     await choose('Groups', 'automatic');
     await press('Save');
@@ -226,6 +227,7 @@ describe('a guarded device', () => {
     expect(await text('.devices')).toContain('direction unknown');
     await follow('Shed');
     expect(await text('.facts')).toMatch(/Direction\s+Unknown/);
+    expect(await text('.wiring')).not.toContain('Not understood');
     await choose('Direction', 'the other way round');
     await press('Save');
     await page.context().clearCookies();

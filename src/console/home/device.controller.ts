@@ -7,11 +7,12 @@ import type { JsonRecord } from '../../common/json.js';
 import type { HomeView } from '../../devices/home-view.js';
 import { Home } from '../../devices/home.js';
 import type { Device, Polarity } from '../../devices/model/device.js';
+import { linksIn, pointOf } from '../../devices/slots/slot.js';
 import { StatusReader } from '../../devices/status/status-reader.js';
 import { Guard } from '../../installation/gate/guard.js';
 import type { Wording } from '../../journal/approvals.js';
 import { type Html, html } from '../../pages/html.js';
-import { languageOf } from '../../pages/page-context.js';
+import { languageOf, type Say } from '../../pages/page-context.js';
 import { badge, card, type ConsoleView, ConsoleViews, notice } from '../console-view.js';
 import { ConsoleSection } from '../owner-only.js';
 import { correctionFields, readCorrections } from './correction-form.js';
@@ -28,6 +29,17 @@ const POLARITIES: Record<Polarity, Wording> = {
     de: 'Unbekannt: Nichts sagt, welcher Wert öffnet, daher nimmt es keinen Befehl zum Verriegeln, Öffnen oder Schließen an. Die Meldung mit dem echten Gerät vergleichen, dann die Richtung festlegen.',
   },
 };
+
+function directionOf({ polarity, slots, corrections }: Device, say: Say): string | undefined {
+  if (corrections.inverted && polarity !== 'unknown') {
+    const isTurned = linksIn(slots).some(([, link]) => pointOf(link).flipped) || (slots.open && slots.close);
+    return isTurned
+      ? say('Turned round by the owner.', 'Vom Besitzer umgekehrt.')
+      : say('It has nothing that could be turned round.', 'Es hat nichts, das sich umkehren ließe.');
+  }
+  const { en, de } = POLARITIES[polarity];
+  return polarity === 'unknown' || (slots.lock ?? slots.gate ?? slots.position) ? say(en, de) : undefined;
+}
 
 /** One device: what it was taken for and why, and the owner's corrections. */
 @ConsoleSection('/home/devices')
@@ -89,11 +101,10 @@ export class DeviceController {
   }
 
   private async facts({ say }: ConsoleView, owner: Caller, home: HomeView, device: Device): Promise<Html> {
-    const { type, reason, ungrouped, polarity, slots, corrections } = device;
+    const { type, reason, ungrouped, corrections } = device;
     const word = ({ en, de }: Wording): string => say(en, de);
     const status = (await this.statuses.read(owner, [device]))[0]!;
     const isGuarded = await this.guard.guards(device.main);
-    const hasDirection = polarity === 'unknown' || Boolean(slots.lock ?? slots.gate ?? slots.position);
     const facts: [label: string, content: Html | string | false | undefined][] = [
       [say('Type', 'Typ'), html`${typeName(type, say)} ${isGuarded && badge(say('guarded', 'geschützt'), 'good')}`],
       [say('Decided by', 'Grund'), word(reason)],
@@ -101,12 +112,7 @@ export class DeviceController {
       [say('Now', 'Jetzt'), [describeValues(status, say), status.isOffline && 'offline'].filter(Boolean).join(' · ')],
       [say('Also called', 'Heißt auch'), device.spokenNames.join(', ')],
       [say('Groups', 'Gruppen'), ungrouped && `${say('Left out.', 'Ausgelassen.')} ${word(ungrouped)}`],
-      [
-        say('Direction', 'Richtung'),
-        corrections.inverted && polarity !== 'unknown'
-          ? say('Turned round by the owner.', 'Vom Besitzer umgekehrt.')
-          : hasDirection && word(POLARITIES[polarity]),
-      ],
+      [say('Direction', 'Richtung'), directionOf(device, say)],
       ['ID', html`<code>${device.id}</code>`],
     ];
     return html`${corrections.ignored && notice(say('This device is ignored.', 'Dieses Gerät wird ignoriert.'), 'warn')}

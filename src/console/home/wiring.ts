@@ -1,6 +1,6 @@
 import { ACTIONS, SETTINGS, SLOTS } from '../../devices/capabilities/index.js';
 import { BUTTON } from '../../devices/slots/codecs.js';
-import { type Link, type Links, linksIn, type Point } from '../../devices/slots/slot.js';
+import { type Link, type Links, linksIn, type Point, pointOf, statesIn } from '../../devices/slots/slot.js';
 import { type Html, html } from '../../pages/html.js';
 import type { Say } from '../../pages/page-context.js';
 import { table } from '../console-view.js';
@@ -8,8 +8,11 @@ import { slotName } from './slot-words.js';
 
 const SLOT_ORDER = [...SLOTS.keys()];
 
-/** Slots that no setting depends on, but which are written along with another. */
-const WRITTEN_WITH: Record<string, string> = { saturation: 'hue', white: 'red' };
+/** For a slot that no setting depends on: the one beside which, or in whose place, it is written. */
+function leaderOf(name: string, { position, open, close }: Links): string {
+  const isEndByName = (name === 'open' || name === 'close') && position?.command?.isUnsure && open && close;
+  return isEndByName ? 'position' : ({ saturation: 'hue', white: 'red' }[name] ?? name);
+}
 
 /** What is left when every slot that a setting can do without is taken away, the least preferred first. */
 function slotsNeeded(slots: Links, isOffered: (slots: Links) => boolean): Links {
@@ -51,10 +54,12 @@ function reporters({ slot, command, status, further = [] }: Link, say: Say): Htm
 /** Which state each capability and action writes, and which one reports. */
 export function wiringTable(slots: Links, say: Say): Html {
   const commands = commandsOf(slots);
+  const understood = statesIn({ ...slots, opaque: undefined });
   const rows = linksIn(slots)
+    .filter(([name, link]) => name !== 'opaque' || !understood.includes(pointOf(link).entry))
     .sort(([a], [b]) => SLOT_ORDER.indexOf(a) - SLOT_ORDER.indexOf(b))
     .map(([name, link]) => {
-      const users = commands.filter(([, used]) => link.command && used.includes(WRITTEN_WITH[name] ?? name));
+      const users = commands.filter(([, used]) => link.command && used.includes(leaderOf(name, slots)));
       return [
         slotName(name, say),
         users.map(([command]) => command).join(', ') || '–',
