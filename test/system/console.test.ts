@@ -102,17 +102,18 @@ describe('Activity', () => {
     expect((await home.ai.data('list_automations')).timers).toEqual([]);
   });
 
-  it('approves, and asks again before an undo moves the lock', async () => {
+  it('approves, and asks again before an undo unlocks', async () => {
     await page.getByRole('link', { name: 'Review' }).click();
     await page.waitForURL(/approvals/);
     await photograph(page, 'approval');
     await press('Approve');
     await home.ai.data('control_device', { target: 'Haustür', set: { locked: false } });
+    await home.ai.data('control_device', { target: 'Haustür', set: { locked: true } });
     await open('/activity');
     await press('Undo');
-    expect(await home.value(LOCK)).toBe(true);
-    await press('Approve and undo');
     expect(await home.value(LOCK)).toBe(false);
+    await press('Approve and undo');
+    expect(await home.value(LOCK)).toBe(true);
   });
 
   it('filters, undoes over a later change, and exports formulas as text', async () => {
