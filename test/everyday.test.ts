@@ -207,14 +207,18 @@ describe('a group', () => {
     expect(JSON.stringify((await home.ai.data('home_overview', { room: 'Keller' })).climate)).not.toContain('12.4');
   });
 
-  it('by function reaches no lock, but one by type does', async () => {
-    const { code, skipped } = await home.ai.failure('control_device', {
-      function: 'Sicherheit',
-      room: 'Flur',
-      except: ['Bewegungsmelder Flur', 'Rauchmelder'],
-      set: { locked: true },
-    });
-    expect([code, namesIn(skipped)]).toEqual(['not_found', ['Haustür']]);
+  it('reaches a lock or gate only by its type, or where nothing else in it can do what is asked', async () => {
+    await home.ai.data('organize_objects', { targets: ['Rollladen Terrasse'], add_functions: ['Sicherheit'] });
+    const closing = await planned({ function: 'Sicherheit', set: { position: 0 } });
+    expect([closing.needsApproval, namesIn(closing.skipped)]).toEqual([
+      undefined,
+      ['Garagentor', 'Haustür', 'Kellertür'],
+    ]);
+    const locking = await planned({ function: 'Sicherheit', set: { locked: true } });
+    expect(namesIn(locking.devices.filter(({ status }: { status: string }) => status === 'planned'))).toEqual([
+      'Haustür',
+      'Kellertür',
+    ]);
     expect(namesIn((await planned({ type: 'lock', room: 'drinnen', set: { locked: true } })).devices)).toEqual([
       'Haustür',
       'Kellertür',
@@ -418,9 +422,10 @@ describe("the owner's corrections", () => {
   it.each([{ type: 'socket' }, { inverted: true }, { ignored: true }])(
     'need approval on a lock: %j',
     async (correction) => {
-      expect((await home.ai.failure('organize_objects', { targets: ['Kellertür'], ...correction })).code).toBe(
-        'approval_required',
-      );
+      expect(await home.ai.failure('organize_objects', { targets: ['Kellertür'], ...correction })).toMatchObject({
+        code: 'approval_required',
+        error: expect.stringMatching(/becomes socket|turns round|is ignored/),
+      });
       const obj = { common: { custom: { mcp: { enabled: true, ...correction } } } };
       expect((await home.ai.failure('set_object', { id: `${CELLAR_LOCK}.lock_state`, obj })).code).toBe(
         'approval_required',

@@ -70,14 +70,14 @@ export function without(view: HomeView, devices: Device[], except: string[] = []
   return devices.filter(({ id }) => !ids.has(id));
 }
 
-/** A lock, gate or alarm system is part of a group only where the group was asked for by that type, in so many words. */
-function exemptionOf(device: Device, words: string[], isGuess: boolean): string | undefined {
+/** A lock, gate or alarm system is part of a group that names its type, or in which nothing else can do what is asked. */
+function exemptionOf(device: Device, words: string[], isGuess: boolean, isAlone: boolean): string | undefined {
   if (device.ungrouped) return device.ungrouped.en;
   if (!isGuardedType(device.type)) return undefined;
   const isAskedFor = words.some(
     (typed) => typeFilter(typed)?.(device) ?? wordsOf(typed).some((word) => wordsFor(device.type).includes(word)),
   );
-  return isAskedFor && !isGuess ? undefined : 'It is guarded, and was not asked for by its name or type.';
+  return (isAskedFor || isAlone) && !isGuess ? undefined : 'It is guarded, and was not asked for by its name or type.';
 }
 
 /** The devices that a request means. Where a name fits several, `suits` may leave one. */
@@ -87,7 +87,8 @@ export function choose(view: HomeView, selection: Selection, suits: (device: Dev
   const named = new Set<Device>();
   const grouped = new Map<Device, string | undefined>();
   const addGroup = (devices: Device[], words: string[], byGuess: boolean): void => {
-    for (const device of devices) grouped.set(device, exemptionOf(device, words, byGuess));
+    const isAlone = !devices.some((device) => !isGuardedType(device.type) && suits(device));
+    for (const device of devices) grouped.set(device, exemptionOf(device, words, byGuess, isAlone && suits(device)));
   };
   if (targets.length === 0) addGroup(groupFor(view, selection), given(selection.type, selection.types), isGuess);
   for (const target of targets) {

@@ -25,7 +25,7 @@ const DETECTOR_TYPES: Record<DeviceType, string> = {
   door: 'door',
   contact: 'contact',
   motion: 'motion',
-  climate: 'airQuality:co2 temperature:temperature humidity:humidity pressure weatherCurrent',
+  climate: 'weatherCurrent:weatherIcon airQuality:co2 temperature:temperature humidity:humidity pressure',
   meter: 'electricity',
   sensor: 'illuminance:illuminance fillLevel:fill flow',
   camera: 'camera',
@@ -41,6 +41,7 @@ const CHOICES = new Map(
 
 /** The type under which `list_devices` has always given a device. */
 export function detectorTypeOf({ type, slots }: Typed): string {
+  if (type === 'slider' && slots.level?.command?.entry.unit === '%') return 'percentage';
   return CHOICES.get(type)!.find(([, slot]) => !slot || slots[slot])![0]!;
 }
 

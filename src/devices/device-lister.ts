@@ -47,8 +47,8 @@ const CONTROL_TYPES: Record<string, string> = {
 
 /** Where the detector has a name for the state of one of these slots, it has always gone by that. */
 const NAMED_BY_DETECTOR =
-  /^(?:tilt|muted|play|pause|next|previous|title|artist|fanSpeed|heating|moving|fade|start|dock|flow)$/;
-const UNLISTED = /^(?:tilted|jammed|showsWhite|fadeCommand|colorMode|homing|cleaning)$/;
+  /^(?:tilt|muted|play|pause|next|previous|title|artist|fanSpeed|heating|moving|fade|start|dock|flow|weather|weatherIcon)$/;
+const UNLISTED = /^(?:tilted|jammed|showsWhite|fadeCommand|colorMode|homing|cleaning|opaque)$/;
 
 function controlsOf(device: Device, detected: [string, Entry][]): [string, Entry][] {
   const own = linksIn(device.slots).flatMap(([slot, link]): [string, Entry][] => {
@@ -59,9 +59,15 @@ function controlsOf(device: Device, detected: [string, Entry][]): [string, Entry
       link.command && link.status
         ? [[slot === 'power' ? 'ON_ACTUAL' : slot === 'tilt' ? 'TILT_ACTUAL' : 'ACTUAL', link.status.entry]]
         : [];
-    return [[CONTROL_TYPES[slot] ?? slot, entry], ...actual];
+    const name =
+      slot === 'position' && !link.command
+        ? 'ACTUAL'
+        : slot === 'stop' && device.type === 'media'
+          ? 'STOP'
+          : CONTROL_TYPES[slot];
+    return [[name ?? slot, entry], ...actual];
   });
-  const pause = device.type === 'media' && !device.slots.stop ? device.slots.pause?.command?.entry : undefined;
+  const pause = device.type === 'media' ? device.slots.pause?.command?.entry : undefined;
   const others = detected.filter(([, state]) => !own.some(([, entry]) => entry === state));
   return [...others, ...(pause ? [['stop', pause] as [string, Entry]] : []), ...own];
 }

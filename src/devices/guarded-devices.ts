@@ -1,8 +1,8 @@
-import { isDeepStrictEqual } from 'node:util';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import type { Entry } from '../catalog/entry.js';
 import { Guard, type GuardedDevice } from '../installation/gate/guard.js';
 import type { Wording } from '../journal/approvals.js';
+import { say } from './capabilities/capability.js';
 import type { Candidate } from './model/alias-devices.js';
 import { correctionsOn, holderOfCorrections } from './model/corrections.js';
 import type { Device } from './model/device.js';
@@ -22,14 +22,26 @@ function locks({ type, slots, polarity }: Device, state: Entry, value: unknown):
 }
 
 /** Nicknames and groups change neither what it is nor which way it turns. Corrections on a second state could. */
-function isRecast({ main, slots }: Device, was: Entry, is: Entry): boolean {
-  const telling = (entry: Entry): unknown[] => {
-    const { type, inverted, ignored } = correctionsOn([entry]);
-    return [type, inverted, ignored];
-  };
+function recastOf({ main, slots }: Device, was: Entry, is: Entry): Wording | undefined {
+  const [old, { type, inverted, ignored }] = [correctionsOn([was]), correctionsOn([is])];
   const holder = holderOfCorrections([main, ...statesIn(slots)]);
   const isRival = holder !== undefined && holder.id !== is.id && holderOfCorrections([is]) !== undefined;
-  return isRival || !isDeepStrictEqual(telling(was), telling(is));
+  const changes = [
+    type !== old.type && say(`its type becomes ${type ?? 'automatic'}`, `der Typ wird ${type ?? 'automatisch'}`),
+    Boolean(inverted) !== Boolean(old.inverted) && say('its direction turns round', 'die Richtung wird umgekehrt'),
+    inverted === false &&
+      old.inverted === undefined &&
+      say('its direction is confirmed', 'die Richtung wird bestätigt'),
+    inverted === undefined &&
+      old.inverted === false &&
+      say('its direction is no longer confirmed', 'die Richtung gilt nicht mehr als bestätigt'),
+    ignored !== old.ignored &&
+      (ignored ? say('it is ignored', 'es wird ignoriert') : say('it counts again', 'es zählt wieder')),
+    isRival && say('its corrections are replaced', 'die Korrekturen werden ersetzt'),
+  ].filter((change) => change !== false);
+  return changes.length > 0
+    ? say(changes.map(({ en }) => en).join(', '), changes.map(({ de }) => de).join(', '))
+    : undefined;
 }
 
 /** Tells the guard of every state of a lock, gate or alarm system, and of what writing to it means. */
@@ -60,7 +72,7 @@ export class GuardedDevices implements OnModuleInit {
           name: shown.corrections.name ?? shown.namedBy.name,
           meaningOf: (state, value) => meaningOf(device.guardedIds ? device : shown, state, value),
           isLockedBy: (state, value) => locks(device, state, value),
-          isRecastBy: (was, is) => isRecast(device, was, is),
+          recastBy: (was, is) => recastOf(device, was, is),
         };
         for (const id of device.guardedIds ?? statesIn(device.slots).map((state) => state.id)) byState.set(id, guarded);
       }

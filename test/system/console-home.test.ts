@@ -321,12 +321,10 @@ it('fits a phone, in German', async () => {
   await fits('states');
 });
 
-it('says so where objects may not be changed', async () => {
+it('lets the owner correct a device where assistants may not change objects', async () => {
   const strict = await signIn({}, (await home.iobroker.addInstance('mcp')).url);
   await follow('TV', strict);
-  expect(await text('.notice', strict)).toContain('allowObjectChange');
   await choose('Type', 'pump', strict);
   await press('Save', strict);
-  expect(await text('[role=alert]', strict)).toMatch(/^Not saved.*allowObjectChange/);
-  expect(await correctionsOn(`${TV}.Relay0.Switch`)).not.toHaveProperty('type');
+  expect(await correctionsOn(`${TV}.Relay0.Switch`)).toMatchObject({ type: 'pump' });
 });

@@ -47,6 +47,7 @@ export function describeValues(status: DeviceStatus, say: Say): string {
   const values = status.values();
   const units = status.unitsOf(values);
   const parts = Object.entries(values).flatMap(([name, value]) => {
+    if (name === 'mode' && value === values.fan_speed) return [];
     const words = WORDS.get(name);
     const wording = words && ('before' in words ? words.before : value ? words.yes : words.no);
     const prefix = wording && say(wording.en, wording.de);

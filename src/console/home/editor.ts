@@ -8,7 +8,6 @@ import { Organizer } from '../../devices/organizing/organizer.js';
 import { OwnInstance } from '../../iobroker/own-instance.js';
 import { type Approval, ApprovalNeeded, Approvals } from '../../journal/approvals.js';
 import { type Html, html } from '../../pages/html.js';
-import { Settings } from '../../settings/settings.js';
 import { type Collection, Store } from '../../store/store.js';
 import { type ConsoleView, notice } from '../console-view.js';
 import type { Edit } from './edit.js';
@@ -36,7 +35,6 @@ export class Editor {
     private readonly organizer: Organizer,
     private readonly approvals: Approvals,
     private readonly store: Store,
-    private readonly settings: Settings,
     private readonly instance: OwnInstance,
   ) {}
 
@@ -86,11 +84,6 @@ export class Editor {
   }
 
   private obstacle({ say }: ConsoleView): string | undefined {
-    if (!this.settings.allowObjectChange)
-      return say(
-        "Names and corrections are stored on ioBroker's objects. To save them, switch on allowObjectChange in this instance's settings.",
-        'Namen und Korrekturen stehen in den Objekten von ioBroker. Zum Speichern allowObjectChange in den Einstellungen dieser Instanz einschalten.',
-      );
     if (!this.instance.switches.value.readOnly) return undefined;
     return say(
       'All changes are stopped. Allow them under Activity first.',

@@ -51,7 +51,7 @@ export function weekOfHistory(present: (id: string) => number): History {
   const usedSince = (step: number): number => usage.slice(step).reduce((sum, kilowattHours) => sum + kilowattHours, 0);
   const temperatures = Object.entries(DAILY_SWINGS).map(([id, swing]): [string, History[string]] => [
     id,
-    series((time) => Number((present(id) + swing * (warmth(time) - warmth(end))).toFixed(1))),
+    series((time) => Number((present(id) + swing * (warmth(time) - warmth(end))).toFixed(1)) || 0),
   ]);
   return {
     ...Object.fromEntries(temperatures),

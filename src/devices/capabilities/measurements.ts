@@ -1,5 +1,5 @@
 import type { DeviceType } from '../model/device-types.js';
-import { NUMBER } from '../slots/codecs.js';
+import { NUMBER, TEXT } from '../slots/codecs.js';
 import type { Slot } from '../slots/slot.js';
 import { type Capability, say } from './capability.js';
 
@@ -16,13 +16,20 @@ const MEASURES: [name: string, role: RegExp, makes: DeviceType][] = [
 ];
 
 export const measurements: Capability = {
-  slots: Object.fromEntries(
-    MEASURES.map(([name, statusRole, makes]): [string, Slot] => [
-      name,
-      { codec: NUMBER, statusRole, makes, reportsAlone: true },
-    ]),
-  ),
-  read: (now) => Object.fromEntries(MEASURES.map(([name]) => [name, now.value(name)])),
+  slots: {
+    weather: { codec: TEXT, statusRole: /^weather\.state$/, makes: 'climate' },
+    weatherIcon: { codec: TEXT, statusRole: /^weather\.icon$/, makes: 'climate' },
+    ...Object.fromEntries(
+      MEASURES.map(([name, statusRole, makes]): [string, Slot] => [
+        name,
+        { codec: NUMBER, statusRole, makes, reportsAlone: true },
+      ]),
+    ),
+  },
+  read: (now) => ({
+    ...Object.fromEntries(MEASURES.map(([name]) => [name, now.value(name)])),
+    weather: now.value('weather'),
+  }),
   units: Object.fromEntries(MEASURES.map(([name]) => [name, { of: name }])),
   words: { humidity: { before: say('humidity', 'Feuchte') } },
 };

@@ -26,7 +26,7 @@ export const mode: Capability = {
   slots: {
     mode: {
       codec: WORD,
-      commandRole: /^(?:level\.mode\.(?:thermostat|airconditioner|work)|level\.thermostat|mode\.work)$/,
+      commandRole: /^(?:level\.mode\.(?:thermostat|airconditioner)|level\.thermostat)$/,
       meaning: (label) => say(String(label), String(label)),
     },
   },

@@ -76,7 +76,10 @@ function lastResort(found: Thing[], states: Entry[], upkeep: Links, evidence: Ev
     .sort((a, b) => byPrecedence(a.type, b.type))[0];
   const camera = states.find(({ role }) => /^(?:link\.)?camera(?:\.\w+)?$/.test(role));
   const reachability = unit?.type === 'device' ? (upkeep.unreachable ?? upkeep.reachable) : undefined;
-  const main = camera ?? pointOf(upkeep.lowBattery ?? upkeep.battery ?? reachability)?.entry;
+  const key = isThing
+    ? states.find(({ role, writable }) => !writable && /^button\.(?:long|press)$/.test(role))
+    : undefined;
+  const main = camera ?? key ?? pointOf(upkeep.lowBattery ?? upkeep.battery ?? reachability)?.entry;
   if ((best && !camera) || !main || !isWithin(main.id, evidence.unitId)) return best ? [best] : [];
   const type = camera ? 'camera' : states.some(({ role }) => /^button\.(?:long|press)/.test(role)) ? 'button' : 'other';
   const reason = say('nothing more telling was found', 'nichts Genaueres wurde gefunden');

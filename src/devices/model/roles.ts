@@ -5,8 +5,9 @@ import { SLOTS } from '../capabilities/index.js';
 import type { Claim } from './claims.js';
 import type { Evidence } from './evidence.js';
 
-type Place = Pick<Claim, 'slot' | 'side' | 'reason'>;
+type Place = Pick<Claim, 'slot' | 'side' | 'reason' | 'type'>;
 
+const SUCTION = /cleanup|suction/;
 const STATUS_KEY = /^(?:actual|on_actual|state|status)$/i;
 const UPKEEP_KEYS: [slot: string, valueType: string, key: RegExp][] = [
   ['unreachable', 'boolean', /^(?:unreach|offline)$/i],
@@ -24,7 +25,14 @@ function placeOf(role: string, state: Entry): Place | undefined {
     return [...SLOTS].flatMap(([slot, { codec, commandRole, statusRole }]): Place[] => {
       const isCommand = commandRole?.test(role) ?? false;
       if (!codec.takes(state) || !(isCommand || statusRole?.test(role))) return [];
-      return [{ slot, side: isCommand && writable ? 'command' : 'status', reason }];
+      return [
+        {
+          slot,
+          side: isCommand && writable ? 'command' : 'status',
+          reason,
+          type: SUCTION.test(role) ? 'vacuum' : undefined,
+        },
+      ];
     });
   })[0];
 }
@@ -61,6 +69,8 @@ function sharpenedRole(state: Entry, roles: string[], evidence: Evidence): strin
   if (valueType === 'boolean' && !writable && /^(?:state|sensor|indicator)$/.test(role))
     return flagRole(state, roles, evidence);
   if (valueType === 'number' && writable && role === 'level') return levelRole(state, roles, evidence);
+  const isBesideLock = roles.some((other) => other.startsWith('switch.lock'));
+  if (role === 'button' && isBesideLock && /open|latch/i.test(lastSegment(state.id))) return 'button.open';
   if (role === 'level.temperature' && !writable) return 'value.temperature';
   // Apparent and reactive power, and a battery's voltage, borrow these roles.
   return /^(?:VA|var|m?V)$/i.test(unit ?? '') ? '' : role;

@@ -41,8 +41,12 @@ export const NUMBER: Codec = {
 export const WORD: Codec = {
   takes: ({ valueType }) => valueType === 'number' || valueType === 'string',
   decode: (point, stored) => labelAt(point, stored) ?? stored,
-  encode: (point, value) =>
-    choiceFor(point, value) ?? coerceValue(value, { ...point.entry, labels: point.entry.labels ?? point.labels }),
+  encode(point, value): ioBroker.StateValue {
+    const labels = point.entry.labels ?? point.labels;
+    // A mode is one of its choices, whatever range its state declares.
+    const spec = labels ? { valueType: point.entry.valueType, role: '', labels } : point.entry;
+    return choiceFor(point, value) ?? coerceValue(value, spec);
+  },
   agrees: (_, asked, reported) => fold(String(asked)) === fold(String(reported)),
 };
 

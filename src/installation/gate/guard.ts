@@ -26,8 +26,8 @@ export interface GuardedDevice {
   meaningOf(state: Entry, value: unknown): Wording | undefined;
   /** Whether this command is known to do nothing but lock it. */
   isLockedBy(state: Entry, value: unknown): boolean;
-  /** Whether an edit of one of its states corrects what it is, or which way it turns. */
-  isRecastBy(was: Entry, is: Entry): boolean;
+  /** How an edit of one of its states corrects what it is, or which way it turns, if it does. */
+  recastBy(was: Entry, is: Entry): Wording | undefined;
 }
 
 export type GuardedDevices = () => Promise<ReadonlyMap<string, GuardedDevice>>;
@@ -148,18 +148,14 @@ export class Guard {
   private inObjectWrite({ before, after, generated }: ObjectWrite, devices: Devices): GuardedChange[] {
     const [was, is] = [before && toEntry(after._id, before), toEntry(after._id, after)];
     const writes = (generated?.writes ?? []).flatMap((write) => this.inStateChange(write, devices));
-    const isRecast = was !== undefined && (devices.get(is.id)?.isRecastBy(was, is) ?? false);
-    const isHarmless =
-      generated !== undefined || (devices.has(is.id) && !isRecast && differsOnlyInCorrections(before, after));
-    const affected = isRecast
-      ? [is]
-      : isHarmless
-        ? []
-        : this.affectedBy(is, was, devices, !isDeepStrictEqual(before?.native, after.native));
+    const recast = was && devices.get(is.id)?.recastBy(was, is);
+    const isHarmless = generated !== undefined || (devices.has(is.id) && differsOnlyInCorrections(before, after));
+    const isNativeChanged = !isDeepStrictEqual(before?.native, after.native);
+    const affected = recast ? [is] : isHarmless ? [] : this.affectedBy(is, was, devices, isNativeChanged);
     if (writes.length + affected.length === 0) return [];
     const what = both((language) => {
       const lead = { en: 'save, which concerns', de: 'speichern, betrifft' }[language];
-      return `${lead} ${writes.length > 0 ? writes.map(({ wording }) => wording[language]).join('; ') : this.namesOf(affected, devices, language, is)}`;
+      return `${lead} ${writes.length > 0 ? writes.map(({ wording }) => wording[language]).join('; ') : this.namesOf(affected, devices, language, is)}${recast ? ` (${recast[language]})` : ''}`;
     });
     return [this.about(after._id, digest([after.type, after.common, after.native]), what)];
   }

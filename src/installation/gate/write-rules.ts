@@ -54,8 +54,9 @@ export class WriteRules {
       ? (['configure', 'allowObjectChange'] as const)
       : (['control', 'allowSetState'] as const);
     if (!caller.scopes.includes(scope)) throw forbidden(caller, `do this without the scope ${scope}`);
-    if (!this.settings[setting] && changes.some(({ kind }) => kind !== 'log'))
-      throw refuse(`The setting ${setting} is off.`);
+    // The setting holds assistants back. The owner's corrections on the console are stored on objects too.
+    const isAllowed = this.settings[setting] || (caller.isOwner && configures);
+    if (!isAllowed && changes.some(({ kind }) => kind !== 'log')) throw refuse(`The setting ${setting} is off.`);
     for (const change of changes) this.check(caller, change);
   }
 
