@@ -1,61 +1,21 @@
 import type { Entry } from '../../catalog/entry.js';
-import { isWithin, lineage, parentId } from '../../common/ids.js';
+import { isWithin, lineage } from '../../common/ids.js';
 import { isRecord, textOf } from '../../common/json.js';
 import type { Turns } from '../../common/turns.js';
 import { say } from '../capabilities/capability.js';
 import { UPKEEP_SLOTS } from '../capabilities/upkeep.js';
-import { dialectOf } from '../dialects/index.js';
-import { readWithDialect } from '../dialects/read-with-dialect.js';
 import { type Links, pointOf, statesIn } from '../slots/slot.js';
-import { type Claim, linksFrom, type Part, partKey } from './claims.js';
+import { type Claim, linksFrom } from './claims.js';
 import { correctionsOn } from './corrections.js';
 import { describeDevice } from './describe.js';
-import { byPrecedence, classOf, isGuardedType } from './device-types.js';
+import { byPrecedence, classOf } from './device-types.js';
 import type { Device, Thing } from './device.js';
 import type { Evidence } from './evidence.js';
-import { MOST_IN_ONE_HOUSING, thingsInHousing } from './housing.js';
-import { partsOf } from './parts.js';
+import { guardedStates } from './guarded-states.js';
+import { thingsInHousing } from './housing.js';
 import { settled } from './recast.js';
 import { thingsIn } from './recognise.js';
-import { claimsBySigns, isOfGuardedAdapter } from './signs.js';
-import { isOwnTree, stemOf } from './vocabulary.js';
-
-const NUMERIC_ORDER = new Intl.Collator('en', { numeric: true });
-
-/** What the dialect says comes first, then the roles, and the signs of a lock last. */
-function partsIn(states: Entry[], evidence: Evidence): Part[] {
-  const dialect = dialectOf(evidence.unitId);
-  const { parts: spoken, rest } = dialect ? readWithDialect(dialect, states, evidence) : { parts: [], rest: states };
-  const isClosed = (state: Entry): boolean =>
-    dialect ? !dialect.hasOpenRoles : isOfGuardedAdapter(state) && state.role === 'switch';
-  const byRole = partsOf(
-    rest.filter((state) => !state.writable || !isClosed(state) || evidence.isSingledOut(state.id)),
-    evidence,
-  );
-  const parts = new Map<string, Part>();
-  const add = (part: Part): void => {
-    const known = parts.get(partKey(part));
-    if (known) known.claims.push(...part.claims);
-    else parts.set(partKey(part), part);
-  };
-  // In a closed dialect, a state with a telling role beside a command is no status of it: a remote's last action has one too.
-  const commanded = new Set(spoken.flatMap((part) => part.claims.map(({ slot }) => `${partKey(part)} ${slot}`)));
-  const isFree = (part: Part, { slot }: Claim): boolean =>
-    dialect?.hasOpenRoles ?? !commanded.has(`${partKey(part)} ${slot}`);
-  for (const part of spoken) add(part);
-  for (const part of byRole) add({ ...part, claims: part.claims.filter((claim) => isFree(part, claim)) });
-  const homes = new Map(byRole.flatMap((part) => part.claims.map(({ point }) => [point.entry, part] as const)));
-  const isHousing = evidence.entry(evidence.unitId)?.type === 'device';
-  for (const claim of claimsBySigns(rest, evidence)) {
-    const state = claim.point.entry;
-    const { id, stem } = homes.get(state) ?? {
-      id: parentId(state.id),
-      stem: isHousing ? undefined : stemOf(state) || undefined,
-    };
-    add({ id, stem, claims: [claim] });
-  }
-  return [...parts.values()].sort((a, b) => NUMERIC_ORDER.compare(a.id, b.id));
-}
+import { partsIn } from './unit-claims.js';
 
 /** A device object may name the state that tells whether it is reachable, which can lie outside it. */
 function declaredReachability(evidence: Evidence): Claim[] {
@@ -88,26 +48,6 @@ function lastResort(found: Thing[], states: Entry[], upkeep: Links, evidence: Ev
   ];
 }
 
-/** A latch, a toggle or a raw command has no telling role of its own, so all that no other device claims is guarded. */
-function guardedStates(thing: Thing, all: Thing[], states: Entry[], evidence: Evidence): string[] {
-  const own = statesIn(thing.slots);
-  const isHousing =
-    all.length <= MOST_IN_ONE_HOUSING &&
-    !dialectOf(evidence.unitId)?.isBus &&
-    (!isOwnTree(thing.main.id) || all.length === 1) &&
-    (thing.isByDialect || ['device', 'channel'].includes(evidence.entry(evidence.unitId)?.type ?? ''));
-  const isNear = (state: Entry): boolean =>
-    isWithin(state.id, thing.partId) && (thing.stem === undefined || stemOf(state) === stemOf(thing.main));
-  const claimed = new Set(all.filter(({ type }) => !isGuardedType(type)).flatMap(({ slots }) => statesIn(slots)));
-  const others = states.filter(
-    (state) =>
-      state.writable &&
-      !claimed.has(state) &&
-      (isHousing || isNear(state) || claimsBySigns([state], evidence).length > 0),
-  );
-  return [...new Set([...own, ...others].map(({ id }) => id))];
-}
-
 /** The devices in one branch of the object tree. Usually that is one; a four-way relay or a hub has more. */
 export async function assembleDevices(states: Entry[], evidence: Evidence, turns: Turns): Promise<Device[]> {
   const parts = partsIn(states, evidence);
@@ -126,12 +66,13 @@ export async function assembleDevices(states: Entry[], evidence: Evidence, turns
   const shared = linksFrom(byPart.get(undefined) ?? []);
   const corrections = kept.map(({ main, slots }) => correctionsOn([main, ...statesIn(slots)]));
   const things = kept.map((thing, index) => settled(thing, corrections[index]!));
+  const guarded = guardedStates(things, states, evidence);
   return turns.map([...things.entries()], ([index, thing]) => {
     const own = thing.stem ? {} : linksFrom(byPart.get(thing.partId) ?? []);
     const whole = { ...thing, slots: { ...thing.slots, ...shared, ...own } };
     return {
       ...describeDevice(whole, corrections[index]!, isAlone && !thing.isBuiltIn ? states : undefined, evidence),
-      guardedIds: isGuardedType(thing.type) ? guardedStates(thing, things, states, evidence) : undefined,
+      guardedIds: guarded.get(thing),
     };
   });
 }
