@@ -53,7 +53,8 @@ export function expectationsOf(write: Write, now: Readings | undefined): Expecta
       return mirrored === undefined || mirrored instanceof Failure ? reported : mirrored;
     },
   };
-  // A device that is already there has nothing new to report, and then it is enough that the command arrived.
-  const isThere = point.entry !== write.entry && now.stateOf(name)?.ack === true && isMet(present);
+  // A device that is already there has nothing new to report, and then it is enough that it took the command.
+  const isThere =
+    point.entry !== write.entry && !order.link.command!.echoes && now.stateOf(name)?.ack === true && isMet(present);
   return [{ witnesses: isThere ? [status, acknowledgementOf(write)] : [status] }];
 }

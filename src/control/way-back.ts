@@ -63,6 +63,7 @@ export function wayBack(now: Readings, write: Write): Write[] | undefined {
       name === 'power' && order.value === false && now.flag('power') === true,
       (): Write[] => present('power', 'brightness'),
     ],
+    [link.command?.switchesOn === true && now.flag('power') === false, (): Write[] => present('power')],
     [carrier !== undefined, (): Write[] => present(name, carrier!)],
     [true, (): Write[] => present(name)],
   ];

@@ -66,12 +66,14 @@ export class GuardedDevices implements OnModuleInit {
   private statesOf(candidates: readonly Candidate[]): Map<string, GuardedDevice> {
     const byState = new Map<string, GuardedDevice>();
     for (const { device: shown, behind } of candidates.filter(({ device }) => device.guardedIds)) {
-      // The real device knows best what its own states mean, unless only its alias says that it is a lock.
+      // Once the owner has turned an alias round, the real device no longer knows what its own states mean.
+      const isTurned = shown.corrections.inverted === true;
       for (const device of [shown, ...behind]) {
         const guarded: GuardedDevice = {
           name: shown.corrections.name ?? shown.namedBy.name,
-          meaningOf: (state, value) => meaningOf(device.guardedIds ? device : shown, state, value),
-          isLockedBy: (state, value) => locks(device, state, value),
+          meaningOf: (state, value) =>
+            meaningOf(shown, state, value) ?? (isTurned ? undefined : meaningOf(device, state, value)),
+          isLockedBy: (state, value) => locks(shown, state, value) || (!isTurned && locks(device, state, value)),
           recastBy: (was, is) => recastOf(device, was, is),
         };
         for (const id of device.guardedIds ?? statesIn(device.slots).map((state) => state.id)) byState.set(id, guarded);

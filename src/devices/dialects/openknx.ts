@@ -4,12 +4,14 @@ import { textOf } from '../../common/json.js';
 import { fold } from '../../common/text.js';
 import type { Dialect, Rule } from './dialect.js';
 
-const STATUS = 'status|rm|ruckmeldung|feedback|state';
+const STATUS = '(?:schalt)?status|stat|rm|ruckmeld\\w*|feedback|state';
 const FUNCTIONS = `${STATUS}|schalten|switch|e a|ein aus|an aus|on off|dimmen|dimming|absolut|relativ|dimmwert|helligkeit(?:swert)?|brightness|wert|value|auf ab|up down|langzeit|kurzzeit|stopp?|step|position|hohe|height|lamellen?|slats?|soll(?:temperatur|wert)?|ist(?:temperatur|wert)?|setpoint|temperatur|temperature|luftfeuchte|feuchte|humidity|stellwert|betriebsart|impuls`;
 const FUNCTION_WORDS = new RegExp(`\\b(?:${FUNCTIONS})\\b`, 'g');
 
 const words = (dpt: string, pattern: string = ''): RegExp => new RegExp(`^DPT(?:${dpt}) .*(?:${pattern})`);
-const COVER = 'roll+aden|jalousie|beschattung|raffstore|markise|rollo|blind|shutter|tor\\b';
+const GATE = '(?:\\b|garagen|hof|roll|schiebe|garten)tore?\\b';
+const COVER = `roll+aden|jalousie|beschattung|raffstore|markise|rollo|blind|shutter|${GATE}`;
+const LIGHT = 'licht|leucht|lampe|light';
 
 /** The words of a group address and of the groups above it, without those for what it does. */
 function thingWords(text: string): string {
@@ -40,7 +42,10 @@ export const openknx: Dialect = {
   keyOf: ({ id, extra }) => `${textOf(extra.code)} ${fold(id.split('.').slice(2).join(' '))}`,
   partOf,
   rules: [
-    { key: /\b(?:sperren?|sperre|block|zwang|verschiebung|zentral)|sollwertverschiebung/ },
+    // Addresses that block, force or set up an output, or switch many at once.
+    { key: /\b(?:sperr|block|zwang|zentral|alles\b|szene|scene|pm\b|tag nacht|umschalt)|verschiebung|schwell/ },
+    { key: words('1\\.009', 'schloss|offner'), slot: 'opaque', side: 'status', type: 'lock' },
+    { key: words('5\\.001', 'stellwert|valve'), slot: 'heating', side: 'status' },
     { key: words('1\\.008'), presses: { open: false, close: true }, echoes: true },
     { key: words('1\\.0(?:07|10|17)', 'stopp?\\b|kurzzeit|step'), slot: 'stop', echoes: true },
     { key: words('1\\.0(?:09|19)', '\\b'), slot: 'contact' },
@@ -48,17 +53,13 @@ export const openknx: Dialect = {
     { key: words('1\\.005', 'rauch|feur|brand|smoke|fire'), slot: 'smoke' },
     { key: words('1\\.005', 'leck|wasser|leak|water'), slot: 'leak' },
     ...bothSides({
-      key: words(
-        '1\\.0(?:01|02|11)',
-        'licht|leucht|lampe|light|steckdose|socket|schloss|offner|tor\\b|scharf|schalten|ein aus',
-      ),
+      key: words('1\\.0(?:01|02|11)', `${LIGHT}|${GATE}|steckdose|socket|schloss|offner|scharf|\\bschalten|ein aus`),
       slot: 'power',
     }),
     ...bothSides({ key: words('5\\.001', `(?:${COVER}).*(?:lamelle|slat)`), slot: 'tilt', inverted: true }),
     ...bothSides({ key: words('5\\.001', COVER), slot: 'position', inverted: true }),
-    ...bothSides({ key: words('5\\.001', 'dimm|hellig|bright'), slot: 'brightness' }),
+    ...bothSides({ key: words('5\\.001', `dimm|(?:${LIGHT}).*(?:hellig|bright|wert|value)`), slot: 'brightness' }),
     ...bothSides({ key: words('9\\.001', '\\bsoll|setpoint'), slot: 'setpoint' }),
-    { key: words('5\\.001', 'stellwert|valve'), slot: 'heating', side: 'status' },
     { key: words('9\\.001'), slot: 'temperature' },
     { key: words('9\\.004'), slot: 'illuminance' },
     { key: words('9\\.007'), slot: 'humidity' },

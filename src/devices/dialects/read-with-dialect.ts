@@ -118,8 +118,9 @@ export function readWithDialect(
   for (const { state, key } of keyed) {
     const [rule, { channel, part } = {}] =
       matchesOf(dialect, key).find((match) => fits(match, state, keys, evidence)) ?? [];
-    if (!rule) rest.push(state);
     const claims = rule ? claimsOf(rule, state, dialect, evidence) : [];
+    // On a bus, what a rule leaves out may still open a door.
+    if (!rule || (dialect.isBus && claims.length === 0)) rest.push(state);
     if (!rule || claims.length === 0) continue;
     const place = dialect.partOf?.(state, evidence) ?? {
       id: channel ? `${unitId}.${channel}` : unitId,

@@ -1,8 +1,11 @@
 import type { Entry } from '../../catalog/entry.js';
 import { COLOR_SLOTS } from '../capabilities/color.js';
+import { BUTTON } from '../slots/codecs.js';
 import { type Link, type Links, linksIn, type Point, pointOf, statesIn } from '../slots/slot.js';
+import { NOT_UNDERSTOOD } from './describe.js';
 import { isGuardedType } from './device-types.js';
 import type { Device } from './device.js';
+import { flipped } from './recast.js';
 
 /** A device as callers may get it: an alias device stands in for the real ones behind it. */
 export interface Candidate {
@@ -13,7 +16,8 @@ export interface Candidate {
 
 const familyOf = (slot: string): string => (COLOR_SLOTS.includes(slot) && slot !== 'colorTemperature' ? 'color' : slot);
 const targetsOf = ({ id, alias }: Entry): string[] => (alias ? [alias.writeId, alias.readId] : [id]);
-const hasFormula = ({ alias }: Entry): boolean => Boolean(alias?.readFormula || alias?.writeFormula);
+const hasFormula = ({ alias }: Entry): boolean =>
+  [alias?.readFormula, alias?.writeFormula].some((formula) => !/^(?:val)?$/.test(formula?.trim() ?? ''));
 
 /** The ids that make a device what it is: the states it takes commands on, or else the one it reports. */
 function keyStates({ main, slots }: Device): string[] {
@@ -25,63 +29,80 @@ function needsCoding({ entry: _entry, echoes: _echoes, ...coding }: Point): bool
   return Object.values(coding).some((value) => value !== undefined);
 }
 
-/** The real slot that an alias only passes values on to. A formula is the owner's own word on what they mean. */
-function passedOn(link: Link, real: Device): [name: string, link: Link] | undefined {
-  const { entry } = pointOf(link);
-  if (!entry.alias || hasFormula(entry)) return undefined;
-  const id = link.command ? entry.alias.writeId : entry.alias.readId;
+/** The slot of the real device whose state an alias leads to. */
+function slotBehind(link: Link, real: Device): [name: string, link: Link] | undefined {
+  const { alias } = pointOf(link).entry;
+  const id = link.command ? alias?.writeId : alias?.readId;
   return linksIn(real.slots).find(([, other]) => (link.command ? other.command : other.status)?.entry.id === id);
 }
 
-/** An alias without a formula means what its target means, whatever role it was given. */
-function ownLinks(alias: Device, real: Device): Links {
-  const links = linksIn(alias.slots).map(([name, link]): [string, Link] => {
-    const [realName, behind] = passedOn(link, real) ?? [];
-    if (!realName || !behind) return [name, link];
-    const isPlain = !needsCoding(pointOf(behind));
-    if (!isPlain || (realName !== name && (isGuardedType(real.type) || !isGuardedType(alias.type))))
-      return [realName, behind];
-    const { entry, flipped } = pointOf(link);
-    const own = { ...(realName === name ? pointOf(behind) : pointOf(link)), entry, flipped };
-    const readsElsewhere = entry.alias!.readId !== entry.alias!.writeId;
-    const status = link.status ?? (readsElsewhere || realName !== name ? undefined : behind.status);
-    return [name, link.command ? { ...link, command: own, status } : { ...link, status: own }];
-  });
-  return Object.fromEntries(links);
+/**
+ * An alias without a formula means what its target means, whatever role it was given. A formula is the owner's word on
+ * what the values mean, except before a lock whose polarity is known.
+ */
+function ownLink(name: string, link: Link, alias: Device, real: Device): [string, Link] {
+  const [realName, behind] = slotBehind(link, real) ?? [];
+  if (!realName || !behind) return [name, link];
+  const point = pointOf(link);
+  const readsElsewhere = point.entry.alias!.readId !== point.entry.alias!.writeId;
+  if (realName === 'lock' && real.polarity === 'known') return [realName, behind];
+  if (hasFormula(point.entry)) {
+    // Read through such an alias, the real command state is no word from a device that reports elsewhere.
+    const echoes = !readsElsewhere && (behind.status !== undefined || behind.command?.echoes);
+    return [name, link.command && echoes ? { ...link, command: { ...point, echoes } } : link];
+  }
+  const isOwnersDoor = isGuardedType(alias.type) && (realName === 'power' || !isGuardedType(real.type));
+  if (needsCoding(pointOf(behind)) || (realName !== name && !isOwnersDoor)) return [realName, behind];
+  const own = { ...(realName === name ? pointOf(behind) : point), entry: point.entry };
+  const status = link.status ?? (readsElsewhere || realName !== name ? undefined : behind.status);
+  return [name, link.command ? { ...link, command: own, status } : { ...link, status: own }];
+}
+
+function polarityOf(alias: Device, real: Device, type: Device['type'], slots: Links): Device['polarity'] {
+  const isDirected = ['lock', 'gate', 'position', 'open'].some((name) => slots[name]);
+  if (alias.corrections.inverted !== undefined && isDirected) return 'known';
+  const isRealLock = slots.lock !== undefined && real.slots.lock !== undefined;
+  const isPassedOn = isRealLock
+    ? real.polarity === 'known' || !statesIn(alias.slots).some(hasFormula)
+    : type !== alias.type;
+  return isPassedOn ? real.polarity : alias.polarity;
 }
 
 /** The alias keeps its own states, which may be scaled or inverted, and takes over what it leaves out. */
 function standIn(alias: Device, real: Device): Device {
-  const own = ownLinks(alias, real);
-  const isRetyped =
-    !alias.corrections.type && Object.keys(own).some((name) => !alias.slots[name] && own[name]!.command);
-  const type = isGuardedType(real.type) && !isGuardedType(alias.type) ? real.type : isRetyped ? real.type : alias.type;
+  const { inverted, type: corrected, ungrouped } = alias.corrections;
+  // The owner's inversion is of the whole device, also of what the alias takes over.
+  const turn = (slots: Links): Links => (inverted ? flipped(slots) : slots);
+  const own = Object.fromEntries(linksIn(turn(alias.slots)).map(([name, link]) => ownLink(name, link, alias, real)));
+  const isRetyped = Object.keys(own).some((name) => !alias.slots[name] && own[name]!.command);
+  const isOverruled = isGuardedType(real.type) && !isGuardedType(alias.type);
+  const type = (corrected && !isRetyped) || !(isRetyped || isOverruled) ? alias.type : real.type;
   const covered = new Set(Object.keys(own).map(familyOf));
-  const taken = new Set(statesIn(alias.slots).filter(hasFormula).flatMap(targetsOf));
+  const taken = new Set(statesIn(alias.slots).flatMap(targetsOf));
   const inherited = linksIn(real.slots).filter(
     ([name, link]) =>
-      !covered.has(familyOf(name)) && !taken.has(pointOf(link).entry.id) && (type === real.type || !link.command),
+      !covered.has(familyOf(name)) &&
+      !(link.command && taken.has(link.command.entry.id) && link.slot.codec !== BUTTON) &&
+      (type === real.type || !link.command),
   );
-  const isPassedOn = !statesIn(alias.slots).some(hasFormula) && alias.corrections.inverted === undefined;
-  const polarity =
-    type === real.type && isPassedOn && real.polarity === 'known'
-      ? 'known'
-      : type === alias.type
-        ? alias.polarity
-        : 'unknown';
+  const slots = turn({ ...Object.fromEntries(inherited), ...own });
+  const isExempt = ungrouped === undefined && real.ungrouped !== NOT_UNDERSTOOD;
   return {
     ...alias,
     type,
     reason: type === alias.type ? alias.reason : real.reason,
-    polarity,
-    slots: { ...Object.fromEntries(inherited), ...own },
+    polarity: polarityOf(alias, real, type, slots),
+    slots,
     otherNameText: alias.otherNameText + real.nameText + real.otherNameText,
     spokenNames: [...new Set([...alias.spokenNames, ...real.spokenNames])],
     rooms: alias.rooms.length > 0 ? alias.rooms : real.rooms,
     functions: [...new Set([...alias.functions, ...real.functions])],
     scope: [...alias.scope, ...real.scope],
-    ungrouped: alias.ungrouped ?? (real.corrections.ungrouped ? real.ungrouped : undefined),
-    guardedIds: isGuardedType(type) ? (alias.guardedIds ?? statesIn(alias.slots).map(({ id }) => id)) : undefined,
+    ungrouped: alias.ungrouped ?? (isExempt ? real.ungrouped : undefined),
+    guardedIds:
+      isGuardedType(type) || real.guardedIds
+        ? (alias.guardedIds ?? statesIn(alias.slots).map(({ id }) => id))
+        : undefined,
   };
 }
 

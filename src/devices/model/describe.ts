@@ -8,7 +8,7 @@ import { statesIn } from '../slots/slot.js';
 import type { Corrections } from './corrections.js';
 import type { Device, Thing } from './device.js';
 import type { Evidence } from './evidence.js';
-import { isAppliance, isMadeUpName, keyWords, stemOf } from './vocabulary.js';
+import { isAppliance, isMadeUpName, keyWords, mayBeDoorDrive, stemOf } from './vocabulary.js';
 
 const POSITION_WORD = /^(?:l ?)?\d*$|^(?:left|right|center|top|bottom)$/;
 
@@ -58,10 +58,14 @@ function roomsOf(ownIds: string[][], evidence: Evidence): string[] {
 
 const barred = (names: string[]): string => ['', ...new Set(names.map(fold).filter(Boolean)), ''].join('|');
 
-function groupExemption(thing: Thing, { ungrouped }: Corrections, names: string): Wording | undefined {
+export const NOT_UNDERSTOOD = say('Nothing says what it switches.', 'Nichts sagt, was es schaltet.');
+
+function groupExemption(thing: Thing, { ungrouped, type }: Corrections, names: string): Wording | undefined {
   if (ungrouped !== undefined)
     return ungrouped ? say('The owner keeps it out of groups.', 'Der Besitzer hält es aus Gruppen heraus.') : undefined;
-  if (thing.isGuess) return say('Nothing says what it switches.', 'Nichts sagt, was es schaltet.');
+  if (thing.isGuess) return NOT_UNDERSTOOD;
+  if (!type && ['socket', 'blind'].includes(thing.type) && mayBeDoorDrive(names))
+    return say('By its name it may drive a door or gate.', 'Dem Namen nach könnte es eine Tür oder ein Tor antreiben.');
   const keepsRunning = ['socket', 'thermostat'].includes(thing.type) && isAppliance(names);
   return keepsRunning ? say('By its name it must keep running.', 'Dem Namen nach muss es weiterlaufen.') : undefined;
 }
@@ -112,7 +116,7 @@ export function describeDevice(
     corrections,
     spokenNames,
     nameText,
-    ungrouped: groupExemption(thing, corrections, thing.isByDialect ? nameText : nameText + main.nameText),
+    ungrouped: groupExemption(thing, corrections, `${nameText}${thing.isByDialect ? '' : main.nameText}${main.idText}`),
     otherNameText: barred(partNames),
     scope: scope.filter((id) => id === identity.id || id === main.id || evidence.enums.assignedTo(id).length > 0),
     rooms: roomsOf(nearestFirst, evidence),

@@ -6,7 +6,7 @@ import { isRecord, textOf } from '../../common/json.js';
 import { fold, translate } from '../../common/text.js';
 import type { Wording } from '../../journal/approvals.js';
 import { holderOfCorrections } from './corrections.js';
-import { type Purpose, purposeIn } from './vocabulary.js';
+import { drivenPurposeIn, type Purpose, purposeIn } from './vocabulary.js';
 
 export interface Clue {
   purpose: Purpose;
@@ -42,7 +42,7 @@ export class Evidence {
   /** What a plain switch, level or contact is for. What the owner declared outranks what a name suggests. */
   clueTo(state: Entry, wanted: (purpose: Purpose) => boolean = () => true): Clue | undefined {
     for (const [text, en, de, shown] of this.sourcesFor(state)) {
-      const purpose = purposeIn(text);
+      const purpose = state.writable ? drivenPurposeIn(text) : purposeIn(text);
       if (!purpose || !wanted(purpose)) continue;
       return { purpose, reason: { en: `${en} "${translate(shown, 'en')}"`, de: `${de} „${translate(shown, 'de')}“` } };
     }

@@ -38,7 +38,13 @@ export function guardedStates(things: Thing[], states: Entry[], evidence: Eviden
       const isHousing = isSmall && (isByDialect || isHolder) && (!isOwnTree(main.id) || things.length === 1);
       const near =
         byPlace.get(stem === undefined ? partId : `${partId}\n${stemOf(main)}`)?.map(({ state }) => state) ?? [];
-      const all = [...statesIn(slots), ...(isHousing ? free : near), ...(index === 0 ? signed : [])];
+      // One telling state in a car or a washing machine does not make all its others keys.
+      const isOnlySigned = !isByDialect && Object.keys(slots).every((name) => name === 'opaque');
+      const all = [
+        ...statesIn(slots),
+        ...(isOnlySigned ? [] : isHousing ? free : near),
+        ...(index === 0 ? signed : []),
+      ];
       return [thing, [...new Set(all.map(({ id }) => id))]];
     }),
   );

@@ -19,6 +19,7 @@ const NO_DEVICES =
 @Injectable()
 export class HomeModel implements OnModuleInit {
   private readonly byUnit = new Map<string, Device[]>();
+  private readonly owners = new WeakMap<Device[], Map<string, Device>>();
   private readonly touched = new Set<string>();
   private readonly turns = new Turns();
   private candidates: Candidate[] = [];
@@ -48,9 +49,13 @@ export class HomeModel implements OnModuleInit {
 
   /** The device that a state belongs to, as its adapter made it: no alias stands in for it. Call `current` first. */
   deviceWith(state: Entry): Device | undefined {
-    return this.byUnit
-      .get(this.unitOf(state.id))
-      ?.find(({ slots }) => statesIn(slots).some(({ id }) => id === state.id));
+    const devices = this.byUnit.get(this.unitOf(state.id));
+    if (!devices) return undefined;
+    const owners =
+      this.owners.get(devices) ??
+      new Map(devices.toReversed().flatMap((device) => statesIn(device.slots).map(({ id }) => [id, device] as const)));
+    this.owners.set(devices, owners);
+    return owners.get(state.id);
   }
 
   private note({ id, before, after }: CatalogChange): void {

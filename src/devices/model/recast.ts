@@ -45,9 +45,11 @@ function moved(slots: Links, among: string[], home: string): Links {
   return { ...slots, [name]: undefined, [home]: mapPoints({ ...slots[name]!, slot }, recoded) };
 }
 
-function asType(thing: Thing, type: DeviceType): Thing {
+function asType(thing: Thing, type: DeviceType, isVouchedFor: boolean): Thing {
   const [flag = 'power', percent = 'level'] = HOMES[type] ?? [];
-  const slots = moved(moved(thing.slots, FLAGS, flag), PERCENTS, percent);
+  // Most relays at a door send a pulse. Only the owner can say that one holds it open or locked.
+  const staysRelay = isGuardedType(type) && thing.slots.power !== undefined && !isVouchedFor;
+  const slots = moved(staysRelay ? thing.slots : moved(thing.slots, FLAGS, flag), PERCENTS, percent);
   const keepsMeaning = Object.keys(slots).every((name) => slots[name] === thing.slots[name]);
   const polarity = keepsMeaning && thing.polarity !== 'unknown' ? thing.polarity : slots.lock ? 'unknown' : 'assumed';
   return {
@@ -61,12 +63,12 @@ function asType(thing: Thing, type: DeviceType): Thing {
 }
 
 /** Of a lock with a door contact only the bolt turns round, and of a blind also its slats and its two buttons. */
-function flipped(slots: Links): Links {
+export function flipped(slots: Links): Links {
   const first = DIRECTED.find((name) => slots[name]?.command) ?? DIRECTED.find((name) => slots[name]);
   const names = first === 'position' || first === 'gate' ? ['position', 'gate', 'tilt'] : first ? [first] : [];
   const turned = linksIn(slots)
     .filter(([name]) => names.includes(name))
-    .map(([name, link]) => [name, mapPoints(link, (point) => ({ ...point, flipped: true }))]);
+    .map(([name, link]) => [name, mapPoints(link, (point) => ({ ...point, flipped: !point.flipped || undefined }))]);
   const { open, close } = slots;
   const buttons = open && close && { open: { ...close, slot: open.slot }, close: { ...open, slot: close.slot } };
   return { ...slots, ...(Object.fromEntries(turned) as Links), ...buttons };
@@ -86,7 +88,11 @@ function polarityOf({ type, slots, polarity, main }: Thing): Polarity {
 
 /** A thing with the owner's corrections, and with the slots that follow from its type. */
 export function settled(found: Thing, { type, inverted }: Corrections): Thing {
-  const thing = type ? asType(found, type) : found;
+  const hasDirection = inverted !== undefined;
+  const thing =
+    type || (hasDirection && isGuardedType(found.type))
+      ? { ...asType(found, type ?? found.type, hasDirection), ...(!type && { reason: found.reason }) }
+      : found;
   let slots = inverted ? flipped(thing.slots) : thing.slots;
   const isMoved = slots.position?.command ?? slots.lock?.command ?? slots.gate?.command;
   if (isMoved && thing.type !== 'light')
@@ -95,7 +101,7 @@ export function settled(found: Thing, { type, inverted }: Corrections): Thing {
     const derived = capability.derive?.(slots, thing.type);
     if (derived && Object.keys(derived).length > 0) slots = Object.fromEntries(linksIn({ ...slots, ...derived }));
   }
-  const isVouchedFor = inverted !== undefined && (slots.lock ?? slots.gate ?? slots.position) !== undefined;
+  const isVouchedFor = hasDirection && (slots.lock ?? slots.gate ?? slots.position) !== undefined;
   return {
     ...thing,
     slots: Object.fromEntries(linksIn(slots)),

@@ -5,9 +5,10 @@ import { readWithDialect } from '../dialects/read-with-dialect.js';
 import { type Claim, type Part, partKey } from './claims.js';
 import type { Evidence } from './evidence.js';
 import { partsOf } from './parts.js';
-import { claimsBySigns, isOfGuardedAdapter } from './signs.js';
+import { claimsBySigns, isGuardedRole, isOfGuardedAdapter } from './signs.js';
 import { stemOf } from './vocabulary.js';
 
+const EXPLAINING = new Set(['position', 'brightness', 'setpoint']);
 const NUMERIC_ORDER = new Intl.Collator('en', { numeric: true });
 
 /** What the dialect says comes first, then the roles, and the signs of a lock last. */
@@ -34,7 +35,14 @@ export function partsIn(states: Entry[], evidence: Evidence): Part[] {
   for (const part of byRole) add({ ...part, claims: part.claims.filter((claim) => isFree(part, claim)) });
   const homes = new Map(byRole.flatMap((part) => part.claims.map(({ point }) => [point.entry, part] as const)));
   const isHousing = evidence.entry(evidence.unitId)?.type === 'device';
-  for (const claim of claimsBySigns(rest, evidence)) {
+  // A lamp's or a blind's own buttons are no signs, whatever door it is named after.
+  const isExplained = (state: Entry): boolean =>
+    !isGuardedRole(state) &&
+    (homes.get(state)?.claims.some(({ slot, side }) => side === 'command' && EXPLAINING.has(slot)) ?? false);
+  for (const claim of claimsBySigns(
+    rest.filter((state) => !isExplained(state)),
+    evidence,
+  )) {
     const state = claim.point.entry;
     const { id, stem } = homes.get(state) ?? {
       id: parentId(state.id),

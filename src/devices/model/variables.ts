@@ -3,7 +3,7 @@ import { lastSegment } from '../../common/ids.js';
 import { fold } from '../../common/text.js';
 import { SLOTS } from '../capabilities/index.js';
 import type { Device } from './device.js';
-import { OWN_STATE } from './recognise.js';
+import { OWN_STATE } from './verdict.js';
 
 /** One of the owner's own states as a target. There are too many to list among the devices, so it is made when named. */
 export function variableOf(entry: Entry): Device {

@@ -21,7 +21,7 @@ const PURPOSES: [Purpose, RegExp][] = [
   ],
   [
     'gate',
-    /\b(?:garagen|hof|einfahrts?|schiebe|roll|garten|sektional|dreh)?tor(?:e|antrieb|offner)?\b|\bgates?\b|garage ?door|schranke\b/,
+    /\b(?:garagen|hof|einfahrts?|schiebe|roll|garten|sektional|dreh)?tor(?:e|antrieb|offner|offnung|steurung|taster|impuls)?\b|garagen(?:antrieb|taster|offner|steurung)|pforte\b|\bgates?\b|garage ?door|schranke\b/,
   ],
   [
     'blind',
@@ -29,19 +29,47 @@ const PURPOSES: [Purpose, RegExp][] = [
   ],
   ['window', /fenster|\bwindows?\b/],
   // "Temperatur" and "Struktur" are no doors.
-  ['door', /(?<![aik]|ul)tur(?:en?)?\b|\bdoors?\b/],
+  ['door', /(?<![aik]|ul|agen|inven|kon)tur(?:en?)?\b|\bdoors?\b/],
 ];
 
 const APPLIANCE =
-  /pumpe|\bpumps?\b|kuhl(?:schrank|truhe|ung|er|box)|gefrier|tiefkuhl|weink|\b(?:fridge|freezer|refrigerator|cooler)\b|server\b|\b(?:nas|router|modem|usv|ups|boiler|sump)\b|fritz ?box|aquari|terrari|kessel\b|\btherme\b|warmwasser|hot water|hebeanlage/;
+  /pumpe|\bpumps?\b|kuhl(?:schrank|truhe|ung|er|box)|gefrier|tiefkuhl|weink|\b(?:fridge|freezer|refrigerator|cooler)\b|server\b|\b(?:nas|router|modem|usv|ups|boiler|sump)\b|fritz ?box|aquari|terrari|kessel\b|\btherme\b|warmwasser|hot water|hebeanlage|vorlauf/;
 
 /** Things that must keep running, and that nobody means by "all sockets" or "all heating". */
 export function isAppliance(foldedText: string): boolean {
   return APPLIANCE.test(foldedText);
 }
 
+const ENTRANCES = new Set<Purpose>(['gate', 'door']);
+/** Things that are at a door or gate, or that report on one, and do not move it. */
+const AT_AN_ENTRANCE =
+  /kamera|camera|klingel|\b(?:door)?bell\b|\bgong\b|stern\b|deko|\bled\b|heiz|wallbox|wasser|display|tablet|meldung|\b(?:zeit|time|offen|geschlossen)\b/;
+
 export function purposeIn(foldedText: string): Purpose | undefined {
   return PURPOSES.find(([, words]) => words.test(foldedText))?.[0];
+}
+
+/** Like `purposeIn`, for something that takes commands: the camera at the front door is no door. */
+export function drivenPurposeIn(foldedText: string): Purpose | undefined {
+  const purpose = purposeIn(foldedText);
+  return purpose && ENTRANCES.has(purpose) && AT_AN_ENTRANCE.test(foldedText) ? undefined : purpose;
+}
+
+/** A name that may be a door drive's, or that of its power supply, but is no proof. The names are between bars. */
+export function mayBeDoorDrive(nameText: string): boolean {
+  const isGatePlug =
+    purposeIn(nameText) === 'socket' &&
+    PURPOSES.some(([purpose, words]) => (purpose === 'gate' || purpose === 'lock') && words.test(nameText));
+  return (
+    isGatePlug ||
+    /\|(?:(?:shelly|relais|relay) )?(?:garage|summer|einfahrt|zufahrt)(?: \d| links| rechts| left| right)?\|/.test(
+      nameText,
+    )
+  );
+}
+
+export function speaksOfHeating(foldedText: string): boolean {
+  return /heiz|thermostat|klima|\b(?:heat(?:ing|er)|radiator|climate|air ?con\w*|trv)\b/.test(foldedText);
 }
 
 const wordsByKey = new SharedValues<readonly string[]>();
@@ -63,7 +91,7 @@ const FUNCTION_WORDS = wordSet(`
 const SETTING_WORDS = wordSet(`
   child led indicator inhibit enable enabled auto eco dnd detection display backlight calibration offset min max limit
   party comfort komfort absenk lowering frost away holiday default startup test reset protection reverse invert inverted
-  memory behavior behaviour buzzer sound refresh update reboot restart debug`);
+  memory behavior behaviour buzzer sound automatik sperre sperren absenkung nachtabsenkung refresh update reboot restart debug`);
 
 /** What is left of a state's key without the words for what it does: `l1` for both `state_l1` and `brightness_l1`. */
 export function stemOf(entry: Entry): string {

@@ -121,7 +121,8 @@ export function devicesNamed(typed: string, all: Located[]): Match | undefined {
   const rules: [Test, Match['by'], isPlural: boolean][] = [
     [({ device }): boolean => device.nameText.includes(`|${folded}|`) && !/läden/i.test(typed), 'name', false],
     [
-      (located): boolean => !/läden/i.test(typed) && (isCalled(bare)(located) || isNameWithRoom(folded, located)),
+      (located): boolean =>
+        !saysAll && !/läden/i.test(typed) && (isCalled(bare)(located) || isNameWithRoom(folded, located)),
       'name',
       false,
     ],
