@@ -198,7 +198,7 @@ describe('a saved rule', () => {
       await save(from, { triggers: [{ id: at(from), equals: 1 }], actions: [put(from, 0), put(to, 1)] });
     await set('ping', 1);
     await expect.poll(() => home.iobroker.logText()).toContain('ping: Skipping runs');
-    expect(values('pong').filter((value) => value === 1)).toHaveLength(120);
+    await expect.poll(() => values('pong').filter((value) => value === 1)).toHaveLength(120);
   });
 });
 
