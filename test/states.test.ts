@@ -101,6 +101,14 @@ describe('set_state', () => {
     await expect.poll(() => home.db.getState(`${T}.text`)).toBeFalsy();
   });
 
+  it.each([
+    ['set_state', { id: `${T}.flag`, value: true, options: { acked: true } }, /^options takes ack, expire\./],
+    ['control_device', { type: 'light', set: { on: true } }, /^set takes power, /],
+    ['create_scene', { name: 'x', members: [{ type: 'light', set: { on: true } }] }, /^members\[\]\.set takes power, /],
+  ])('says what the object with an unknown key takes, in %s', async (tool, args, hint) => {
+    expect((await home.ai.failure(tool, args)).hint).toMatch(hint);
+  });
+
   it('refuses a misplaced argument instead of dropping it', async () => {
     const args = { id: `${T}.flag`, value: true };
     const writes = await home.writesDuring(async () => {

@@ -14,12 +14,27 @@ export interface Input {
   ignored: string[];
 }
 
+interface Shape {
+  properties?: Record<string, Shape | undefined>;
+  items?: Shape;
+}
+
 function problemsIn(errors: ValidationError[], path: string = ''): string[] {
   return errors.flatMap(({ property, value, constraints = {}, children = [] }) => {
     const message = Object.values(constraints)[0];
     if (!message) return problemsIn(children, `${path}${property}.`);
     if ('whitelistValidation' in constraints) return [`${path}${abbreviate(property, 100)} is not an argument`];
     return [value === undefined ? `${path}${property} is missing` : path + message];
+  });
+}
+
+/** What each nested object with an unknown key takes instead. */
+function nestedHints(errors: ValidationError[], schema: Shape | undefined, path: string = ''): string[] {
+  return errors.flatMap(({ property, constraints = {}, children = [] }) => {
+    if ('whitelistValidation' in constraints && schema?.properties)
+      return [`${path} takes ${Object.keys(schema.properties).join(', ')}.`];
+    if (schema?.items) return nestedHints(children, schema.items, `${path}[]`);
+    return nestedHints(children, schema?.properties?.[property], path ? `${path}.${property}` : property);
   });
 }
 
@@ -48,6 +63,9 @@ export function readInput({ definition, listed }: RegisteredTool, args: JsonReco
   if ('dry_run' in properties && parseBoolean(args.dry_run ?? false) === undefined)
     problems.push('dry_run must be true or false');
   if (problems.length === 0) return { input, ignored: shownIgnored };
-  const hint = `${definition.name} takes ${Object.keys(properties).join(', ') || 'no arguments'}.`;
+  const hint = [
+    ...new Set(nestedHints(errors, listed.inputSchema as Shape)),
+    `${definition.name} takes ${Object.keys(properties).join(', ') || 'no arguments'}.`,
+  ].join(' ');
   throw new Failure('invalid_argument', `${problems.slice(0, PROBLEMS_SHOWN).join('; ')}.`, hint);
 }
