@@ -119,6 +119,14 @@ describe('one call', () => {
     expect(writes).toEqual(expected);
   });
 
+  it('turns heating on again, at the set-point of its schedule', async () => {
+    await control({ target: 'Heizung Bad', set: { power: false } });
+    expect(await control({ target: 'Heizung Bad', set: { power: true } })).toMatchObject({ allConfirmed: true });
+    await expect
+      .poll(async () => (await find('Heizung Bad')).values)
+      .toMatchObject({ power: true, mode: 'AUTO-MODE', target_temperature: 23 });
+  });
+
   it.each<[string, object, string, RegExp]>([
     [
       'an exception that names nothing',

@@ -70,6 +70,7 @@ export function dimmer(serial: string, name: Name, level: number): Device {
     .neverAcknowledging('2.ON_TIME', '2.RAMP_TIME');
 }
 
+/** In automatic mode, 0, it goes back to its schedule, which asks for `target` all day. */
 export function thermostat(serial: string, name: Name, actual: number, target: number): Device {
   const points = {
     ACTUAL_TEMPERATURE: temperature(actual),
@@ -81,7 +82,10 @@ export function thermostat(serial: string, name: Name, actual: number, target: n
     WINDOW_STATE: control('value.window', 0, choices('CLOSED', 'OPEN')),
   };
   return homematic('HmIP-WTH-2', serial, name, IP_BATTERY, ['HEATING_CLIMATECONTROL_TRANSCEIVER', points])
-    .onCommand('1.CONTROL_MODE', (mode) => ({ '1.SET_POINT_MODE': mode }))
+    .onCommand('1.CONTROL_MODE', (mode) => ({
+      '1.SET_POINT_MODE': mode,
+      ...(mode === 0 && { '1.SET_POINT_TEMPERATURE': target }),
+    }))
     .neverAcknowledging('1.CONTROL_MODE');
 }
 
