@@ -11,9 +11,9 @@ import { Home } from '../src/devices/home.js';
 import { HomeModel } from '../src/devices/model/home-model.js';
 import { StatusReader } from '../src/devices/status/status-reader.js';
 import { statesIn } from '../src/devices/slots/slot.js';
-import { Guard } from '../src/installation/gate/guard.js';
-import { Reach } from '../src/installation/gate/reach.js';
-import { StatePlanner } from '../src/installation/states/state-planner.js';
+import { Guard } from '../src/changes/guard.js';
+import { Reach } from '../src/changes/reach.js';
+import { StatePlanner } from '../src/states/state-planner.js';
 import type { Command, StoredObject, Values, Write } from './model.js';
 
 export interface FoundDevice {

@@ -107,8 +107,8 @@ async function codeForm(parameters: Record<string, string> = {}, login = OWNER, 
   return { grant_type: 'authorization_code', client_id, redirect_uri, code, code_verifier: verifier };
 }
 
-async function signIn(...wish: Parameters<typeof codeForm>) {
-  const form = await codeForm(...wish);
+async function signIn(...wanted: Parameters<typeof codeForm>) {
+  const form = await codeForm(...wanted);
   const { json } = await token(form);
   expect(json).toMatchObject({ access_token: expect.any(String), refresh_token: expect.any(String) });
   return { ...json, client_id: form.client_id };

@@ -1,16 +1,16 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { cronEvery, readDays, readDuration, readOffset, readTimeOfDay } from '../src/automation/rules/rule-times.js';
-import { readStamp } from '../src/automation/rules/rule-stamp.js';
-import { dueOf } from '../src/automation/timers/due.js';
+import { cronEvery, readDays, readDuration, readOffset, readTimeOfDay } from '../src/rules/rule-times.js';
+import { readStamp } from '../src/rules/rule-stamp.js';
+import { dueOf } from '../src/timers/due.js';
 import { attempt } from '../src/common/failure.js';
 import { patternMatcher } from '../src/common/ids.js';
 import { parseSpan, parseTime } from '../src/common/time.js';
 import { parseQuantity } from '../src/common/typed-input.js';
-import { scanSource } from '../src/diagnostics/usages/source-scan.js';
+import { scanSource } from '../src/references/script-links.js';
 import { parseColor } from '../src/devices/capabilities/color-names.js';
-import { parsePath } from '../src/installation/files/file-path.js';
-import { coerceValue } from '../src/installation/states/coerce-value.js';
+import { parsePath } from '../src/files/file-path.js';
+import { coerceValue } from '../src/catalog/values/coerce-value.js';
 import { parseLogLines } from '../src/iobroker/log-lines.js';
 
 const NUMBERS = ['0', '1', '24', '60', '999999999', '1e999', '1,5', '1.250', '2026-02-30', '31.12.', '9999', '12:30'];

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { lastSegment, lineage } from '../common/ids.js';
 import { fold, wordsOf } from '../common/text.js';
-import { Turns } from '../common/turns.js';
+import { TimeSlicer } from '../common/time-slicer.js';
 import { Catalog } from './catalog.js';
 import type { Entry } from './entry.js';
 import { Enums, type Visibility } from './enums.js';
@@ -46,11 +46,11 @@ export class Search {
     const words = wordsOf(query).slice(0, MAX_WORDS);
     if (words.length === 0 && !/^[\s*]*$/.test(query)) return [];
     const phrase = fold(query);
-    const turns = new Turns();
+    const slicer = new TimeSlicer();
     // Entries come in the order of their ids, so only the ranks need sorting, also when a query fits everything.
     const ranks = new Map<number, Entry[]>();
     for (const block of this.catalog.blocks()) {
-      await turns.breathe();
+      await slicer.yieldIfDue();
       for (const entry of this.mentioning(block, words)) {
         const rank = accepts(entry) ? this.rank(entry, words, phrase, visible) : 0;
         if (rank > 0 && !ranks.get(rank)?.push(entry)) ranks.set(rank, [entry]);

@@ -1,8 +1,8 @@
 import { type MiddlewareConsumer, Module, type NestModule } from '@nestjs/common';
 import { OAuthRecordsModule } from '../auth/oauth/oauth-records.module.js';
-import { AutomationModule } from '../automation/automation.module.js';
+import { AutomationModule } from '../timers/timers.module.js';
 import { DevicesModule } from '../devices/devices.module.js';
-import { InstallationModule } from '../installation/installation.module.js';
+import { InstallationModule } from '../changes/changes.module.js';
 import { McpModule } from '../mcp/mcp.module.js';
 import { formBody } from '../pages/form-body.js';
 import { AccessPage } from './access/access-page.js';

@@ -3,12 +3,12 @@ import type { Caller } from '../access/caller.js';
 import { Home } from '../devices/home.js';
 import type { Write } from '../devices/slots/slot.js';
 import { StatusReader } from '../devices/status/status-reader.js';
-import type { StateChange } from '../installation/gate/change.js';
-import { type StateCommand, StatePlanner } from '../installation/states/state-planner.js';
-import { StateWriter, type WrittenState } from '../installation/states/state-writer.js';
+import type { StateChange } from '../changes/change.js';
+import { type StateCommand, StatePlanner } from '../states/state-planner.js';
+import { StateWriter, type WrittenState } from '../states/state-writer.js';
 import { Acknowledgements, answerTo } from './acknowledgements.js';
 import { expectationsOf } from './expectation.js';
-import { type Outcome, outcomeOf, tally, type Tally } from './outcomes.js';
+import { type Outcome, outcomeOf, summarizeOutcomes, type OutcomeSummary } from './outcomes.js';
 
 export interface ReportedState extends WrittenState {
   status?: Outcome;
@@ -41,11 +41,11 @@ export class ConfirmingWriter {
     caller: Caller,
     commands: StateCommand[],
     confirm: boolean,
-  ): Promise<{ results: ReportedState[] } & Partial<Tally>> {
+  ): Promise<{ results: ReportedState[] } & Partial<OutcomeSummary>> {
     const changes = this.planner.planAll(caller, commands);
     if (!confirm) return { results: await this.writer.write(caller, changes) };
     const results = await this.writeConfirmed(caller, changes);
-    return { ...tally(results), results };
+    return { ...summarizeOutcomes(results), results };
   }
 
   /** Runs `send` and says for each expected value whether its device came to report it. */

@@ -3,12 +3,12 @@ import type { Caller } from '../access/caller.js';
 import { Failure, type FailureFields } from '../common/failure.js';
 import { takeFitting } from '../common/paging.js';
 import type { DeviceCard } from '../devices/home-view.js';
-import type { Change } from '../installation/gate/change.js';
-import { WriteGate } from '../installation/gate/write-gate.js';
+import type { Change } from '../changes/change.js';
+import { WriteGate } from '../changes/write-gate.js';
 import { Acknowledgements, type Answer, answerTo } from './acknowledgements.js';
 import { type DevicePlan, type DeviceWrite, type Plans, writesOf } from './device-planner.js';
 import { expectationsOf } from './expectation.js';
-import { type Outcome, outcomeOf, tally, type Tally } from './outcomes.js';
+import { type Outcome, outcomeOf, summarizeOutcomes, type OutcomeSummary } from './outcomes.js';
 import type { Skipped } from './selection.js';
 import { reportedIn } from './way-back.js';
 
@@ -27,7 +27,7 @@ interface DeviceReport extends DeviceCard, Partial<FailureFields> {
   note?: string;
 }
 
-export interface ControlResult extends Tally {
+export interface ControlResult extends OutcomeSummary {
   devices: DeviceReport[];
   /** Set where not all devices fit the result; the confirmed ones are left out first. */
   total?: number;
@@ -54,7 +54,7 @@ function reportOn(
 function resultOf(reports: DeviceReport[], skipped: Skipped[]): ControlResult {
   const troubleFirst = reports.toSorted((a, b) => Number(a.status === 'confirmed') - Number(b.status === 'confirmed'));
   const devices = takeFitting(troubleFirst, (report) => report);
-  const { allConfirmed, summary } = tally(reports);
+  const { allConfirmed, summary } = summarizeOutcomes(reports);
   return {
     allConfirmed,
     summary: skipped.length > 0 ? `${summary}; ${skipped.length} skipped` : summary,
@@ -67,7 +67,7 @@ function resultOf(reports: DeviceReport[], skipped: Skipped[]): ControlResult {
 @Injectable()
 export class DeviceController {
   constructor(
-    private readonly gate: WriteGate,
+    private readonly writeGate: WriteGate,
     private readonly acknowledgements: Acknowledgements,
   ) {}
 
@@ -88,7 +88,7 @@ export class DeviceController {
     let failedAlongside: Failure | undefined;
 
     const answers = await this.acknowledgements.collect(caller, [...expected.values()].flat(), async () => {
-      const { failures: sent } = await this.gate.commitEach(caller, [...plans.map(writesOf), alongside], preview);
+      const { failures: sent } = await this.writeGate.commitEach(caller, [...plans.map(writesOf), alongside], preview);
       failures = failures.map((failure, index) => failure ?? sent[index]);
       failedAlongside = sent[plans.length];
       return plans.flatMap((plan, index) =>

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
 import { attempt, Failure } from '../common/failure.js';
-import type { Wishes } from '../devices/capabilities/capability.js';
+import type { RequestedValues } from '../devices/capabilities/capability.js';
 import { SETTINGS } from '../devices/capabilities/index.js';
 import { isStep } from '../devices/capabilities/typed-values.js';
 import type { DeviceCard } from '../devices/home-view.js';
@@ -10,14 +10,14 @@ import type { Readings } from '../devices/slots/readings.js';
 import type { Write } from '../devices/slots/slot.js';
 import type { DeviceStatus } from '../devices/status/device-status.js';
 import { StatusReader } from '../devices/status/status-reader.js';
-import type { StateChange } from '../installation/gate/change.js';
-import { StatePlanner } from '../installation/states/state-planner.js';
+import type { StateChange } from '../changes/change.js';
+import { StatePlanner } from '../states/state-planner.js';
 import { canDo, writesFor } from './device-writes.js';
 import { choose, type Selection, type Skipped } from './selection.js';
-import { readWishes, type TypedWishes } from './wishes.js';
+import { readRequestedValues, type TypedValues } from './requested-values.js';
 
 export interface DeviceRequest extends Selection {
-  set: TypedWishes;
+  set: TypedValues;
 }
 
 export type DeviceWrite = StateChange & Write;
@@ -34,7 +34,7 @@ export interface Plans {
   skipped: Skipped[];
 }
 
-type Planner = (now: Readings, wishes: Wishes) => Write[];
+type Planner = (now: Readings, requested: RequestedValues) => Write[];
 
 export const writesOf = ({ writes }: DevicePlan): DeviceWrite[] => (writes instanceof Failure ? [] : writes);
 
@@ -54,25 +54,25 @@ export class DevicePlanner {
 
   /** For a scene or a rule, whose writes are fixed now and must be right whenever they are made. */
   planForAnyTime(caller: Caller, request: DeviceRequest, planner: Planner = writesFor): Promise<Plans> {
-    return this.planWith(caller, request, (status, wishes) => {
-      if (Object.values(wishes).some(isStep) || /^\s*[+-]/.test(String(request.set.fan_speed ?? '')))
+    return this.planWith(caller, request, (status, requested) => {
+      if (Object.values(requested).some(isStep) || /^\s*[+-]/.test(String(request.set.fan_speed ?? '')))
         throw new Failure('unsupported', 'A rule or scene cannot take a step such as "+10".', 'Give the value itself.');
-      return planner(status.timeless(), wishes);
+      return planner(status.timeless(), requested);
     });
   }
 
   private async planWith(caller: Caller, request: DeviceRequest, planner: Planner): Promise<Plans> {
-    const wishes = readWishes(request.set);
+    const requested = readRequestedValues(request.set);
     const view = await this.home.viewFor(caller);
-    const { devices, skipped } = choose(view, request, (device) => canDo(device, wishes));
+    const { devices, skipped } = choose(view, request, (device) => canDo(device, requested));
     const plans = (await this.statuses.read(caller, devices)).map((status) => ({
       card: view.cardOf(status.device),
       status,
       note:
-        wishes.fade && !SETTINGS.get('fade')!.isOffered(status.device.slots)
+        requested.fade && !SETTINGS.get('fade')!.isOffered(status.device.slots)
           ? 'It cannot fade, and was set at once.'
           : undefined,
-      writes: attempt(() => this.checked(caller, planner(status, wishes))),
+      writes: attempt(() => this.checked(caller, planner(status, requested))),
     }));
     const [first] = plans;
     if (!(first?.writes instanceof Failure) || plans.some(({ writes }) => !(writes instanceof Failure)))

@@ -4,7 +4,7 @@ import { HomeModel } from '../devices/model/home-model.js';
 import { orderIn } from '../devices/slots/orders.js';
 import { Readings } from '../devices/slots/readings.js';
 import { statesIn, type Write } from '../devices/slots/slot.js';
-import { type DeviceReport, DeviceReports } from '../installation/undo/device-reports.js';
+import { type DeviceReport, DeviceReports } from '../changes/undo/device-reports.js';
 import { StatesDb } from '../iobroker/states-db.js';
 import { reportedIn, wayBack } from './way-back.js';
 

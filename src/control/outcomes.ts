@@ -1,6 +1,6 @@
 export type Outcome = 'confirmed' | 'unconfirmed' | 'offline' | 'failed' | 'planned';
 
-export interface Tally {
+export interface OutcomeSummary {
   /** Every device reported the new value. */
   allConfirmed: boolean;
   summary: string;
@@ -18,7 +18,7 @@ export function outcomeOf(confirmed: boolean, isOffline: boolean): Outcome {
   return confirmed ? 'confirmed' : isOffline ? 'offline' : 'unconfirmed';
 }
 
-export function tally(reports: { status: Outcome }[]): Tally {
+export function summarizeOutcomes(reports: { status: Outcome }[]): OutcomeSummary {
   const counts = [...Map.groupBy(reports, ({ status }) => status)].map(
     ([status, group]) => `${group.length} ${MEANINGS[status]}`,
   );

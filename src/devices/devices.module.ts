@@ -1,8 +1,8 @@
 import { Module } from '@nestjs/common';
-import { InstallationModule } from '../installation/installation.module.js';
+import { InstallationModule } from '../changes/changes.module.js';
 import { AddOns } from './add-ons.js';
-import { ChangeRecorder } from './changes/change-recorder.js';
-import { RecentChanges } from './changes/recent-changes.js';
+import { ChangeRecorder } from './recent/change-recorder.js';
+import { RecentChanges } from './recent/recent-changes.js';
 import { DeviceFinder } from './device-finder.js';
 import { DeviceLister } from './device-lister.js';
 import { GuardedDevices } from './guarded-devices.js';

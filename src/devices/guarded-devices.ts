@@ -1,6 +1,6 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import type { Entry } from '../catalog/entry.js';
-import { Guard, type GuardedDevice } from '../installation/gate/guard.js';
+import { Guard, type GuardedDevice } from '../changes/guard.js';
 import type { Wording } from '../journal/approvals.js';
 import { say } from './capabilities/capability.js';
 import type { Candidate } from './model/alias-devices.js';

@@ -4,7 +4,7 @@ import type { EnumKind, Enums, Visibility } from '../catalog/enums.js';
 import { Failure } from '../common/failure.js';
 import { isWithin } from '../common/ids.js';
 import { abbreviate, quote } from '../common/text.js';
-import { isVariable } from '../installation/undo/step.js';
+import { isVariable } from '../changes/undo/step.js';
 import { typeFilter } from './detector-types.js';
 import { DEVICE_TYPES, isGuardedType } from './model/device-types.js';
 import type { Device } from './model/device.js';

@@ -4,9 +4,9 @@ import type { Caller } from '../access/caller.js';
 import { ReadGate } from '../access/read-gate.js';
 import type { Entry } from '../catalog/entry.js';
 import { numberOf } from '../common/json.js';
-import { RecentChanges } from '../devices/changes/recent-changes.js';
-import { activeMembers } from '../installation/gate/reach.js';
-import { StateValues } from '../installation/states/state-values.js';
+import { RecentChanges } from '../devices/recent/recent-changes.js';
+import { activeMembers } from '../changes/reach.js';
+import { StateValues } from '../states/state-values.js';
 import type { PossibleWriter } from './state-writers.js';
 
 const SLACK_MS = 3000;
@@ -20,14 +20,14 @@ function longestDelayOf(scene: Entry): number {
 export class SceneRuns {
   constructor(
     private readonly access: Access,
-    private readonly gate: ReadGate,
+    private readonly readGate: ReadGate,
     private readonly values: StateValues,
     private readonly changes: RecentChanges,
   ) {}
 
   async at(caller: Caller, moment: number, writers: PossibleWriter[]): Promise<Entry[]> {
     const scenes = writers
-      .flatMap(({ kind, id, enabled }) => (kind === 'scene' && enabled ? (this.gate.find(caller, id) ?? []) : []))
+      .flatMap(({ kind, id, enabled }) => (kind === 'scene' && enabled ? (this.readGate.find(caller, id) ?? []) : []))
       .filter((scene) => this.access.canReadState(caller, scene));
     if (scenes.length === 0) return [];
     const earliest = (scene: Entry): number => moment - longestDelayOf(scene) - SLACK_MS;

@@ -10,13 +10,13 @@ import { LIMITS } from '../common/limits.js';
 import { takeFitting } from '../common/paging.js';
 import { abbreviate } from '../common/text.js';
 import { localTime } from '../common/time.js';
-import { type ChangeView, RecentChanges } from '../devices/changes/recent-changes.js';
-import { presentState } from '../installation/states/present-state.js';
-import { StateValues } from '../installation/states/state-values.js';
-import { ActionLog, type ActionView } from '../installation/undo/action-log.js';
+import { type ChangeView, RecentChanges } from '../devices/recent/recent-changes.js';
+import { presentState } from '../states/present-state.js';
+import { StateValues } from '../states/state-values.js';
+import { ActionLog, type ActionView } from '../journal/action-log.js';
 import { Settings } from '../settings/settings.js';
-import { Gaps } from './gaps.js';
-import { excerptOf, type LogExcerpt, LogReader } from './log-reader.js';
+import { Gaps } from '../common/gaps.js';
+import { excerptOf, type LogExcerpt, LogReader } from '../system/log-reader.js';
 import { SceneRuns } from './scene-runs.js';
 import { type PossibleWriter, StateWriters, type Wiring } from './state-writers.js';
 
@@ -86,7 +86,7 @@ export class StateExplainer {
   constructor(
     private readonly catalog: Catalog,
     private readonly access: Access,
-    private readonly gate: ReadGate,
+    private readonly readGate: ReadGate,
     private readonly values: StateValues,
     private readonly changes: RecentChanges,
     private readonly writers: StateWriters,
@@ -97,7 +97,7 @@ export class StateExplainer {
   ) {}
 
   async explain(caller: Caller, typed: string): Promise<Explanation> {
-    const entry = this.gate.readableState(caller, typed);
+    const entry = this.readGate.readableState(caller, typed);
     const state = (await this.values.read(caller, [entry])).get(entry.id);
     if (state instanceof Failure) throw state;
     const gaps = new Gaps();
@@ -118,7 +118,7 @@ export class StateExplainer {
     const moment = cause === last && last?.ack ? changedAt : cause?.ts;
     const around = moment ? await this.around(caller, moment, ownIds, cause?.from, gaps) : undefined;
     const { value, unit, label, quality } = presentState(entry, state);
-    const known = (id: string): string | undefined => this.gate.find(caller, id)?.id;
+    const known = (id: string): string | undefined => this.readGate.find(caller, id)?.id;
     return {
       ...this.named(entry),
       value: typeof value === 'string' ? abbreviate(value, VALUE_CHARACTERS) : value,
@@ -174,7 +174,7 @@ export class StateExplainer {
 
   private async present(caller: Caller, write: Write, writers: PossibleWriter[]): Promise<WriteView> {
     const { id, ts, ack, from, user, c } = write;
-    const script = c ? this.gate.find(caller, c) : undefined;
+    const script = c ? this.readGate.find(caller, c) : undefined;
     const isByScene = from?.startsWith('system.adapter.scenes.');
     return {
       id,

@@ -3,7 +3,7 @@ import type { Caller } from '../access/caller.js';
 import { ReadGate } from '../access/read-gate.js';
 import type { Entry } from '../catalog/entry.js';
 import { instanceOf } from '../common/ids.js';
-import type { Gaps } from './gaps.js';
+import type { Gaps } from '../common/gaps.js';
 import { References } from './usages/references.js';
 
 export interface PossibleWriter {
@@ -28,18 +28,20 @@ export interface Wiring {
 @Injectable()
 export class StateWriters {
   constructor(
-    private readonly gate: ReadGate,
+    private readonly readGate: ReadGate,
     private readonly references: References,
   ) {}
 
   async of(caller: Caller, entry: Entry, gaps: Gaps): Promise<Wiring> {
     const stored = new Set(entry.alias ? [entry.alias.readId, entry.alias.writeId] : [entry.id]);
-    const targets = [...stored].flatMap((id) => this.gate.find(caller, id) ?? []);
+    const targets = [...stored].flatMap((id) => this.readGate.find(caller, id) ?? []);
     const targetIds = targets.map(({ id }) => id);
     const aliases = this.references.aliases(caller, (id) => targetIds.includes(id)).filter(({ id }) => id !== entry.id);
     // An alias that reads this state and writes another is how a device is told to change it.
-    const steering = aliases.flatMap(({ id }) => this.gate.find(caller, id) ?? []).filter(({ writable }) => writable);
-    const commandStates = steering.flatMap(({ alias }) => this.gate.find(caller, alias?.writeId ?? '') ?? []);
+    const steering = aliases
+      .flatMap(({ id }) => this.readGate.find(caller, id) ?? [])
+      .filter(({ writable }) => writable);
+    const commandStates = steering.flatMap(({ alias }) => this.readGate.find(caller, alias?.writeId ?? '') ?? []);
     const names = new Set([entry, ...targets, ...steering, ...commandStates].map(({ id }) => id));
     const covers = (id: string): boolean => names.has(id);
     const via = (ids: string[]): string[] | undefined => (ids.length === 0 || ids.includes(entry.id) ? undefined : ids);
@@ -55,7 +57,7 @@ export class StateWriters {
       .filter(({ uses }) => uses.includes('sets'))
       .map(({ id, name, enabled, ids }): PossibleWriter => ({ kind: 'scene', id, name, enabled, via: via(ids) }));
     const owners = [...new Set(targetIds.map(instanceOf))]
-      .filter((id) => this.gate.find(caller, `system.adapter.${id}`)?.type === 'instance')
+      .filter((id) => this.readGate.find(caller, `system.adapter.${id}`)?.type === 'instance')
       .map((id): PossibleWriter => ({ kind: 'adapter', id }));
     return {
       targets: [...new Set([...targets, ...commandStates])],

@@ -1,7 +1,7 @@
 import { canonicalUnit } from '../common/typed-input.js';
 import type { Bucket } from './buckets.js';
 import { rounded, type Sample } from './sample.js';
-import type { Extreme, Tally } from './tally.js';
+import type { Extreme, RunningStatistics } from './running-statistics.js';
 
 export const AGGREGATIONS = [
   'raw',
@@ -53,21 +53,21 @@ export function unitOf({ agg, unit }: Method): string | undefined {
   return agg === 'consumption' && kilowattsPer(unit) ? 'kWh' : unit;
 }
 
-function exactFigure(tally: Tally, { agg, share, unit }: Method): number | undefined {
+function exactFigure(statistics: RunningStatistics, { agg, share, unit }: Method): number | undefined {
   const kilowatts = kilowattsPer(unit);
-  if (agg === 'count') return tally.count;
-  if (agg === 'consumption' && !kilowatts) return tally.used ?? (tally.min && 0);
-  if (!tally.min) return undefined;
-  if (agg === 'sum') return tally.sum;
-  if (agg === 'on_time') return tally.onMs / HOUR_MS;
-  if (agg === 'integral') return tally.area / HOUR_MS;
-  if (agg === 'consumption' && kilowatts) return (tally.area * kilowatts) / HOUR_MS;
-  return agg === 'avg' ? tally.mean : tally.quantile(share);
+  if (agg === 'count') return statistics.count;
+  if (agg === 'consumption' && !kilowatts) return statistics.used ?? (statistics.min && 0);
+  if (!statistics.min) return undefined;
+  if (agg === 'sum') return statistics.sum;
+  if (agg === 'on_time') return statistics.onMs / HOUR_MS;
+  if (agg === 'integral') return statistics.area / HOUR_MS;
+  if (agg === 'consumption' && kilowatts) return (statistics.area * kilowatts) / HOUR_MS;
+  return agg === 'avg' ? statistics.mean : statistics.quantile(share);
 }
 
 /** Null where nothing is known. */
-export function figureOf(tally: Tally, method: Method): number | null {
-  const figure = exactFigure(tally, method);
+export function figureOf(statistics: RunningStatistics, method: Method): number | null {
+  const figure = exactFigure(statistics, method);
   return figure === undefined ? null : rounded(figure);
 }
 
@@ -80,8 +80,11 @@ function extremesOf(min: Extreme, max: Extreme, agg: Aggregation): Extreme[] {
   return [agg === 'min' ? min : max];
 }
 
-export function pointsOf(tally: Tally, { from, partial }: Bucket, method: Method): Point[] {
-  if (!keepsRealTimes(method.agg)) return [{ val: figureOf(tally, method), ts: from, partial }];
-  const extremes = tally.min && tally.max ? extremesOf(tally.min, tally.max, method.agg) : [{ val: null, ts: from }];
+export function pointsOf(statistics: RunningStatistics, { from, partial }: Bucket, method: Method): Point[] {
+  if (!keepsRealTimes(method.agg)) return [{ val: figureOf(statistics, method), ts: from, partial }];
+  const extremes =
+    statistics.min && statistics.max
+      ? extremesOf(statistics.min, statistics.max, method.agg)
+      : [{ val: null, ts: from }];
   return extremes.map((extreme) => ({ ...extreme, start: from, partial }));
 }

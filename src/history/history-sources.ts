@@ -7,8 +7,8 @@ import type { Entry } from '../catalog/entry.js';
 import { Failure } from '../common/failure.js';
 import { parentId } from '../common/ids.js';
 import { isRecord, type JsonRecord, textOf } from '../common/json.js';
-import { valueThrough } from '../installation/states/alias.js';
-import { StateValues } from '../installation/states/state-values.js';
+import { valueThrough } from '../catalog/values/alias.js';
+import { StateValues } from '../states/state-values.js';
 import { StatesDb } from '../iobroker/states-db.js';
 
 const LOGGER = /^(?:history|sql|influxdb)\.\d+$/;

@@ -40,22 +40,22 @@ const IMPLIED: Partial<Record<Aggregation, Measure[]>> = {
 @Injectable()
 export class HistorySubjects {
   constructor(
-    private readonly gate: ReadGate,
+    private readonly readGate: ReadGate,
     private readonly home: Home,
     private readonly names: StateNames,
   ) {}
 
   async resolve(caller: Caller, typed: string, agg: Aggregation, measure?: Measure): Promise<Entry> {
-    const known = this.gate.find(caller, typed);
+    const known = this.readGate.find(caller, typed);
     if (known?.type === 'state' || (!known && /^[^. ]+\.\d+\./.test(typed.trim())))
-      return this.gate.readableState(caller, typed);
+      return this.readGate.readableState(caller, typed);
     const view = await this.home.viewFor(caller);
     const measures = measure ? [measure] : (IMPLIED[agg] ?? MEASURES);
     const devices = attempt(() => this.devicesNamed(view, typed));
     if (devices instanceof Failure || devices[0]?.type === 'variable') {
       const id = await this.names.resolverFor(caller)(typed, 'read');
       if (id === typed && devices instanceof Failure) throw devices;
-      return this.gate.readableState(caller, id);
+      return this.readGate.readableState(caller, id);
     }
     const found = devices.flatMap((device) =>
       measures.flatMap((name) => {

@@ -3,7 +3,7 @@ import type { Bucket } from './buckets.js';
 import { Meter } from './meter.js';
 import type { Range } from './range.js';
 import { magnitudeOf, type Sample } from './sample.js';
-import { Tally } from './tally.js';
+import { RunningStatistics } from './running-statistics.js';
 
 // Markers closer than this belong to one stop.
 const SHORTEST_RESTART_MS = 100;
@@ -13,7 +13,7 @@ const SHORTEST_GAP_SHARE = 0.001;
 
 /** Takes samples in order of time, those before the range too, and keeps only the figures for the range and buckets. */
 export class Timeline {
-  readonly whole = new Tally();
+  readonly whole = new RunningStatistics();
   readonly meter: Meter;
   readonly points: Point[] = [];
   /** The times in which no value is known. */
@@ -28,7 +28,7 @@ export class Timeline {
   private lastMagnitude?: number;
   private position: number;
   private index = 0;
-  private tally: Tally;
+  private statistics: RunningStatistics;
 
   constructor(
     private readonly range: Range,
@@ -37,7 +37,7 @@ export class Timeline {
   ) {
     this.position = range.from;
     this.meter = new Meter(range.from);
-    this.tally = this.newTally();
+    this.statistics = this.newTally();
   }
 
   add(sample: Sample): void {
@@ -48,12 +48,12 @@ export class Timeline {
     // The reading taken at midnight tells what was used before midnight, so it still counts for the bucket it ends.
     if (used !== undefined && ts > this.range.from) {
       this.whole.addUse(used);
-      this.tally.addUse(used);
+      this.statistics.addUse(used);
     }
     if (val !== null && ts >= this.range.from && ts < this.range.to) {
       this.leaveFinishedBucket();
       this.whole.addSample(magnitude, ts);
-      this.tally.addSample(magnitude, ts);
+      this.statistics.addSample(magnitude, ts);
       if (magnitude && this.lastMagnitude === 0) this.switchedOn++;
       this.first ??= sample;
       this.last = sample;
@@ -91,7 +91,7 @@ export class Timeline {
       const until = Math.min(time, this.bucket.to);
       if (this.held) {
         this.whole.addTime(this.heldMagnitude, this.position, until);
-        this.tally.addTime(this.heldMagnitude, this.position, until);
+        this.statistics.addTime(this.heldMagnitude, this.position, until);
         this.first ??= this.held;
         this.last = this.held;
       } else this.addGap(this.position, until);
@@ -109,14 +109,14 @@ export class Timeline {
     if (this.position < this.bucket.to) return;
     this.closeBucket();
     this.index++;
-    this.tally = this.newTally();
+    this.statistics = this.newTally();
   }
 
   private closeBucket(): void {
-    if (this.method.agg !== 'raw') this.points.push(...pointsOf(this.tally, this.bucket, this.method));
+    if (this.method.agg !== 'raw') this.points.push(...pointsOf(this.statistics, this.bucket, this.method));
   }
 
-  private newTally(): Tally {
-    return new Tally(this.method.agg === 'percentile' || this.method.agg === 'quantile');
+  private newTally(): RunningStatistics {
+    return new RunningStatistics(this.method.agg === 'percentile' || this.method.agg === 'quantile');
   }
 }

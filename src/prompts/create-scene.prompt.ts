@@ -1,5 +1,5 @@
 import type { Caller } from '../access/caller.js';
-import { Suggestions } from '../installation/suggestions.js';
+import { Suggestions } from '../access/suggestions.js';
 import { Prompt, type PromptHandler } from '../mcp/prompts/prompt.js';
 
 @Prompt({

@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { InstallationModule } from '../installation/installation.module.js';
+import { InstallationModule } from '../changes/changes.module.js';
 import { CreateScenePrompt } from './create-scene.prompt.js';
 import { EnergyReportPrompt } from './energy-report.prompt.js';
 import { StatusReportPrompt } from './status-report.prompt.js';

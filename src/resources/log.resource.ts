@@ -3,8 +3,8 @@ import type { Caller } from '../access/caller.js';
 import { attempt, Failure } from '../common/failure.js';
 import { percentDecode } from '../common/text.js';
 import { isFromSource, type LogLine } from '../iobroker/log-lines.js';
-import { Logs } from '../installation/logs/logs.js';
-import { Suggestions } from '../installation/suggestions.js';
+import { Logs } from '../system/logs.js';
+import { Suggestions } from '../access/suggestions.js';
 import { LogFeed } from '../iobroker/log-feed.js';
 import { Resource, type ResourceHandler, type Watch } from '../mcp/resources/resource.js';
 

@@ -4,8 +4,8 @@ import type { Caller } from '../access/caller.js';
 import { ReadGate } from '../access/read-gate.js';
 import { Catalog } from '../catalog/catalog.js';
 import { type JsonRecord, numberOf } from '../common/json.js';
-import { ObjectReader } from '../installation/objects/object-reader.js';
-import { Suggestions } from '../installation/suggestions.js';
+import { ObjectReader } from '../objects/object-reader.js';
+import { Suggestions } from '../access/suggestions.js';
 import { Resource, type ResourceHandler, type Watch } from '../mcp/resources/resource.js';
 
 @Resource({
@@ -19,7 +19,7 @@ export class ObjectResource implements ResourceHandler {
   constructor(
     private readonly catalog: Catalog,
     private readonly access: Access,
-    private readonly gate: ReadGate,
+    private readonly readGate: ReadGate,
     private readonly reader: ObjectReader,
     private readonly suggestions: Suggestions,
   ) {}
@@ -34,7 +34,7 @@ export class ObjectResource implements ResourceHandler {
   }
 
   watch(caller: Caller, path: string): Watch {
-    const changes = this.catalog.changesOf(this.gate.object(caller, path).id);
+    const changes = this.catalog.changesOf(this.readGate.object(caller, path).id);
     return { changes: changes.pipe(filter(({ before, after }) => this.access.canSee(caller, (after ?? before)!))) };
   }
 

@@ -16,9 +16,9 @@ import type { Caller } from '../access/caller.js';
 import { ReadGate } from '../access/read-gate.js';
 import { Catalog } from '../catalog/catalog.js';
 import { Failure } from '../common/failure.js';
-import { presentState } from '../installation/states/present-state.js';
-import { StateValues } from '../installation/states/state-values.js';
-import { Suggestions } from '../installation/suggestions.js';
+import { presentState } from '../states/present-state.js';
+import { StateValues } from '../states/state-values.js';
+import { Suggestions } from '../access/suggestions.js';
 import { StateFeed } from '../iobroker/state-feed.js';
 import { Resource, type ResourceHandler, type Watch } from '../mcp/resources/resource.js';
 
@@ -43,7 +43,7 @@ export class StateResource implements ResourceHandler {
   constructor(
     private readonly catalog: Catalog,
     private readonly access: Access,
-    private readonly gate: ReadGate,
+    private readonly readGate: ReadGate,
     private readonly values: StateValues,
     private readonly feed: StateFeed,
     private readonly suggestions: Suggestions,
@@ -54,7 +54,7 @@ export class StateResource implements ResourceHandler {
   }
 
   async read(caller: Caller, path: string): Promise<StateBody> {
-    const entry = this.gate.readableState(caller, path);
+    const entry = this.readGate.readableState(caller, path);
     const reading = (await this.values.read(caller, [entry])).get(entry.id);
     if (reading instanceof Failure) throw reading;
     const { id, value, ...rest } = presentState(entry, reading);
@@ -62,7 +62,7 @@ export class StateResource implements ResourceHandler {
   }
 
   watch(caller: Caller, path: string): Watch {
-    const { id } = this.gate.readableState(caller, path);
+    const { id } = this.readGate.readableState(caller, path);
     const isReadable = (): boolean => {
       const entry = this.catalog.get(id);
       return !entry || this.access.canReadState(caller, entry);

@@ -11,7 +11,7 @@ import {
   Store,
   type StoredDocument,
   storeUnavailable,
-  type Tally,
+  type WindowCount,
 } from './store.js';
 
 type Argument = string | number;
@@ -112,7 +112,7 @@ export class RedisStore extends Store {
     return rows.map(([key, value]) => [key, JSON.parse(value) as T]);
   }
 
-  async count(counter: string, by: number, windowMs: number): Promise<Tally> {
+  async count(counter: string, by: number, windowMs: number): Promise<WindowCount> {
     const [count, remainingMs] = await this.run<[number, number]>('count', [counter, by, windowMs]);
     return { count, resetsAt: Date.now() + remainingMs };
   }

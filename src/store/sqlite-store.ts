@@ -7,7 +7,7 @@ import {
   Store,
   type StoredDocument,
   storeUnavailable,
-  type Tally,
+  type WindowCount,
 } from './store.js';
 
 const SWEEP_MS = 60_000;
@@ -24,7 +24,7 @@ interface Row {
 export class SqliteStore extends Store {
   private readonly database: DatabaseSync;
   private readonly statements = new Map<string, StatementSync>();
-  private readonly counters = new Map<string, Tally>();
+  private readonly counters = new Map<string, WindowCount>();
   private readonly sweeper: NodeJS.Timeout;
 
   constructor(path: string) {
@@ -64,14 +64,14 @@ export class SqliteStore extends Store {
     return this.query(select, name, Date.now(), end, limit).map(({ key, value }) => [key, JSON.parse(value) as T]);
   }
 
-  async count(counter: string, by: number, windowMs: number): Promise<Tally> {
+  async count(counter: string, by: number, windowMs: number): Promise<WindowCount> {
     const present = this.counters.get(counter);
     const running = present && present.resetsAt > Date.now() ? present : { count: 0, resetsAt: Date.now() + windowMs };
-    const tally = { ...running, count: Math.max(0, running.count + by) };
-    if (tally.count > 0) this.counters.set(counter, tally);
+    const counted = { ...running, count: Math.max(0, running.count + by) };
+    if (counted.count > 0) this.counters.set(counter, counted);
     else this.counters.delete(counter);
     if (this.counters.size > COUNTERS_KEPT) this.counters.delete(this.counters.keys().next().value!);
-    return tally;
+    return counted;
   }
 
   async dump(): Promise<StoredDocument[]> {

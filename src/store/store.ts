@@ -13,7 +13,7 @@ export interface KeyRange {
   limit?: number;
 }
 
-export interface Tally {
+export interface WindowCount {
   count: number;
   resetsAt: number;
 }
@@ -64,7 +64,7 @@ export abstract class Store {
   abstract list<T>(collection: Collection<T>, range?: KeyRange): Promise<[key: string, value: T][]>;
 
   /** Adds to a counter that starts afresh `windowMs` after its first count. A restart may reset it. */
-  abstract count(counter: string, by: number, windowMs: number): Promise<Tally>;
+  abstract count(counter: string, by: number, windowMs: number): Promise<WindowCount>;
 
   /** Every document, as of one moment. */
   abstract dump(): Promise<StoredDocument[]>;

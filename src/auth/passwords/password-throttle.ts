@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import ipaddr from 'ipaddr.js';
 import { LIMITS } from '../../common/limits.js';
-import { Store, type Tally } from '../../store/store.js';
+import { Store, type WindowCount } from '../../store/store.js';
 import { Refusal } from '../refusal.js';
 
 /** One IPv6 customer has a whole /64 to choose from. */
@@ -10,7 +10,7 @@ export function networkOf(address: string): string {
   return parsed instanceof ipaddr.IPv6 ? parsed.parts.slice(0, 4).join(':') : String(parsed ?? 'unknown');
 }
 
-function tooMany({ resetsAt }: Tally): Refusal {
+function tooMany({ resetsAt }: WindowCount): Refusal {
   const seconds = Math.max(1, Math.ceil((resetsAt - Date.now()) / 1000));
   return new Refusal(429, 'too_many_requests', `Too many wrong passwords. Try again in ${seconds} s.`, {
     'Retry-After': String(seconds),
@@ -42,12 +42,12 @@ export class PasswordThrottle {
     }
   }
 
-  private judge([byAddress, byUser, byBoth]: Tally[], own: number): void {
+  private judge([byAddress, byUser, byBoth]: WindowCount[], own: number): void {
     if (byAddress!.count - own >= LIMITS.wrongPasswordsPerAddress) throw tooMany(byAddress!);
     if (byUser!.count - own >= LIMITS.wrongPasswordsPerUser && byBoth!.count - own > 0) throw tooMany(byUser!);
   }
 
-  private count(address: string, user: string, by: number): Promise<Tally[]> {
+  private count(address: string, user: string, by: number): Promise<WindowCount[]> {
     const network = networkOf(address);
     const counters = [network, user, `${network} ${user}`];
     return Promise.all(

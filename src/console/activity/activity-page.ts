@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { TimerBook } from '../../automation/timers/timer-book.js';
+import { TimerBook } from '../../timers/timer-book.js';
 import type { Caller } from '../../access/caller.js';
 import { Catalog } from '../../catalog/catalog.js';
 import { nameOf } from '../../catalog/entry.js';
@@ -7,7 +7,7 @@ import { asFailure, Failure } from '../../common/failure.js';
 import { isRecord, textOf } from '../../common/json.js';
 import type { HomeView } from '../../devices/home-view.js';
 import { Home } from '../../devices/home.js';
-import { type ActionFilter, ActionLog, type ActionView } from '../../installation/undo/action-log.js';
+import { type ActionFilter, ActionLog, type ActionView } from '../../journal/action-log.js';
 import { OwnInstance } from '../../iobroker/own-instance.js';
 import { type ActionOutcome, type ChangeSummary, OUTCOMES } from '../../journal/action-record.js';
 import { Approvals } from '../../journal/approvals.js';

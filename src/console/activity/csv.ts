@@ -1,4 +1,4 @@
-import type { ActionView } from '../../installation/undo/action-log.js';
+import type { ActionView } from '../../journal/action-log.js';
 
 const COLUMNS = ['time', 'action_id', 'user', 'client', 'tool', 'outcome', 'target', 'before', 'after', 'error'];
 

@@ -9,7 +9,7 @@ import { Home } from '../../devices/home.js';
 import type { Device, Polarity } from '../../devices/model/device.js';
 import { linksIn, pointOf } from '../../devices/slots/slot.js';
 import { StatusReader } from '../../devices/status/status-reader.js';
-import { Guard } from '../../installation/gate/guard.js';
+import { Guard } from '../../changes/guard.js';
 import type { Wording } from '../../journal/approvals.js';
 import { type Html, html } from '../../pages/html.js';
 import { languageOf, type Say } from '../../pages/page-context.js';

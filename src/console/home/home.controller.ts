@@ -13,7 +13,7 @@ import { Home } from '../../devices/home.js';
 import type { Device } from '../../devices/model/device.js';
 import { HomeModel } from '../../devices/model/home-model.js';
 import { StatusReader } from '../../devices/status/status-reader.js';
-import { Guard } from '../../installation/gate/guard.js';
+import { Guard } from '../../changes/guard.js';
 import { type Html, html } from '../../pages/html.js';
 import { languageOf, type Say } from '../../pages/page-context.js';
 import { Settings } from '../../settings/settings.js';

@@ -7,7 +7,7 @@ import { type Entry, nameOf } from '../../catalog/entry.js';
 import { lineage } from '../../common/ids.js';
 import { textOf } from '../../common/json.js';
 import { abbreviate, fold } from '../../common/text.js';
-import { Turns } from '../../common/turns.js';
+import { TimeSlicer } from '../../common/time-slicer.js';
 import { Home } from '../../devices/home.js';
 import type { Device } from '../../devices/model/device.js';
 import { HomeModel } from '../../devices/model/home-model.js';
@@ -32,7 +32,7 @@ interface LooseState {
 /** The writable states that belong to no device: where to look for what was not recognised. */
 @ConsoleSection('/home/states')
 export class LooseStatesController {
-  private readonly turns = new Turns();
+  private readonly slicer = new TimeSlicer();
 
   constructor(
     private readonly views: ConsoleViews,
@@ -95,7 +95,7 @@ export class LooseStatesController {
         branches.set(id, device);
         for (const state of statesIn(slots)) used.add(state.id).add(state.alias?.writeId ?? state.id);
       }
-      await this.turns.breathe();
+      await this.slicer.yieldIfDue();
     }
     const words = fold(query).split(' ');
     const fits = ({ idText, nameText, role }: Entry): boolean =>
@@ -104,7 +104,7 @@ export class LooseStatesController {
       .startingWith('')
       .filter((entry) => entry.type === 'state' && entry.writable && !used.has(entry.id))
       .filter((state) => !MACHINERY.test(state.id) && fits(state));
-    return this.turns.map(states, (state) => ({
+    return this.slicer.map(states, (state) => ({
       state,
       inside: lineage(state.id)
         .map((id) => branches.get(id))

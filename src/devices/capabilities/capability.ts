@@ -4,20 +4,20 @@ import type { Readings } from '../slots/readings.js';
 import type { Links, Slot, Value, Write } from '../slots/slot.js';
 
 /** What a caller asks of a device, by the names in `set`: understood, but not yet fitted to a device. */
-export type Wishes = Readonly<Record<string, unknown>>;
+export type RequestedValues = Readonly<Record<string, unknown>>;
 
 /** One field of `set`. */
-export interface Setting<Wish = unknown> {
+export interface Setting<Wanted = unknown> {
   /** For the tool's schema. */
   help: string;
   types: ('string' | 'number' | 'boolean')[];
   /** Undefined where the typed value asks for nothing. */
-  parse(typed: Value, name: string): Wish | undefined;
+  parse(typed: Value, name: string): Wanted | undefined;
   isOffered(slots: Links): boolean;
   /** `planned` holds the writes of the fields before it. What is returned follows them. */
-  plan(wish: Wish, now: Readings, wishes: Wishes, planned: Write[]): Write[];
+  plan(wanted: Wanted, now: Readings, requested: RequestedValues, planned: Write[]): Write[];
   /** For a field that qualifies the others: turns all their writes into the final ones. */
-  wrap?(wish: Wish, now: Readings, writes: Write[]): Write[];
+  wrap?(wanted: Wanted, now: Readings, writes: Write[]): Write[];
 }
 
 /** One value of `set.action`. */

@@ -45,7 +45,7 @@ const setting: Setting<Amount> = {
     const point = link?.command;
     return point !== undefined && point.entry.unit !== '%' && (rangeOf(point)[1] ?? 500) > 255;
   },
-  plan(amount, now, wishes, planned) {
+  plan(amount, now, requested, planned) {
     const point = now.device.slots[SLOT]!.command!;
     const range = rangeOf(point);
     const ends = countsMired(point, now.storedIn(point.entry))
@@ -60,7 +60,7 @@ const setting: Setting<Amount> = {
         'Send a value within the range.',
       );
     }
-    return [...(wishes.brightness ? [] : switchingOn(now, planned)), now.write(SLOT, kelvin)];
+    return [...(requested.brightness ? [] : switchingOn(now, planned)), now.write(SLOT, kelvin)];
   },
 };
 

@@ -108,8 +108,8 @@ const setting: Setting<Rgb> = {
   types: ['string'],
   parse: (typed) => parseColor(String(typed)),
   isOffered: (slots) => modelOf((slot) => takes(slot)(slots)).length > 0,
-  plan: (color, now, wishes, planned) => [
-    ...(wishes.brightness ? [] : switchingOn(now, planned)),
+  plan: (color, now, requested, planned) => [
+    ...(requested.brightness ? [] : switchingOn(now, planned)),
     ...(now.takes('colorMode') ? [now.write('colorMode')] : []),
     ...colorWrites(color, now),
   ],

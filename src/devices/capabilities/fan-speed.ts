@@ -1,5 +1,5 @@
 import { parseQuantity } from '../../common/typed-input.js';
-import { hasClosedChoices } from '../../installation/states/coerce-value.js';
+import { hasClosedChoices } from '../../catalog/values/coerce-value.js';
 import { WORD } from '../slots/codecs.js';
 import { choicesOf, isSpelled } from '../slots/labels.js';
 import type { Readings } from '../slots/readings.js';

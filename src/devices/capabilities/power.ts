@@ -26,18 +26,18 @@ const setting: Setting<boolean> = {
   types: ['boolean'],
   parse: flagOf,
   isOffered: (slots) => takes('power', 'brightness')(slots) || canRest(slots),
-  plan(on, now, wishes) {
+  plan(on, now, requested) {
     const level = now.device.slots.brightness?.command;
-    if (wishes.brightness && (level?.switchesOn || !now.takes('power'))) return [];
+    if (requested.brightness && (level?.switchesOn || !now.takes('power'))) return [];
     const own = now.device.slots.power?.command;
     // Where "on" is any mode but "off", a device that is on keeps its mode.
     if (on && own?.no && !own.yes && now.flag('power') && now.storedIn(own.entry) !== null)
       return [{ entry: own.entry, value: now.storedIn(own.entry) }];
     if (own) return [now.write('power', on)];
     if (level) return [now.write('brightness', on ? now.number('brightness') || 100 : 0)];
-    if (!on && wishes.temperature)
+    if (!on && requested.temperature)
       throw new Failure('invalid_value', 'It is off at its lowest temperature.', 'Leave power or temperature out.');
-    return wishes.temperature ? [] : restOrResume(on, now);
+    return requested.temperature ? [] : restOrResume(on, now);
   },
 };
 

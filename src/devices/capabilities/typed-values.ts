@@ -1,7 +1,7 @@
 import { Failure } from '../../common/failure.js';
 import { fold, quote } from '../../common/text.js';
 import { isSameUnit, parseBoolean, parseQuantity } from '../../common/typed-input.js';
-import { tidy } from '../../installation/states/coerce-value.js';
+import { tidy } from '../../catalog/values/coerce-value.js';
 import type { Readings } from '../slots/readings.js';
 import type { Value } from '../slots/slot.js';
 import { type Setting, takes } from './capability.js';
@@ -62,8 +62,8 @@ export function percentOf(typed: Value, name: string, named?: Named): Amount {
   return amount;
 }
 
-export function isStep(wish: unknown): boolean {
-  return (wish as Partial<Amount> | undefined)?.isRelative === true;
+export function isStep(wanted: unknown): boolean {
+  return (wanted as Partial<Amount> | undefined)?.isRelative === true;
 }
 
 export const clamp = (value: number, min: number = -Infinity, max: number = Infinity): number =>

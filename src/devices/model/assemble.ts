@@ -1,7 +1,7 @@
 import type { Entry } from '../../catalog/entry.js';
 import { isWithin, lineage } from '../../common/ids.js';
 import { isRecord, textOf } from '../../common/json.js';
-import type { Turns } from '../../common/turns.js';
+import type { TimeSlicer } from '../../common/time-slicer.js';
 import { say } from '../capabilities/capability.js';
 import { UPKEEP_SLOTS } from '../capabilities/upkeep.js';
 import { type Links, pointOf, statesIn } from '../slots/slot.js';
@@ -49,9 +49,9 @@ function lastResort(found: Thing[], states: Entry[], upkeep: Links, evidence: Ev
 }
 
 /** The devices in one branch of the object tree. Usually that is one; a four-way relay or a hub has more. */
-export async function assembleDevices(states: Entry[], evidence: Evidence, turns: Turns): Promise<Device[]> {
+export async function assembleDevices(states: Entry[], evidence: Evidence, slicer: TimeSlicer): Promise<Device[]> {
   const parts = partsIn(states, evidence);
-  const found = (await turns.map(parts, (part) => thingsIn(part, evidence))).flat();
+  const found = (await slicer.map(parts, (part) => thingsIn(part, evidence))).flat();
   const upkeepClaims = [
     ...parts.flatMap(({ claims }) => claims.filter(({ slot }) => UPKEEP_SLOTS.has(slot))),
     ...declaredReachability(evidence),
@@ -67,7 +67,7 @@ export async function assembleDevices(states: Entry[], evidence: Evidence, turns
   const corrections = kept.map(({ main, slots }) => correctionsOn([main, ...statesIn(slots)]));
   const things = kept.map((thing, index) => settled(thing, corrections[index]!));
   const guarded = guardedStates(things, states, evidence);
-  return turns.map([...things.entries()], ([index, thing]) => {
+  return slicer.map([...things.entries()], ([index, thing]) => {
     const own = thing.stem ? {} : linksFrom(byPart.get(thing.partId) ?? []);
     const whole = { ...thing, slots: { ...thing.slots, ...shared, ...own } };
     return {

@@ -3,7 +3,7 @@ import { Catalog, type CatalogChange } from '../../catalog/catalog.js';
 import { type Entry, membersOf } from '../../catalog/entry.js';
 import { Enums } from '../../catalog/enums.js';
 import { lineage, parentId } from '../../common/ids.js';
-import { Turns } from '../../common/turns.js';
+import { TimeSlicer } from '../../common/time-slicer.js';
 import { dialectOf } from '../dialects/index.js';
 import { statesIn } from '../slots/slot.js';
 import { type Candidate, withAliasesStandingIn } from './alias-devices.js';
@@ -21,7 +21,7 @@ export class HomeModel implements OnModuleInit {
   private readonly byUnit = new Map<string, Device[]>();
   private readonly owners = new WeakMap<Device[], Map<string, Device>>();
   private readonly touched = new Set<string>();
-  private readonly turns = new Turns();
+  private readonly slicer = new TimeSlicer();
   private candidates: Candidate[] = [];
   private hasBuilt = false;
   private refreshing?: Promise<void>;
@@ -86,10 +86,10 @@ export class HomeModel implements OnModuleInit {
     const units = this.hasBuilt ? await this.unitsAround(touched) : await this.allUnits();
     for (const [unitId, states] of units) {
       const evidence = new Evidence(this.catalog, this.enums, unitId);
-      const devices = states.length > 0 ? await assembleDevices(states, evidence, this.turns) : [];
+      const devices = states.length > 0 ? await assembleDevices(states, evidence, this.slicer) : [];
       if (devices.length > 0) this.byUnit.set(unitId, devices);
       else this.byUnit.delete(unitId);
-      await this.turns.breathe();
+      await this.slicer.yieldIfDue();
     }
     this.candidates = withAliasesStandingIn([...this.byUnit.values()].flat());
     this.hasBuilt = true;
@@ -101,7 +101,7 @@ export class HomeModel implements OnModuleInit {
       if (entry.type !== 'state' || NO_DEVICES.test(entry.id)) continue;
       const unitId = this.unitOf(entry.id);
       if (!units.get(unitId)?.push(entry)) units.set(unitId, [entry]);
-      if (index % 500 === 0) await this.turns.breathe();
+      if (index % 500 === 0) await this.slicer.yieldIfDue();
     }
     return units;
   }
@@ -116,7 +116,7 @@ export class HomeModel implements OnModuleInit {
       }
       for (const holder of lineage(id)) if (this.byUnit.has(holder)) unitIds.add(holder);
       unitIds.add(this.unitOf(id));
-      await this.turns.breathe();
+      await this.slicer.yieldIfDue();
     }
     const units = new Map<string, Entry[]>();
     for (const unitId of unitIds) {
@@ -124,7 +124,7 @@ export class HomeModel implements OnModuleInit {
         unitId,
         this.statesAt(unitId).filter(({ id }) => !NO_DEVICES.test(id) && this.unitOf(id) === unitId),
       );
-      await this.turns.breathe();
+      await this.slicer.yieldIfDue();
     }
     return units;
   }

@@ -1,6 +1,6 @@
 import type { Entry } from '../../catalog/entry.js';
 import { lastSegment } from '../../common/ids.js';
-import { isVariable } from '../../installation/undo/step.js';
+import { isVariable } from '../../changes/undo/step.js';
 import type { Wording } from '../../journal/approvals.js';
 import { dialectOf } from '../dialects/index.js';
 import type { Claim } from './claims.js';

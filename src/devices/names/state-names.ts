@@ -73,7 +73,7 @@ export class StateNames {
   constructor(
     private readonly catalog: Catalog,
     private readonly access: Access,
-    private readonly gate: ReadGate,
+    private readonly readGate: ReadGate,
     private readonly home: Home,
   ) {}
 
@@ -82,7 +82,7 @@ export class StateNames {
     let view: HomeView | undefined;
     let names = 0;
     return async (typed, use) => {
-      const isId = LIKE_AN_ID.test(typed.trim()) || fold(typed) === '' || this.gate.find(caller, typed);
+      const isId = LIKE_AN_ID.test(typed.trim()) || fold(typed) === '' || this.readGate.find(caller, typed);
       if (isId || ++names > LIMITS.namesPerCall) return typed;
       view ??= await this.home.viewFor(caller);
       return (

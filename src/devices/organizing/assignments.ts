@@ -8,7 +8,7 @@ import { type EnumKind, Enums } from '../../catalog/enums.js';
 import { Failure } from '../../common/failure.js';
 import { isWithin, lineage } from '../../common/ids.js';
 import { quote } from '../../common/text.js';
-import { idSegment, malformed } from '../../installation/objects/object-shape.js';
+import { idSegment, malformed } from '../../objects/object-shape.js';
 
 export interface AssignmentRequest {
   add_rooms?: string[];

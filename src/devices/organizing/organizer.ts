@@ -8,9 +8,9 @@ import { Enums } from '../../catalog/enums.js';
 import { Failure } from '../../common/failure.js';
 import { isRecord, type JsonRecord, textsOf } from '../../common/json.js';
 import { quote } from '../../common/text.js';
-import { WriteGate } from '../../installation/gate/write-gate.js';
-import { ObjectPlanner } from '../../installation/objects/object-planner.js';
-import { malformed } from '../../installation/objects/object-shape.js';
+import { WriteGate } from '../../changes/write-gate.js';
+import { ObjectPlanner } from '../../objects/object-planner.js';
+import { malformed } from '../../objects/object-shape.js';
 import { actionsOf, capabilitiesOf } from '../capabilities/index.js';
 import type { DeviceCard, HomeView } from '../home-view.js';
 import { Home } from '../home.js';
@@ -68,7 +68,7 @@ export class Organizer {
     private readonly home: Home,
     private readonly assignments: Assignments,
     private readonly planner: ObjectPlanner,
-    private readonly gate: WriteGate,
+    private readonly writeGate: WriteGate,
   ) {}
 
   async organize(caller: Caller, request: OrganizeRequest): Promise<Organized> {
@@ -130,7 +130,7 @@ export class Organizer {
         common: Object.assign({}, ...own.map(([, edit]) => edit((before?.common ?? {}) as JsonRecord))) as JsonRecord,
       })),
     );
-    await this.gate.commit(caller, await Promise.all(changes));
+    await this.writeGate.commit(caller, await Promise.all(changes));
   }
 
   private async corrected(caller: Caller, subjects: Subject[]): Promise<Organized['devices']> {

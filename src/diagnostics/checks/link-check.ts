@@ -18,7 +18,7 @@ export class LinkCheck {
   constructor(
     private readonly catalog: Catalog,
     private readonly access: Access,
-    private readonly gate: ReadGate,
+    private readonly readGate: ReadGate,
     private readonly references: References,
   ) {}
 
@@ -43,7 +43,7 @@ export class LinkCheck {
   }
 
   private aliases(caller: Caller): Finding[] {
-    return this.gate.below(caller, 'alias', 'state').flatMap(({ id, alias, writable }): Finding[] => {
+    return this.readGate.below(caller, 'alias', 'state').flatMap(({ id, alias, writable }): Finding[] => {
       const targets = alias ? [alias.readId, ...(writable ? [alias.writeId] : [])] : [];
       const message = targets.map((target) => this.faultOf(caller, target)).find(Boolean);
       const nextStep = 'Point common.alias.id at a state with set_object, or delete the alias after find_usages.';
@@ -54,7 +54,7 @@ export class LinkCheck {
   private faultOf(caller: Caller, targetId: string): string | undefined {
     if (!targetId) return 'It has no target.';
     if (!this.catalog.get(targetId)) return `Its target ${targetId} does not exist.`;
-    const target = this.gate.find(caller, targetId);
+    const target = this.readGate.find(caller, targetId);
     return target && (target.type !== 'state' || target.alias)
       ? `Its target ${targetId} is not a plain state.`
       : undefined;

@@ -1,5 +1,5 @@
 import type { LogLine } from '../../iobroker/log-lines.js';
-import { excerptOf } from '../log-reader.js';
+import { excerptOf } from '../../system/log-reader.js';
 import type { Finding } from './finding.js';
 
 const REPEATS = 3;

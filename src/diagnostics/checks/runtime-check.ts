@@ -2,12 +2,12 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '../../access/caller.js';
 import { ReadGate } from '../../access/read-gate.js';
 import { textOf } from '../../common/json.js';
-import { StateValues } from '../../installation/states/state-values.js';
-import { type InstanceView, Inventory } from '../../installation/system/inventory.js';
-import { Repository } from '../../installation/system/repository.js';
+import { StateValues } from '../../states/state-values.js';
+import { type InstanceView, Inventory } from '../../system/inventory.js';
+import { Repository } from '../../system/repository.js';
 import { ObjectsDb } from '../../iobroker/objects-db.js';
-import type { Gaps } from '../gaps.js';
-import { kindOf } from '../instance-kind.js';
+import type { Gaps } from '../../common/gaps.js';
+import { kindOf } from '../../system/instance-kind.js';
 import type { Finding } from './finding.js';
 
 const DISK_PERCENT = { warning: 10, error: 5 };
@@ -27,7 +27,7 @@ function isNewer(offered: string, installed: string): boolean {
 @Injectable()
 export class RuntimeCheck {
   constructor(
-    private readonly gate: ReadGate,
+    private readonly readGate: ReadGate,
     private readonly inventory: Inventory,
     private readonly repository: Repository,
     private readonly values: StateValues,
@@ -113,7 +113,7 @@ export class RuntimeCheck {
       return finding('error', 'stopped', 'It is enabled but not running.', nextStep);
     }
     // Servers keep the list of their clients in this state, and having none is no fault.
-    if (connected !== false || this.gate.find(caller, `${id}.info.connection`)?.valueType !== 'boolean') return [];
+    if (connected !== false || this.readGate.find(caller, `${id}.info.connection`)?.valueType !== 'boolean') return [];
     const nextStep = `Read get_logs, adapter ${id}; check the device, its address and the login.`;
     return finding('warning', 'disconnected', 'It is not connected to its device or service.', nextStep);
   }

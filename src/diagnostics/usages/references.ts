@@ -5,11 +5,11 @@ import { Catalog } from '../../catalog/catalog.js';
 import { type Entry, membersOf, nameOf } from '../../catalog/entry.js';
 import { isRecord, textOf, textsOf } from '../../common/json.js';
 import { LIMITS } from '../../common/limits.js';
-import { activeMembers, Reach } from '../../installation/gate/reach.js';
-import { copiedIdsOf } from '../../installation/gate/scene-members.js';
+import { activeMembers, Reach } from '../../changes/reach.js';
+import { copiedIdsOf } from '../../changes/scene-members.js';
 import { ObjectsDb } from '../../iobroker/objects-db.js';
-import type { Gaps } from '../gaps.js';
-import { couldReach, scanSource, type SourceUse } from './source-scan.js';
+import type { Gaps } from '../../common/gaps.js';
+import { couldReach, scanSource, type SourceUse } from '../../references/script-links.js';
 
 export type Covers = (id: string) => boolean;
 
@@ -40,7 +40,7 @@ export interface AliasUsage extends Usage {
 export class References {
   constructor(
     private readonly catalog: Catalog,
-    private readonly gate: ReadGate,
+    private readonly readGate: ReadGate,
     private readonly reach: Reach,
     private readonly objects: ObjectsDb,
   ) {}
@@ -49,7 +49,7 @@ export class References {
   async scripts(caller: Caller, covers: Covers, candidates: string[], gaps: Gaps): Promise<ScriptUsage[]> {
     const isIndirect = (text: string): boolean =>
       this.catalog.get(text)?.type !== 'state' && couldReach(text, candidates);
-    const matches = this.gate.below(caller, 'script', 'script').flatMap((script) => {
+    const matches = this.readGate.below(caller, 'script', 'script').flatMap((script) => {
       const literals = textsOf(script.extra.mentions).filter((text) => covers(text) || isIndirect(text));
       return literals.length > 0 ? [{ script, literals }] : [];
     });
@@ -68,7 +68,7 @@ export class References {
   }
 
   scenes(caller: Caller, covers: Covers): SceneUsage[] {
-    return this.gate.below(caller, 'scene', 'state').flatMap((scene) => {
+    return this.readGate.below(caller, 'scene', 'state').flatMap((scene) => {
       const { sceneMembers, sceneTriggers, enabled } = scene.extra;
       const members = Array.isArray(sceneMembers) ? sceneMembers.filter(isRecord) : [];
       return this.byUse(scene, covers, {
@@ -81,7 +81,7 @@ export class References {
   }
 
   aliases(caller: Caller, covers: Covers): AliasUsage[] {
-    return this.gate.below(caller, 'alias', 'state').flatMap((entry) => {
+    return this.readGate.below(caller, 'alias', 'state').flatMap((entry) => {
       const { readId = '', writeId = '' } = entry.alias ?? {};
       // A read-only alias writes nothing, but a write target of its own still depends on that state.
       const writes = entry.writable || writeId !== readId ? [writeId] : [];
@@ -90,7 +90,7 @@ export class References {
   }
 
   enums(caller: Caller, covers: Covers): Usage[] {
-    return this.gate
+    return this.readGate
       .below(caller, 'enum', 'enum')
       .map((entry) => this.usage(entry, membersOf(entry).filter(covers)))
       .filter(({ ids }) => ids.length > 0);

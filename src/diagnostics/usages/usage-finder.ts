@@ -10,7 +10,7 @@ import { isRecord } from '../../common/json.js';
 import { LIMITS } from '../../common/limits.js';
 import { takeFitting } from '../../common/paging.js';
 import { quote } from '../../common/text.js';
-import { Gaps } from '../gaps.js';
+import { Gaps } from '../../common/gaps.js';
 import { type AliasUsage, References, type SceneUsage, type ScriptUsage, type Usage } from './references.js';
 import { type ViewUsage, VisProjects } from './vis-projects.js';
 
@@ -53,20 +53,20 @@ export class UsageFinder {
   constructor(
     private readonly catalog: Catalog,
     private readonly access: Access,
-    private readonly gate: ReadGate,
+    private readonly readGate: ReadGate,
     private readonly references: References,
     private readonly vis: VisProjects,
   ) {}
 
   async report(caller: Caller, typed: string): Promise<UsageReport> {
-    const id = this.idOf(caller, this.gate.find(caller, typed) ? typed : typed.trim().replace(/\.\*?$/, ''));
+    const id = this.idOf(caller, this.readGate.find(caller, typed) ? typed : typed.trim().replace(/\.\*?$/, ''));
     if (!id || id.includes('*')) {
       const hint = 'Pass one id without a wildcard. Everything below it is included.';
       throw new Failure('invalid_argument', `${quote(typed)} is not an id.`, hint);
     }
     const usages = await this.of(caller, id, true);
     const exists = this.entriesOf(caller, id, true).length > 0;
-    const missing = exists || usages.total > 0 ? undefined : attempt(() => this.gate.object(caller, id));
+    const missing = exists || usages.total > 0 ? undefined : attempt(() => this.readGate.object(caller, id));
     return { id, exists, ...usages, near: missing instanceof Failure ? missing.details.near : undefined };
   }
 
@@ -77,7 +77,7 @@ export class UsageFinder {
     // An id that is gone can be named. One that exists unseen by this caller cannot.
     const covers = (id: string): boolean =>
       (withChildren ? isWithin(id, root) : id === root) &&
-      (!this.catalog.get(id) || this.gate.find(caller, id) !== undefined);
+      (!this.catalog.get(id) || this.readGate.find(caller, id) !== undefined);
     const candidates = [root, ...entries.slice(0, LIMITS.objectsPerDelete).map(({ id }) => id)].filter(covers);
     await gaps.tolerate('Scripts, scenes, aliases and enums', () =>
       this.access.require(caller, 'object.list', 'list objects'),
@@ -104,11 +104,11 @@ export class UsageFinder {
   }
 
   private idOf(caller: Caller, typed: string): string {
-    return this.gate.find(caller, typed)?.id ?? typed.trim().normalize();
+    return this.readGate.find(caller, typed)?.id ?? typed.trim().normalize();
   }
 
   private entriesOf(caller: Caller, id: string, withChildren: boolean): Entry[] {
-    const own = this.gate.find(caller, id);
-    return [...(own ? [own] : []), ...(withChildren ? this.gate.below(caller, id) : [])];
+    const own = this.readGate.find(caller, id);
+    return [...(own ? [own] : []), ...(withChildren ? this.readGate.below(caller, id) : [])];
   }
 }

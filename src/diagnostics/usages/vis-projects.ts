@@ -4,9 +4,9 @@ import type { Caller } from '../../access/caller.js';
 import { Catalog } from '../../catalog/catalog.js';
 import { isRecord, jsonOrUndefined } from '../../common/json.js';
 import { LIMITS } from '../../common/limits.js';
-import { FileReader } from '../../installation/files/file-reader.js';
+import { FileReader } from '../../files/file-reader.js';
 import { FilesDb } from '../../iobroker/files-db.js';
-import type { Gaps } from '../gaps.js';
+import type { Gaps } from '../../common/gaps.js';
 
 const STORAGES = ['vis.0', 'vis-2.0'];
 const VIEWS_FILE = 'vis-views.json';

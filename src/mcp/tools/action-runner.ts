@@ -5,7 +5,7 @@ import { holdsSecret } from '../../access/secrets.js';
 import { Catalog } from '../../catalog/catalog.js';
 import { asFailure, Failure } from '../../common/failure.js';
 import { isRecord, type JsonRecord, textOf } from '../../common/json.js';
-import { DryRun } from '../../installation/gate/write-gate.js';
+import { DryRun } from '../../changes/write-gate.js';
 import { Log } from '../../iobroker/log.js';
 import { Journal } from '../../journal/journal.js';
 import { Settings } from '../../settings/settings.js';

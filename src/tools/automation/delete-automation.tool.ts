@@ -1,6 +1,6 @@
 import type { Caller } from '../../access/caller.js';
-import { AutomationWriter } from '../../automation/rules/automation-writer.js';
-import { isTimerId, TimerBook } from '../../automation/timers/timer-book.js';
+import { AutomationWriter } from '../../rules/automation-writer.js';
+import { isTimerId, TimerBook } from '../../timers/timer-book.js';
 import { Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 

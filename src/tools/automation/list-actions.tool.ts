@@ -1,5 +1,5 @@
 import type { Caller } from '../../access/caller.js';
-import { ActionLog, type ActionPage } from '../../installation/undo/action-log.js';
+import { ActionLog, type ActionPage } from '../../journal/action-log.js';
 import { OUTCOMES } from '../../journal/action-record.js';
 import { Choice, Cursor, Integer, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';

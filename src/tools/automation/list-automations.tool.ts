@@ -1,6 +1,6 @@
 import type { Caller } from '../../access/caller.js';
-import { Automations } from '../../automation/rules/automations.js';
-import { isTimerId, TimerBook } from '../../automation/timers/timer-book.js';
+import { Automations } from '../../rules/automations.js';
+import { isTimerId, TimerBook } from '../../timers/timer-book.js';
 import { Cursor, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 

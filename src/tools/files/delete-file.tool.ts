@@ -1,5 +1,5 @@
 import type { Caller } from '../../access/caller.js';
-import { FileWriter } from '../../installation/files/file-writer.js';
+import { FileWriter } from '../../files/file-writer.js';
 import { Flag, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 

@@ -1,5 +1,5 @@
 import type { Caller } from '../../access/caller.js';
-import { FileReader } from '../../installation/files/file-reader.js';
+import { FileReader } from '../../files/file-reader.js';
 import { Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 

@@ -1,5 +1,5 @@
 import type { Caller } from '../../access/caller.js';
-import { type FileList, FileReader } from '../../installation/files/file-reader.js';
+import { type FileList, FileReader } from '../../files/file-reader.js';
 import { Cursor, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 

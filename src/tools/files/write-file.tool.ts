@@ -1,6 +1,6 @@
 import type { Caller } from '../../access/caller.js';
 import { LIMITS } from '../../common/limits.js';
-import { FileWriter } from '../../installation/files/file-writer.js';
+import { FileWriter } from '../../files/file-writer.js';
 import { Flag, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 

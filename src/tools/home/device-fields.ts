@@ -1,5 +1,5 @@
 import { LIMITS } from '../../common/limits.js';
-import { FIELDS } from '../../control/wishes.js';
+import { FIELDS } from '../../control/requested-values.js';
 import type { Value } from '../../devices/slots/slot.js';
 import { Scalar, Text, TextList } from '../../mcp/tools/fields.js';
 

@@ -1,5 +1,5 @@
 import type { Caller } from '../../access/caller.js';
-import { type Changes, RecentChanges } from '../../devices/changes/recent-changes.js';
+import { type Changes, RecentChanges } from '../../devices/recent/recent-changes.js';
 import { Cursor, Integer, Text, TextList } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 

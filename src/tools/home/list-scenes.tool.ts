@@ -1,5 +1,5 @@
 import type { Caller } from '../../access/caller.js';
-import { type SceneList, Scenes } from '../../automation/scenes.js';
+import { type SceneList, Scenes } from '../../scenes/scenes.js';
 import { Cursor } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 

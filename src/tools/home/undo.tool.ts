@@ -1,5 +1,5 @@
 import type { Caller } from '../../access/caller.js';
-import { Undoer, type Undone } from '../../installation/undo/undoer.js';
+import { Undoer, type Undone } from '../../changes/undo/undoer.js';
 import { Flag, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 

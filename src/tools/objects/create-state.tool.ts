@@ -1,5 +1,5 @@
 import type { Caller } from '../../access/caller.js';
-import { ObjectWriter } from '../../installation/objects/object-writer.js';
+import { ObjectWriter } from '../../objects/object-writer.js';
 import { AnyValue, Choice, Decimal, Flag, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 

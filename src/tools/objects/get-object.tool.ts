@@ -1,5 +1,5 @@
 import type { Caller } from '../../access/caller.js';
-import { type ObjectPage, ObjectReader } from '../../installation/objects/object-reader.js';
+import { type ObjectPage, ObjectReader } from '../../objects/object-reader.js';
 import { Cursor, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 

@@ -1,5 +1,5 @@
 import type { Caller } from '../../access/caller.js';
-import { ObjectSearch, type SearchPage } from '../../installation/objects/object-search.js';
+import { ObjectSearch, type SearchPage } from '../../objects/object-search.js';
 import { Cursor, Integer, Language, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 

@@ -1,6 +1,6 @@
 import type { Caller } from '../../access/caller.js';
 import type { JsonRecord } from '../../common/json.js';
-import { ObjectWriter, type SavedObject } from '../../installation/objects/object-writer.js';
+import { ObjectWriter, type SavedObject } from '../../objects/object-writer.js';
 import { AnyObject, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 

@@ -1,6 +1,6 @@
 import type { Caller } from '../../access/caller.js';
 import { LIMITS } from '../../common/limits.js';
-import { StateReader, type StatesPage } from '../../installation/states/state-reader.js';
+import { StateReader, type StatesPage } from '../../states/state-reader.js';
 import { Cursor, Integer, TextList } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 

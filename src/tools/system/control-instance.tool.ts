@@ -4,7 +4,7 @@ import {
   type InstanceAction,
   InstanceController,
   type InstanceResult,
-} from '../../diagnostics/instance-controller.js';
+} from '../../system/instance-controller.js';
 import { Choice, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 

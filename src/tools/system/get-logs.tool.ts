@@ -1,5 +1,5 @@
 import type { Caller } from '../../access/caller.js';
-import { type LogPage, Logs } from '../../installation/logs/logs.js';
+import { type LogPage, Logs } from '../../system/logs.js';
 import { LOG_LEVELS } from '../../iobroker/log.js';
 import { ChoiceList, Cursor, Integer, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';

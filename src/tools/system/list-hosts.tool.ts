@@ -1,5 +1,5 @@
 import type { Caller } from '../../access/caller.js';
-import { type HostView, Inventory } from '../../installation/system/inventory.js';
+import { type HostView, Inventory } from '../../system/inventory.js';
 import { NoInput, Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 
 @Tool({

@@ -1,5 +1,5 @@
 import type { Caller } from '../../access/caller.js';
-import { Pinger, type PingResult } from '../../diagnostics/pinger.js';
+import { Pinger, type PingResult } from '../../system/pinger.js';
 import { Integer, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 

@@ -1,5 +1,5 @@
 import type { Caller } from '../../access/caller.js';
-import { Repository, type RepositoryPage } from '../../installation/system/repository.js';
+import { Repository, type RepositoryPage } from '../../system/repository.js';
 import { Cursor, Flag, Integer, Language, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 

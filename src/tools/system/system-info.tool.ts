@@ -1,5 +1,5 @@
 import type { Caller } from '../../access/caller.js';
-import { Inventory, type SystemInfo } from '../../installation/system/inventory.js';
+import { Inventory, type SystemInfo } from '../../system/inventory.js';
 import { NoInput, Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 
 @Tool({

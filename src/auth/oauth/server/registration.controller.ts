@@ -22,21 +22,21 @@ export class RegistrationController {
   ) {}
 
   @Post(['oauth/register', 'register'])
-  async register(@Body() wish: unknown, @Ip() address: string): Promise<JsonRecord> {
+  async register(@Body() wanted: unknown, @Ip() address: string): Promise<JsonRecord> {
     if (!this.settings.oauthDynamicRegistration)
       throw new Refusal(403, 'access_denied', 'Self-registration is off. An administrator must add the client.');
     await this.limits.count('registrations', address);
-    if (!isRecord(wish)) throw new Refusal(400, 'invalid_client_metadata', 'Send a JSON object.');
-    const method = AUTH_METHODS.find((name) => name === (wish.token_endpoint_auth_method ?? 'none'));
+    if (!isRecord(wanted)) throw new Refusal(400, 'invalid_client_metadata', 'Send a JSON object.');
+    const method = AUTH_METHODS.find((name) => name === (wanted.token_endpoint_auth_method ?? 'none'));
     if (!method) {
       const problem = `token_endpoint_auth_method must be one of ${AUTH_METHODS.join(', ')}.`;
       throw new Refusal(400, 'invalid_client_metadata', problem);
     }
-    const redirectUris = attempt(() => checkRedirectUris(wish.redirect_uris));
+    const redirectUris = attempt(() => checkRedirectUris(wanted.redirect_uris));
     if (redirectUris instanceof Failure)
       throw new Refusal(400, 'invalid_redirect_uri', `${redirectUris.message} ${redirectUris.hint}`);
     const { id, name, secret, createdAt } = await this.clients.add(
-      { name: textOf(wish.client_name), redirectUris, confidential: method !== 'none' },
+      { name: textOf(wanted.client_name), redirectUris, confidential: method !== 'none' },
       'self-registered',
     );
     return {

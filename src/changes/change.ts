@@ -1,0 +1,82 @@
+import type { FileAcl } from '../access/access.js';
+import type { Entry } from '../catalog/entry.js';
+import type { FilePath } from '../iobroker/files-db.js';
+import type { LogLevel } from '../iobroker/log.js';
+import type { StateWrite } from '../iobroker/states-db.js';
+import type { Wording } from '../journal/approvals.js';
+import type { TimerRecord } from '../journal/timer-record.js';
+
+export interface StateChange {
+  kind: 'state';
+  /** The state as addressed, which may be an alias, and the value in its terms. */
+  entry: Entry;
+  value: ioBroker.StateValue;
+  /** The state that stores it, and what it stores. */
+  target: Entry;
+  write: StateWrite;
+}
+
+export interface ObjectWrite {
+  kind: 'object';
+  before?: ioBroker.Object;
+  after: ioBroker.Object;
+  /** Set on a script that was compiled from a rule: it needs no `allowScripts`, and these are all that it can write. */
+  generated?: { writes: StateChange[] };
+  /** It puts back what stood there before, which needs no more permission to be code than it did then. */
+  restores?: true;
+  /** Why undo cannot take it back. */
+  irreversible?: string;
+}
+
+interface ObjectDelete {
+  kind: 'object-delete';
+  entry: Entry;
+}
+
+interface StateDelete {
+  kind: 'state-delete';
+  entry: Entry;
+}
+
+export interface TimerChange {
+  kind: 'timer';
+  id: string;
+  before?: TimerRecord;
+  after?: TimerRecord;
+  /** What it is going to write, and when. */
+  writes: StateChange[];
+  when?: Wording;
+}
+
+interface LogEntry {
+  kind: 'log';
+  level: LogLevel;
+  message: string;
+}
+
+export interface ExistingFile {
+  path: FilePath;
+  isDir: boolean;
+  acl?: FileAcl;
+}
+
+export type FileChange =
+  | { kind: 'file'; path: FilePath; content: Buffer; replaces?: ExistingFile }
+  | { kind: 'file-delete'; file: ExistingFile }
+  | { kind: 'file-rename'; file: ExistingFile; contents: ExistingFile[]; to: FilePath }
+  | { kind: 'folder'; path: FilePath };
+
+/** One step that alters the installation. */
+export type Change = StateChange | StateDelete | ObjectWrite | ObjectDelete | FileChange | TimerChange | LogEntry;
+
+export function formatPath({ storage, name }: FilePath): string {
+  return name ? `${storage}/${name}` : storage;
+}
+
+export function subjectOf(change: Change): string {
+  if (change.kind === 'timer') return change.id;
+  if (change.kind === 'log') return 'log';
+  if ('entry' in change) return change.entry.id;
+  if ('after' in change) return change.after._id;
+  return formatPath('file' in change ? change.file.path : change.path);
+}

@@ -1,0 +1,96 @@
+import { Injectable } from '@nestjs/common';
+import { Access } from '../access/access.js';
+import type { Caller } from '../access/caller.js';
+import { Policy } from '../access/policy.js';
+import { Catalog } from '../catalog/catalog.js';
+import { jsonLength } from '../common/json.js';
+import { badCursor, PAGE_CHARACTERS } from '../common/paging.js';
+import { fold } from '../common/text.js';
+import { localTime, parseTime } from '../common/time.js';
+import type { ActionRecord, ChangeSummary } from './action-record.js';
+import { Journal } from './journal.js';
+
+// One call looks this far for matches, and hands back a cursor if it has not filled its page by then.
+const RECORDS_SEARCHED = 20_000;
+
+export interface ActionFilter {
+  since?: string;
+  /** Part of a target, tool, user or client. */
+  query?: string;
+  outcome?: string;
+  limit: number;
+  cursor?: string;
+}
+
+export type ActionView = Omit<ActionRecord, 'at' | 'bytes'> & { time: string; ts: number };
+
+export interface ActionPage {
+  actions: ActionView[];
+  nextCursor?: string;
+}
+
+function present({ at, bytes: _bytes, ...rest }: ActionRecord): ActionView {
+  return { ...rest, time: localTime(at), ts: at };
+}
+
+/** The journal as one caller may read it: their own actions, or everyone's for an administrator. */
+@Injectable()
+export class ActionLog {
+  constructor(
+    private readonly journal: Journal,
+    private readonly catalog: Catalog,
+    private readonly access: Access,
+    private readonly policy: Policy,
+  ) {}
+
+  list(caller: Caller, filter: ActionFilter): Promise<ActionPage> {
+    return this.search(filter, (record) => this.viewOf(caller, record));
+  }
+
+  /** For the console, from which nothing is hidden. */
+  listForOwner(filter: ActionFilter): Promise<ActionPage> {
+    return this.search(filter, present);
+  }
+
+  private async search(
+    { since, query = '', outcome, limit, cursor }: ActionFilter,
+    viewOf: (record: ActionRecord) => ActionView | undefined,
+  ): Promise<ActionPage> {
+    if (cursor && !/^[\da-z]{16}$/.test(cursor)) throw badCursor(cursor);
+    const [from, wanted] = [since ? parseTime(since).at : 0, fold(query)];
+    const actions: ActionView[] = [];
+    let [searched, characters, last] = [0, 0, cursor];
+    for await (const record of this.journal.newestFirst(cursor || undefined)) {
+      if (record.at < from) break;
+      const view = outcome && record.outcome !== outcome ? undefined : viewOf(record);
+      const isMatch =
+        view &&
+        (!wanted ||
+          fold(
+            [view.tool, view.user, view.client, view.target, ...view.changes.map(({ target }) => target)].join(' '),
+          ).includes(wanted));
+      characters += isMatch ? jsonLength(view) : 0;
+      const isFull = isMatch && (actions.length >= limit || (actions.length > 0 && characters > PAGE_CHARACTERS));
+      if (isFull || ++searched > RECORDS_SEARCHED) return { actions, nextCursor: last };
+      if (isMatch) actions.push(view);
+      last = record.id;
+    }
+    return { actions };
+  }
+
+  /** Undefined for another user's action, and for one that touches anything hidden. */
+  viewOf(caller: Caller, record: ActionRecord): ActionView | undefined {
+    const { changes } = record;
+    if (record.user !== caller.user && !this.access.isAdministrator(caller)) return undefined;
+    const isHidden = changes.some(({ target }) => this.policy.isHidden(target)) || this.policy.isHidden(record.target);
+    if (isHidden || (this.policy.hidesAnything && this.policy.mentionsHidden(JSON.stringify(record)))) return undefined;
+    return { ...present(record), changes: changes.map((change) => this.readable(caller, change)) };
+  }
+
+  private readable(caller: Caller, change: ChangeSummary): ChangeSummary {
+    const entry = this.catalog.get(change.target);
+    const mayRead =
+      !entry || (change.kind === 'state' ? this.access.canReadState(caller, entry) : this.access.canSee(caller, entry));
+    return mayRead ? change : { kind: change.kind, target: change.target };
+  }
+}

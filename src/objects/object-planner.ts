@@ -1,0 +1,64 @@
+import { Injectable } from '@nestjs/common';
+import { Access, forbidden } from '../access/access.js';
+import type { Caller } from '../access/caller.js';
+import { Policy } from '../access/policy.js';
+import { ReadGate } from '../access/read-gate.js';
+import { Catalog } from '../catalog/catalog.js';
+import { membersOf, toEntry } from '../catalog/entry.js';
+import { isRecord, type JsonRecord, textsOf } from '../common/json.js';
+import { ObjectsDb } from '../iobroker/objects-db.js';
+import type { ObjectWrite } from '../changes/change.js';
+import { mergeObject } from './merge-object.js';
+import { checkNewId } from './object-shape.js';
+
+const FALLBACK_ACL = {
+  owner: 'system.user.admin',
+  ownerGroup: 'system.group.administrator',
+  object: 0x664,
+  state: 0x664,
+};
+
+/** Works out the object that an edit would store. It starts from the database, never from the index. */
+@Injectable()
+export class ObjectPlanner {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly access: Access,
+    private readonly readGate: ReadGate,
+    private readonly policy: Policy,
+    private readonly db: ObjectsDb,
+  ) {}
+
+  async plan(
+    caller: Caller,
+    typedId: string,
+    edit: JsonRecord | ((before?: ioBroker.Object) => JsonRecord),
+  ): Promise<ObjectWrite> {
+    const id = this.readGate.find(caller, typedId)?.id ?? typedId.trim().normalize();
+    if (this.policy.isHidden(id)) throw forbidden(caller, `change ${id}`);
+    if (!this.catalog.get(id)) checkNewId(id);
+    const before = await this.db.get(id);
+    if (before && !this.access.canSee(caller, toEntry(id, before))) throw forbidden(caller, `change ${id}`);
+    const after = mergeObject(id, before, typeof edit === 'function' ? edit(before) : edit, (masked) =>
+      before?.type === 'enum' ? masked : this.policy.scrub(masked),
+    );
+    if (before?.type === 'enum' && !this.access.seesEverything(caller)) this.keepUnseenMembers(caller, before, after);
+    if (!before)
+      after.acl = { ...this.aclForNew(caller, after.type), ...(this.access.isAdministrator(caller) && after.acl) };
+    return { kind: 'object', before, after };
+  }
+
+  /** The caller was never shown these members, so leaving them out is no request to remove them. */
+  private keepUnseenMembers(caller: Caller, before: ioBroker.Object, after: ioBroker.Object): void {
+    const unseen = membersOf(toEntry(before._id, before)).filter((id) => !this.readGate.find(caller, id));
+    const common = after.common as JsonRecord;
+    if (unseen.length > 0) common.members = [...new Set([...textsOf(common.members), ...unseen])];
+  }
+
+  private aclForNew(caller: Caller, type: string): ioBroker.StateACL {
+    const configured = this.catalog.get('system.config')?.extra.defaultNewAcl;
+    const { owner, ownerGroup, object, state } = { ...FALLBACK_ACL, ...(isRecord(configured) && configured) };
+    const acl = { owner: this.access.isAdministrator(caller) ? owner : caller.user, ownerGroup, object };
+    return (type === 'state' ? { ...acl, state } : acl) as ioBroker.StateACL;
+  }
+}

@@ -1,0 +1,85 @@
+import { Injectable } from '@nestjs/common';
+import type { Caller } from '../access/caller.js';
+import { Catalog } from '../catalog/catalog.js';
+import { nameOf } from '../catalog/entry.js';
+import { Failure } from '../common/failure.js';
+import { textOf } from '../common/json.js';
+import { DeviceController } from '../control/device-controller.js';
+import { DevicePlanner, type DeviceRequest, type Plans, writesOf } from '../control/device-planner.js';
+import { resolvedSelection } from '../control/selection.js';
+import { isGuardedType } from '../devices/model/device-types.js';
+import type { TimerRecord } from '../journal/timer-record.js';
+import { SceneRunner } from '../scenes/scene-runner.js';
+import { type Due, dueOf, type When } from './due.js';
+import { durationOf, RevertTimers } from './revert-timers.js';
+import { TimerBook } from './timer-book.js';
+
+export interface TimedRequest extends DeviceRequest {
+  /** How long until it goes back to how it was. */
+  for?: string;
+}
+
+/** Controls devices and runs scenes, now or by a timer. */
+@Injectable()
+export class Commands {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly planner: DevicePlanner,
+    private readonly controller: DeviceController,
+    private readonly scenes: SceneRunner,
+    private readonly timers: TimerBook,
+    private readonly reverts: RevertTimers,
+  ) {}
+
+  async controlDevice(caller: Caller, request: TimedRequest & When): Promise<object> {
+    const due = dueOf(request);
+    const span = request.for?.trim();
+    if (span) durationOf(span);
+    const planned = await this.planner.plan(caller, request);
+    if (due) return this.later(caller, { ...request, for: span || undefined }, planned, due);
+    if (!span) return this.controller.carryOut(caller, planned);
+    const { plans, changes, timer } = await this.reverts.plan(caller, planned.plans, span);
+    return { ...(await this.controller.carryOut(caller, { ...planned, plans }, changes)), timer };
+  }
+
+  async runScene(caller: Caller, request: { scene: string } & When): Promise<object> {
+    const due = dueOf(request);
+    if (!due) return this.scenes.run(caller, request.scene);
+    const change = await this.scenes.plan(caller, request.scene);
+    return this.timers.set(caller, due, {
+      request: { scene: change.entry.id },
+      label: nameOf(change.entry, this.catalog.language),
+      writes: [change],
+    });
+  }
+
+  /** Plans the stored request anew, so that rights, policy and steps such as "+10" apply as they are now. */
+  fire(caller: Caller, timer: TimerRecord): Promise<object> {
+    if (timer.returns) return this.reverts.fire(caller, timer);
+    return timer.tool === 'run_scene'
+      ? this.scenes.run(caller, textOf(timer.request.scene))
+      : this.controlDevice(caller, timer.request as unknown as TimedRequest);
+  }
+
+  private async later(caller: Caller, request: TimedRequest, { plans, skipped }: Plans, due: Due): Promise<object> {
+    const able = plans.filter(({ writes }) => !(writes instanceof Failure));
+    const guarded = able.find(({ status }) => isGuardedType(status.device.type));
+    if (guarded && (request.for ?? request.set.toggle)) {
+      throw new Failure(
+        'unsupported',
+        `${guarded.card.name} is guarded, and what for or toggle would write to it then cannot be approved now.`,
+        'Set a timer for each step.',
+      );
+    }
+    const left = [
+      ...plans.flatMap(({ card, writes }) => (writes instanceof Failure ? [{ ...card, error: writes.message }] : [])),
+      ...skipped.map(({ reason, ...card }) => ({ ...card, error: reason })),
+    ];
+    const timer = await this.timers.set(caller, due, {
+      request: { ...resolvedSelection(request, plans), set: request.set, for: request.for },
+      label: `${able.map(({ card }) => card.name).join(', ')}: ${JSON.stringify(request.set)}${request.for ? ` for ${request.for}` : ''}`,
+      writes: able.flatMap(writesOf),
+    });
+    return { ...timer, skipped: left.length > 0 ? left : undefined };
+  }
+}
