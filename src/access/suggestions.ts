@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { Access } from './access.js';
-import type { Caller } from './caller.js';
-import { ReadGate } from './read-gate.js';
 import { Catalog } from '../catalog/catalog.js';
 import type { Entry } from '../catalog/entry.js';
 import { Enums } from '../catalog/enums.js';
 import { Search } from '../catalog/search.js';
 import { fold } from '../common/text.js';
+import { Access } from './access.js';
+import type { Caller } from './caller.js';
+import { ReadGate } from './read-gate.js';
 
 export function containing(typed: string, choices: string[]): string[] {
   return choices.filter((choice) => fold(choice).includes(fold(typed)));

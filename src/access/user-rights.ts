@@ -1,5 +1,5 @@
-import { isRecord } from '../common/json.js';
 import { type Entry, membersOf } from '../catalog/entry.js';
+import { isRecord } from '../common/json.js';
 
 type Operation = 'list' | 'read' | 'write' | 'create' | 'delete';
 export type Permission =

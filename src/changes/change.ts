@@ -1,9 +1,9 @@
 import type { FileAcl } from '../access/access.js';
 import type { Entry } from '../catalog/entry.js';
+import type { Wording } from '../i18n/wording.js';
 import type { FilePath } from '../iobroker/files-db.js';
 import type { LogLevel } from '../iobroker/log.js';
 import type { StateWrite } from '../iobroker/states-db.js';
-import type { Wording } from '../journal/approvals.js';
 import type { TimerRecord } from '../journal/timer-record.js';
 
 export interface StateChange {

@@ -7,7 +7,8 @@ import { CORRECTIONS_KEY, type Entry, membersOf, toEntry } from '../catalog/entr
 import { lineage } from '../common/ids.js';
 import { isRecord, type JsonRecord, textsOf } from '../common/json.js';
 import { abbreviate, oneLine, quote, translate } from '../common/text.js';
-import type { GuardedChange, Wording } from '../journal/approvals.js';
+import type { Wording } from '../i18n/wording.js';
+import type { GuardedChange } from '../journal/approvals.js';
 import { Settings } from '../settings/settings.js';
 import type { Change, ObjectWrite, StateChange } from './change.js';
 import { activeMembers, Reach } from './reach.js';

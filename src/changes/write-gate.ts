@@ -9,12 +9,12 @@ import { OwnInstance } from '../iobroker/own-instance.js';
 import type { ActionOutcome, ChangeSummary } from '../journal/action-record.js';
 import { Approvals, type GuardedChange } from '../journal/approvals.js';
 import { Journal } from '../journal/journal.js';
-import { StepCapture } from './undo/step-capture.js';
-import type { Step } from './undo/step.js';
-import { summarize } from './undo/summary.js';
 import { ChangeApplier } from './change-applier.js';
 import { type Change, subjectOf } from './change.js';
 import { Guard } from './guard.js';
+import { StepCapture } from './undo/step-capture.js';
+import type { Step } from './undo/step.js';
+import { summarize } from './undo/summary.js';
 import { WriteRules } from './write-rules.js';
 
 /** Ends a dry run at the gate, so that no tool can go on as if it had changed something. */

@@ -7,9 +7,9 @@ import { Authentication, CurrentCaller } from '../auth/authentication.js';
 import { Logins } from '../auth/login/logins.js';
 import { Refusal } from '../auth/refusal.js';
 import type { JsonRecord } from '../common/json.js';
+import { sayFor } from '../i18n/request-language.js';
 import { type Approval, Approvals } from '../journal/approvals.js';
 import { type Html, html } from '../pages/html.js';
-import { sayFor } from '../pages/page-context.js';
 import { Pages } from '../pages/pages.js';
 
 /** Where a person approves a guarded change for a client that cannot ask them itself. */
@@ -35,18 +35,18 @@ export class ApprovalController {
     const say = sayFor(request);
     const body = html`
       <ul class="changes">
-        ${approval.changes.map(({ en, de }) => html`<li>${say(en, de)}</li>`)}
+        ${approval.changes.map((line) => html`<li>${say(line)}</li>`)}
       </ul>
       <dl class="facts">
-        <dt>${say('Asked by', 'Angefragt von')}</dt>
+        <dt>${say('approval.askedBy')}</dt>
         <dd>${approval.client}</dd>
-        <dt>${say('As user', 'Als Benutzer')}</dt>
+        <dt>${say('approval.asUser')}</dt>
         <dd>${approval.user.replace('system.user.', '')}</dd>
       </dl>
       ${approval.answer ? this.verdict(approval.answer.approved, request) : this.form(approval, request, response)}
     `;
     this.pages.send(request, response, {
-      title: say('May the assistant do this?', 'Darf der Assistent das tun?'),
+      title: say('approval.question'),
       body,
     });
   }
@@ -67,37 +67,20 @@ export class ApprovalController {
   private async find({ user }: Caller, id: string, request: Request): Promise<Approval> {
     const say = sayFor(request);
     const approval = await this.approvals.get(id);
-    if (!approval)
-      throw new Refusal(
-        404,
-        'not_found',
-        say(
-          'This request has expired or has been used. Ask the assistant again.',
-          'Diese Anfrage ist abgelaufen oder schon verwendet. Bitte den Assistenten erneut fragen.',
-        ),
-      );
+    if (!approval) throw new Refusal(404, 'not_found', say('approval.requestExpiredUsed'));
     if (approval.user === user || this.access.isAccountAdministrator(user)) return approval;
-    throw new Refusal(
-      403,
-      'forbidden',
-      say(
-        'Only the user who asked, or an administrator, can answer this.',
-        'Das kann nur der anfragende Benutzer oder ein Administrator beantworten.',
-      ),
-    );
+    throw new Refusal(403, 'forbidden', say('approval.onlyUserWhoAsked'));
   }
 
   private form({ id, expiresAt }: Approval, request: Request, response: Response): Html {
     const say = sayFor(request);
     const minutes = Math.ceil((expiresAt - Date.now()) / 60_000);
     return html`
-      <p class="muted">
-        ${say(`An approval holds for exactly this, once, within the next ${minutes} min.`, `Die Freigabe gilt genau hierfür, einmal, in den nächsten ${minutes} Min.`)}
-      </p>
+      <p class="muted">${say('approval.validity', { minutes })}</p>
       <form method="post" action="${this.pages.path(`/approvals/${id}`)}" class="actions">
         ${this.logins.csrfField(request, response)}
-        <button name="answer" value="decline">${say('Decline', 'Ablehnen')}</button>
-        <button name="answer" value="approve" class="primary">${say('Approve', 'Freigeben')}</button>
+        <button name="answer" value="decline">${say('approval.decline')}</button>
+        <button name="answer" value="approve" class="primary">${say('approval.approve')}</button>
       </form>
     `;
   }
@@ -105,11 +88,7 @@ export class ApprovalController {
   private verdict(approved: boolean, request: Request): Html {
     const say = sayFor(request);
     return approved
-      ? html`<p class="notice good" role="status">
-          ${say('Approved. Tell the assistant to go ahead.', 'Freigegeben. Jetzt dem Assistenten sagen, dass er fortfahren kann.')}
-        </p>`
-      : html`<p class="notice" role="status">
-          ${say('Declined. Nothing will be changed.', 'Abgelehnt. Es wird nichts geändert.')}
-        </p>`;
+      ? html`<p class="notice good" role="status">${say('approval.approved')}</p>`
+      : html`<p class="notice" role="status">${say('approval.declined')}</p>`;
   }
 }

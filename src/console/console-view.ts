@@ -3,16 +3,17 @@ import type { Request, Response } from 'express';
 import { DateTime } from 'luxon';
 import { callers } from '../auth/authentication.js';
 import { Logins } from '../auth/login/logins.js';
+import { languageOf, sayFor } from '../i18n/request-language.js';
+import type { Say } from '../i18n/wording.js';
 import { type Html, html } from '../pages/html.js';
-import { languageOf, type Say, sayFor } from '../pages/page-context.js';
 import { Pages } from '../pages/pages.js';
 
-const SECTIONS = [
-  ['', 'Connect', 'Verbinden'],
-  ['/home', 'Home', 'Zuhause'],
-  ['/access', 'Access', 'Zugang'],
-  ['/activity', 'Activity', 'Aktivität'],
-] as const;
+const SECTIONS = {
+  '': 'section.connect',
+  '/home': 'section.home',
+  '/access': 'section.access',
+  '/activity': 'section.activity',
+} as const;
 
 export type Tone = 'good' | 'warn' | 'bad' | 'plain';
 
@@ -66,7 +67,7 @@ export class ConsoleView {
   /** In the installation's time zone. */
   time(at: number | string | null): string {
     if (at === null) return '–';
-    return DateTime.fromJSDate(new Date(at)).toFormat(this.say('d MMM yyyy, HH:mm:ss', 'dd.MM.yyyy, HH:mm:ss'), {
+    return DateTime.fromJSDate(new Date(at)).toFormat(this.say('format.dateTime'), {
       locale: languageOf(this.request),
     });
   }
@@ -88,29 +89,29 @@ export class ConsoleView {
     const { say } = this;
     return html`<div class="copyable">
       <pre tabindex="0"><code>${text}</code></pre>
-      <button type="button" class="small" data-copied="${say('Copied', 'Kopiert')}">${say('Copy', 'Kopieren')}</button>
+      <button type="button" class="small" data-copied="${say('console.copied')}">${say('console.copy')}</button>
     </div>`;
   }
 
-  show(section: (typeof SECTIONS)[number][0], body: Html, status?: number): void {
+  show(section: keyof typeof SECTIONS, body: Html, status?: number): void {
     const { say } = this;
-    const links = SECTIONS.map(
-      ([path, en, de]) =>
+    const links = Object.entries(SECTIONS).map(
+      ([path, title]) =>
         html`<a href="${this.path(`/console${path}`)}" aria-current="${path === section ? 'page' : 'false'}"
-          >${say(en, de)}</a
+          >${say(title)}</a
         >`,
     );
-    const [, en, de] = SECTIONS.find(([path]) => path === section)!;
+
     const signOut = this.button(
       '/logout',
-      `${say('Sign out', 'Abmelden')} (${bareUser(callers.get(this.request)?.user ?? '')})`,
+      `${say('console.signOut')} (${bareUser(callers.get(this.request)?.user ?? '')})`,
     );
     const header = html`<nav>${links}</nav>
       ${signOut}`;
     this.pages.send(this.request, this.response, {
-      title: say<string>(en, de),
+      title: say(SECTIONS[section]),
       header,
-      body: html`<h1>${say<string>(en, de)}</h1>
+      body: html`<h1>${say(SECTIONS[section])}</h1>
         ${body}`,
       scripts: ['console.js'],
       status,

@@ -12,8 +12,8 @@ import { Access } from '../access/access.js';
 import { Authentication, callers } from '../auth/authentication.js';
 import { Logins } from '../auth/login/logins.js';
 import { Refusal } from '../auth/refusal.js';
+import { sayFor } from '../i18n/request-language.js';
 import { html } from '../pages/html.js';
-import { sayFor } from '../pages/page-context.js';
 import { Pages } from '../pages/pages.js';
 
 @Injectable()
@@ -30,16 +30,10 @@ class AdministratorGuard implements CanActivate {
     const say = sayFor(request);
     const wayOut = html`<form method="post" action="${this.pages.path('/logout')}" class="actions">
       ${this.logins.csrfField(request, context.switchToHttp().getResponse<Response>())}<button>
-        ${say('Sign in as someone else', 'Als jemand anderes anmelden')}
+        ${say('console.switchUser')}
       </button>
     </form>`;
-    throw new Refusal(
-      403,
-      'forbidden',
-      say('The console is for administrators.', 'Die Konsole ist Administratoren vorbehalten.'),
-      {},
-      wayOut,
-    );
+    throw new Refusal(403, 'forbidden', say('console.administratorsOnly'), {}, wayOut);
   }
 }
 

@@ -5,8 +5,8 @@ import type { Entry } from '../catalog/entry.js';
 import { withDeadline } from '../common/deadline.js';
 import { attempt, Failure } from '../common/failure.js';
 import { LIMITS } from '../common/limits.js';
-import { StateValues } from '../states/state-values.js';
 import { StateFeed } from '../iobroker/state-feed.js';
+import { StateValues } from '../states/state-values.js';
 import type { Expectation } from './expectation.js';
 
 export interface Answer {

@@ -1,14 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
+import type { StateChange } from '../changes/change.js';
 import { Home } from '../devices/home.js';
 import type { Write } from '../devices/slots/slot.js';
 import { StatusReader } from '../devices/status/status-reader.js';
-import type { StateChange } from '../changes/change.js';
 import { type StateCommand, StatePlanner } from '../states/state-planner.js';
 import { StateWriter, type WrittenState } from '../states/state-writer.js';
 import { Acknowledgements, answerTo } from './acknowledgements.js';
 import { expectationsOf } from './expectation.js';
-import { type Outcome, outcomeOf, summarizeOutcomes, type OutcomeSummary } from './outcomes.js';
+import { type Outcome, outcomeOf, type OutcomeSummary, summarizeOutcomes } from './outcomes.js';
 
 export interface ReportedState extends WrittenState {
   status?: Outcome;

@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
-import { DevicesModule } from '../devices/devices.module.js';
 import { InstallationModule } from '../changes/changes.module.js';
+import { DevicesModule } from '../devices/devices.module.js';
 import { Acknowledgements } from './acknowledgements.js';
 import { ConfirmingWriter } from './confirming-writer.js';
 import { DeviceController } from './device-controller.js';

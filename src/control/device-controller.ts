@@ -1,14 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
+import type { Change } from '../changes/change.js';
+import { WriteGate } from '../changes/write-gate.js';
 import { Failure, type FailureFields } from '../common/failure.js';
 import { takeFitting } from '../common/paging.js';
 import type { DeviceCard } from '../devices/home-view.js';
-import type { Change } from '../changes/change.js';
-import { WriteGate } from '../changes/write-gate.js';
 import { Acknowledgements, type Answer, answerTo } from './acknowledgements.js';
 import { type DevicePlan, type DeviceWrite, type Plans, writesOf } from './device-planner.js';
 import { expectationsOf } from './expectation.js';
-import { type Outcome, outcomeOf, summarizeOutcomes, type OutcomeSummary } from './outcomes.js';
+import { type Outcome, outcomeOf, type OutcomeSummary, summarizeOutcomes } from './outcomes.js';
 import type { Skipped } from './selection.js';
 import { reportedIn } from './way-back.js';
 

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
+import type { StateChange } from '../changes/change.js';
 import { attempt, Failure } from '../common/failure.js';
 import type { RequestedValues } from '../devices/capabilities/capability.js';
 import { SETTINGS } from '../devices/capabilities/index.js';
@@ -10,11 +11,10 @@ import type { Readings } from '../devices/slots/readings.js';
 import type { Write } from '../devices/slots/slot.js';
 import type { DeviceStatus } from '../devices/status/device-status.js';
 import { StatusReader } from '../devices/status/status-reader.js';
-import type { StateChange } from '../changes/change.js';
 import { StatePlanner } from '../states/state-planner.js';
 import { canDo, writesFor } from './device-writes.js';
-import { choose, type Selection, type Skipped } from './selection.js';
 import { readRequestedValues, type TypedValues } from './requested-values.js';
+import { choose, type Selection, type Skipped } from './selection.js';
 
 export interface DeviceRequest extends Selection {
   set: TypedValues;

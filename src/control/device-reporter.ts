@@ -1,10 +1,10 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Policy } from '../access/policy.js';
+import { type DeviceReport, DeviceReports } from '../changes/undo/device-reports.js';
 import { HomeModel } from '../devices/model/home-model.js';
 import { orderIn } from '../devices/slots/orders.js';
 import { Readings } from '../devices/slots/readings.js';
 import { statesIn, type Write } from '../devices/slots/slot.js';
-import { type DeviceReport, DeviceReports } from '../changes/undo/device-reports.js';
 import { StatesDb } from '../iobroker/states-db.js';
 import { reportedIn, wayBack } from './way-back.js';
 

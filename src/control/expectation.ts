@@ -1,9 +1,9 @@
 import { type Entry, isButton } from '../catalog/entry.js';
+import { agrees } from '../catalog/values/agreement.js';
 import { attempt, Failure } from '../common/failure.js';
 import { aimOf, orderIn } from '../devices/slots/orders.js';
 import type { Readings } from '../devices/slots/readings.js';
 import type { Write } from '../devices/slots/slot.js';
-import { agrees } from '../catalog/values/agreement.js';
 
 /** A state on which a device may confirm a write. */
 export interface Witness {

@@ -1,8 +1,6 @@
 import { Module } from '@nestjs/common';
 import { InstallationModule } from '../changes/changes.module.js';
 import { AddOns } from './add-ons.js';
-import { ChangeRecorder } from './recent/change-recorder.js';
-import { RecentChanges } from './recent/recent-changes.js';
 import { DeviceFinder } from './device-finder.js';
 import { DeviceLister } from './device-lister.js';
 import { GuardedDevices } from './guarded-devices.js';
@@ -12,6 +10,8 @@ import { StateNames } from './names/state-names.js';
 import { Assignments } from './organizing/assignments.js';
 import { Organizer } from './organizing/organizer.js';
 import { HomeOverview } from './overview.js';
+import { ChangeRecorder } from './recent/change-recorder.js';
+import { RecentChanges } from './recent/recent-changes.js';
 import { StatusReader } from './status/status-reader.js';
 
 const SERVICES = [

@@ -1,8 +1,7 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import type { Entry } from '../catalog/entry.js';
 import { Guard, type GuardedDevice } from '../changes/guard.js';
-import type { Wording } from '../journal/approvals.js';
-import { say } from './capabilities/capability.js';
+import { inEachLanguage, type Wording, wording } from '../i18n/wording.js';
 import type { Candidate } from './model/alias-devices.js';
 import { correctionsOn, holderOfCorrections } from './model/corrections.js';
 import type { Device } from './model/device.js';
@@ -27,21 +26,14 @@ function recastOf({ main, slots }: Device, was: Entry, is: Entry): Wording | und
   const holder = holderOfCorrections([main, ...statesIn(slots)]);
   const isRival = holder !== undefined && holder.id !== is.id && holderOfCorrections([is]) !== undefined;
   const changes = [
-    type !== old.type && say(`its type becomes ${type ?? 'automatic'}`, `der Typ wird ${type ?? 'automatisch'}`),
-    Boolean(inverted) !== Boolean(old.inverted) && say('its direction turns round', 'die Richtung wird umgekehrt'),
-    inverted === false &&
-      old.inverted === undefined &&
-      say('its direction is confirmed', 'die Richtung wird bestätigt'),
-    inverted === undefined &&
-      old.inverted === false &&
-      say('its direction is no longer confirmed', 'die Richtung gilt nicht mehr als bestätigt'),
-    ignored !== old.ignored &&
-      (ignored ? say('it is ignored', 'es wird ignoriert') : say('it counts again', 'es zählt wieder')),
-    isRival && say('its corrections are replaced', 'die Korrekturen werden ersetzt'),
+    type !== old.type && wording('correction.type', { type: wording(type ? `type.${type}` : 'correction.automatic') }),
+    Boolean(inverted) !== Boolean(old.inverted) && wording('correction.itsDirectionTurnsRound'),
+    inverted === false && old.inverted === undefined && wording('correction.itsDirectionConfirmed'),
+    inverted === undefined && old.inverted === false && wording('correction.directionUnconfirmed'),
+    ignored !== old.ignored && (ignored ? wording('correction.itIsIgnored') : wording('correction.itCountsAgain')),
+    isRival && wording('correction.itsCorrectionsReplaced'),
   ].filter((change) => change !== false);
-  return changes.length > 0
-    ? say(changes.map(({ en }) => en).join(', '), changes.map(({ de }) => de).join(', '))
-    : undefined;
+  return changes.length > 0 ? inEachLanguage((say) => changes.map((change) => say(change)).join(', ')) : undefined;
 }
 
 /** Tells the guard of every state of a lock, gate or alarm system, and of what writing to it means. */

@@ -1,10 +1,10 @@
 import type { Catalog } from '../catalog/catalog.js';
 import { type Entry, nameOf } from '../catalog/entry.js';
 import type { EnumKind, Enums, Visibility } from '../catalog/enums.js';
+import { isVariable } from '../changes/undo/step.js';
 import { Failure } from '../common/failure.js';
 import { isWithin } from '../common/ids.js';
 import { abbreviate, quote } from '../common/text.js';
-import { isVariable } from '../changes/undo/step.js';
 import { typeFilter } from './detector-types.js';
 import { DEVICE_TYPES, isGuardedType } from './model/device-types.js';
 import type { Device } from './model/device.js';

@@ -2,10 +2,10 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
 import { jsonLength } from '../common/json.js';
 import { localTime } from '../common/time.js';
-import { type Condition, CONDITIONS, type DeviceStatus } from './status/device-status.js';
 import type { HomeView } from './home-view.js';
 import { Home } from './home.js';
 import { isAppliance } from './model/vocabulary.js';
+import { type Condition, CONDITIONS, type DeviceStatus } from './status/device-status.js';
 import { StatusReader } from './status/status-reader.js';
 
 const CHARACTERS = 3800;

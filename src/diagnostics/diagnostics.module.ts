@@ -1,12 +1,12 @@
 import { Module } from '@nestjs/common';
-import { DevicesModule } from '../devices/devices.module.js';
 import { InstallationModule } from '../changes/changes.module.js';
-import { LinkCheck } from './checks/link-check.js';
-import { RuntimeCheck } from './checks/runtime-check.js';
-import { SystemCheck } from './checks/system-check.js';
+import { DevicesModule } from '../devices/devices.module.js';
 import { InstanceController } from '../system/instance-controller.js';
 import { LogReader } from '../system/log-reader.js';
 import { Pinger } from '../system/pinger.js';
+import { LinkCheck } from './checks/link-check.js';
+import { RuntimeCheck } from './checks/runtime-check.js';
+import { SystemCheck } from './checks/system-check.js';
 import { SceneRuns } from './scene-runs.js';
 import { StateExplainer } from './state-explainer.js';
 import { StateWriters } from './state-writers.js';

@@ -2,8 +2,8 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
 import { ReadGate } from '../access/read-gate.js';
 import type { Entry } from '../catalog/entry.js';
-import { instanceOf } from '../common/ids.js';
 import type { Gaps } from '../common/gaps.js';
+import { instanceOf } from '../common/ids.js';
 import { References } from './usages/references.js';
 
 export interface PossibleWriter {

@@ -4,12 +4,12 @@ import type { Caller } from '../access/caller.js';
 import { Policy } from '../access/policy.js';
 import { ReadGate } from '../access/read-gate.js';
 import { Catalog } from '../catalog/catalog.js';
+import { type ExistingFile, formatPath } from '../changes/change.js';
+import { FileImages } from '../changes/undo/file-images.js';
 import { Failure } from '../common/failure.js';
 import { type PageInfo, pageOf } from '../common/paging.js';
 import { quote } from '../common/text.js';
 import { type FilePath, FilesDb } from '../iobroker/files-db.js';
-import { type ExistingFile, formatPath } from '../changes/change.js';
-import { FileImages } from '../changes/undo/file-images.js';
 import { chunkOf, type ChunkRequest, type FileChunk } from './file-chunk.js';
 import { parseFilePath, parsePath } from './file-path.js';
 

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
+import { type ExistingFile, formatPath } from '../changes/change.js';
+import { WriteGate } from '../changes/write-gate.js';
 import { Failure } from '../common/failure.js';
 import { LIMITS } from '../common/limits.js';
 import { type FilePath, FilesDb } from '../iobroker/files-db.js';
-import { type ExistingFile, formatPath } from '../changes/change.js';
-import { WriteGate } from '../changes/write-gate.js';
 import { childPath, parseFilePath } from './file-path.js';
 import { FileReader } from './file-reader.js';
 

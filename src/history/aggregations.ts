@@ -1,7 +1,7 @@
 import { canonicalUnit } from '../common/typed-input.js';
 import type { Bucket } from './buckets.js';
-import { rounded, type Sample } from './sample.js';
 import type { Extreme, RunningStatistics } from './running-statistics.js';
+import { rounded, type Sample } from './sample.js';
 
 export const AGGREGATIONS = [
   'raw',

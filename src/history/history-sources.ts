@@ -4,12 +4,12 @@ import type { Caller } from '../access/caller.js';
 import { holdsSecret, MASK, maskValue } from '../access/secrets.js';
 import { Catalog } from '../catalog/catalog.js';
 import type { Entry } from '../catalog/entry.js';
+import { valueThrough } from '../catalog/values/alias.js';
 import { Failure } from '../common/failure.js';
 import { parentId } from '../common/ids.js';
 import { isRecord, type JsonRecord, textOf } from '../common/json.js';
-import { valueThrough } from '../catalog/values/alias.js';
-import { StateValues } from '../states/state-values.js';
 import { StatesDb } from '../iobroker/states-db.js';
+import { StateValues } from '../states/state-values.js';
 
 const LOGGER = /^(?:history|sql|influxdb)\.\d+$/;
 const SUGGESTIONS = 5;

@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
-import { DevicesModule } from '../devices/devices.module.js';
 import { InstallationModule } from '../changes/changes.module.js';
+import { DevicesModule } from '../devices/devices.module.js';
 import { HistorySources } from './history-sources.js';
 import { HistorySubjects } from './history-subjects.js';
 import { History } from './history.js';

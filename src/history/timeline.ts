@@ -2,8 +2,8 @@ import { type Method, type Point, pointsOf } from './aggregations.js';
 import type { Bucket } from './buckets.js';
 import { Meter } from './meter.js';
 import type { Range } from './range.js';
-import { magnitudeOf, type Sample } from './sample.js';
 import { RunningStatistics } from './running-statistics.js';
+import { magnitudeOf, type Sample } from './sample.js';
 
 // Markers closer than this belong to one stop.
 const SHORTEST_RESTART_MS = 100;

@@ -3,9 +3,9 @@ import type { Request, Response } from 'express';
 import { Refusal } from '../auth/refusal.js';
 import { Failure, type FailureCode } from '../common/failure.js';
 import { isRecord, textOf } from '../common/json.js';
+import { sayFor } from '../i18n/request-language.js';
 import { Log } from '../iobroker/log.js';
 import { html } from '../pages/html.js';
-import { sayFor } from '../pages/page-context.js';
 import { Pages } from '../pages/pages.js';
 
 const STATUSES: Partial<Record<FailureCode, number>> = {
@@ -44,7 +44,7 @@ export class ErrorFilter implements ExceptionFilter {
     response.status(status).set(error instanceof Refusal ? error.headers : {});
     if (!request.header('accept')?.includes('text/html')) return void response.json(body);
     const reason = isRecord(body) ? textOf(body.error_description ?? body.message) : '';
-    const title = sayFor(request)('That did not work', 'Das hat nicht geklappt');
+    const title = sayFor(request)('error.didNotWork');
     this.pages.send(request, response, {
       status,
       title,

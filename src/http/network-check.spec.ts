@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { loadSettings } from '../settings/load-settings.js';
 import { isLocalAddress } from '../common/addresses.js';
+import { loadSettings } from '../settings/load-settings.js';
 import { exposureWarning } from './network-check.js';
 
 const subnets = (): string[] => ['2001:db8:1:2::10/64', '198.51.100.7/28'];

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { catchError, defer, EMPTY, exhaustMap, mergeAll, mergeMap, Observable, share, timer } from 'rxjs';
-import { parseLogLines } from './log-lines.js';
 import { reading } from './database-call.js';
 import { IoBrokerHost } from './host.js';
+import { parseLogLines } from './log-lines.js';
 import { Messenger } from './messenger.js';
 
 const POLL_MS = 1000;

@@ -3,12 +3,8 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
 import { Failure } from '../common/failure.js';
 import { LIMITS } from '../common/limits.js';
+import type { Wording } from '../i18n/wording.js';
 import { type Collection, Store } from '../store/store.js';
-
-export interface Wording {
-  en: string;
-  de: string;
-}
 
 /** One change that needs a person's approval. */
 export interface GuardedChange {

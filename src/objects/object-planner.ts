@@ -5,9 +5,9 @@ import { Policy } from '../access/policy.js';
 import { ReadGate } from '../access/read-gate.js';
 import { Catalog } from '../catalog/catalog.js';
 import { membersOf, toEntry } from '../catalog/entry.js';
+import type { ObjectWrite } from '../changes/change.js';
 import { isRecord, type JsonRecord, textsOf } from '../common/json.js';
 import { ObjectsDb } from '../iobroker/objects-db.js';
-import type { ObjectWrite } from '../changes/change.js';
 import { mergeObject } from './merge-object.js';
 import { checkNewId } from './object-shape.js';
 

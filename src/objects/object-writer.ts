@@ -4,14 +4,14 @@ import type { Caller } from '../access/caller.js';
 import { ReadGate } from '../access/read-gate.js';
 import { Catalog } from '../catalog/catalog.js';
 import { type Entry, toEntry } from '../catalog/entry.js';
+import { coerceValue } from '../catalog/values/coerce-value.js';
+import type { Change } from '../changes/change.js';
+import { WriteGate } from '../changes/write-gate.js';
 import { Failure } from '../common/failure.js';
 import { lastSegment } from '../common/ids.js';
 import type { JsonRecord } from '../common/json.js';
 import { KeyedQueue } from '../common/keyed-queue.js';
 import { LIMITS } from '../common/limits.js';
-import type { Change } from '../changes/change.js';
-import { WriteGate } from '../changes/write-gate.js';
-import { coerceValue } from '../catalog/values/coerce-value.js';
 import { ObjectPlanner } from './object-planner.js';
 
 export interface NewState {

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { Request, Response } from 'express';
 import { PACKAGE } from '../common/package-info.js';
+import { languageOf } from '../i18n/request-language.js';
 import { OwnInstance } from '../iobroker/own-instance.js';
 import { type Html, html } from './html.js';
-import { languageOf } from './page-context.js';
 
 export interface Page {
   title: string;

@@ -1,7 +1,7 @@
 import { auditTime, concatMap, filter, merge } from 'rxjs';
 import { Access } from '../access/access.js';
 import type { Caller } from '../access/caller.js';
-import { Scenes } from '../scenes/scenes.js';
+import { containing } from '../access/suggestions.js';
 import { Catalog } from '../catalog/catalog.js';
 import { Enums } from '../catalog/enums.js';
 import { Failure } from '../common/failure.js';
@@ -11,9 +11,9 @@ import { percentDecode, quote } from '../common/text.js';
 import { DeviceFinder } from '../devices/device-finder.js';
 import { Home } from '../devices/home.js';
 import { statesIn } from '../devices/slots/slot.js';
-import { containing } from '../access/suggestions.js';
 import { StateFeed } from '../iobroker/state-feed.js';
 import { type ListedResource, Resource, type ResourceHandler, type Watch } from '../mcp/resources/resource.js';
+import { Scenes } from '../scenes/scenes.js';
 
 const REFRESH_MS = 500;
 const LISTS = [

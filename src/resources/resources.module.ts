@@ -1,7 +1,7 @@
 import { Module } from '@nestjs/common';
-import { AutomationModule } from '../timers/timers.module.js';
-import { DevicesModule } from '../devices/devices.module.js';
 import { InstallationModule } from '../changes/changes.module.js';
+import { DevicesModule } from '../devices/devices.module.js';
+import { AutomationModule } from '../timers/timers.module.js';
 import { HomeResource } from './home.resource.js';
 import { LogResource } from './log.resource.js';
 import { ObjectResource } from './object.resource.js';

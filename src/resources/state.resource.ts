@@ -14,13 +14,13 @@ import {
 import { Access } from '../access/access.js';
 import type { Caller } from '../access/caller.js';
 import { ReadGate } from '../access/read-gate.js';
+import { Suggestions } from '../access/suggestions.js';
 import { Catalog } from '../catalog/catalog.js';
 import { Failure } from '../common/failure.js';
-import { presentState } from '../states/present-state.js';
-import { StateValues } from '../states/state-values.js';
-import { Suggestions } from '../access/suggestions.js';
 import { StateFeed } from '../iobroker/state-feed.js';
 import { Resource, type ResourceHandler, type Watch } from '../mcp/resources/resource.js';
+import { presentState } from '../states/present-state.js';
+import { StateValues } from '../states/state-values.js';
 
 interface StateBody {
   id: string;

@@ -1,14 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
 import { holdsSecret } from '../access/secrets.js';
+import type { StateChange } from '../changes/change.js';
 import { Failure } from '../common/failure.js';
 import { DevicePlanner, writesOf } from '../control/device-planner.js';
 import { writesFor } from '../control/device-writes.js';
-import { resolvedSelection } from '../control/selection.js';
 import type { TypedValues } from '../control/requested-values.js';
-import type { StateChange } from '../changes/change.js';
-import { StatePlanner } from '../states/state-planner.js';
+import { resolvedSelection } from '../control/selection.js';
 import { SceneRunner } from '../scenes/scene-runner.js';
+import { StatePlanner } from '../states/state-planner.js';
 import { keptBefore, plainSteps, toggleSteps } from './device-steps.js';
 import { kindOf } from './rule-parts.js';
 import { readDuration, wrong } from './rule-times.js';

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
 import { Catalog } from '../catalog/catalog.js';
+import type { ObjectWrite } from '../changes/change.js';
+import { WriteGate } from '../changes/write-gate.js';
 import { asFailure, Failure } from '../common/failure.js';
 import type { JsonRecord } from '../common/json.js';
 import { KeyedQueue } from '../common/keyed-queue.js';
-import type { ObjectWrite } from '../changes/change.js';
-import { WriteGate } from '../changes/write-gate.js';
 import { ObjectPlanner } from '../objects/object-planner.js';
 import { ObjectReader } from '../objects/object-reader.js';
 import { idSegment, malformed } from '../objects/object-shape.js';

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
 import { toEntry } from '../catalog/entry.js';
+import type { StateChange } from '../changes/change.js';
 import { Failure } from '../common/failure.js';
 import { jsonLength, textsOf } from '../common/json.js';
 import { LIMITS } from '../common/limits.js';
 import { quote } from '../common/text.js';
-import type { StateChange } from '../changes/change.js';
 import { malformed } from '../objects/object-shape.js';
 import { ActionPlanner, type PlannedAction } from './action-planner.js';
 import { compileRule } from './compile-rule.js';

@@ -1,5 +1,5 @@
-import type { Selection } from '../control/selection.js';
 import type { TypedValues } from '../control/requested-values.js';
+import type { Selection } from '../control/selection.js';
 
 type Typed = string | number | boolean;
 

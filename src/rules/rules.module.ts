@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
-import { ControlModule } from '../control/control.module.js';
 import { InstallationModule } from '../changes/changes.module.js';
+import { ControlModule } from '../control/control.module.js';
 import { AutomationModule } from '../timers/timers.module.js';
 import { ActionPlanner } from './action-planner.js';
 import { AutomationWriter } from './automation-writer.js';

@@ -5,9 +5,9 @@ import { Catalog } from '../catalog/catalog.js';
 import { asFailure, Failure } from '../common/failure.js';
 import { LIMITS } from '../common/limits.js';
 import { abbreviate } from '../common/text.js';
-import { Logs, presentLogLine } from '../system/logs.js';
 import type { LogLine } from '../iobroker/log-lines.js';
 import { StatesDb } from '../iobroker/states-db.js';
+import { Logs, presentLogLine } from '../system/logs.js';
 import type { Script } from './script.js';
 
 const POLL_MS = 300;

@@ -4,13 +4,13 @@ import { ReadGate } from '../access/read-gate.js';
 import { maskValue } from '../access/secrets.js';
 import { Catalog } from '../catalog/catalog.js';
 import { type Entry, nameOf } from '../catalog/entry.js';
+import { activeMembers, Reach } from '../changes/reach.js';
 import { Failure } from '../common/failure.js';
 import { lastSegment } from '../common/ids.js';
 import { numberOf, textOf } from '../common/json.js';
 import { type PageInfo, pageOf } from '../common/paging.js';
 import { fold, quote } from '../common/text.js';
 import { Home } from '../devices/home.js';
-import { activeMembers, Reach } from '../changes/reach.js';
 import { StateValues } from '../states/state-values.js';
 
 const MEMBERS_SHOWN = 50;

@@ -4,11 +4,11 @@ import { ReadGate } from '../access/read-gate.js';
 import { holdsSecret, MASK } from '../access/secrets.js';
 import { Catalog } from '../catalog/catalog.js';
 import type { Entry } from '../catalog/entry.js';
-import { asFailure, Failure } from '../common/failure.js';
-import type { StateChange } from '../changes/change.js';
-import { WriteRules } from '../changes/write-rules.js';
 import { targetOf, valueForTarget } from '../catalog/values/alias.js';
 import { coerceValue, tidy } from '../catalog/values/coerce-value.js';
+import type { StateChange } from '../changes/change.js';
+import { WriteRules } from '../changes/write-rules.js';
+import { asFailure, Failure } from '../common/failure.js';
 
 export interface StateCommand {
   id: string;

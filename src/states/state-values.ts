@@ -5,9 +5,9 @@ import { Policy } from '../access/policy.js';
 import { maskValue } from '../access/secrets.js';
 import { Catalog } from '../catalog/catalog.js';
 import type { Entry } from '../catalog/entry.js';
+import { targetOf, valueThrough } from '../catalog/values/alias.js';
 import { attempt, Failure } from '../common/failure.js';
 import { StatesDb } from '../iobroker/states-db.js';
-import { targetOf, valueThrough } from '../catalog/values/alias.js';
 
 /** Undefined for a state that holds no value yet. */
 export type Reading = ioBroker.State | undefined | Failure;

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
+import type { Gaps } from '../common/gaps.js';
 import { abbreviate } from '../common/text.js';
 import { localTime } from '../common/time.js';
 import type { LogLine } from '../iobroker/log-lines.js';
 import { Logs, presentLogLine } from './logs.js';
-import type { Gaps } from '../common/gaps.js';
 
 const MESSAGE_CHARACTERS = 400;
 

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
+import { WriteGate } from '../changes/write-gate.js';
 import { oneLine } from '../common/text.js';
 import { Log, type LogLevel } from '../iobroker/log.js';
-import { WriteGate } from '../changes/write-gate.js';
 
 @Injectable()
 export class LogWriter {

@@ -8,9 +8,9 @@ import { asFailure, Failure } from '../common/failure.js';
 import { LIMITS } from '../common/limits.js';
 import { badCursor, type PageInfo, takeFitting } from '../common/paging.js';
 import { abbreviate } from '../common/text.js';
+import { isFromSource, type LogLine, parseLogLines } from '../iobroker/log-lines.js';
 import { Messenger } from '../iobroker/messenger.js';
 import { StatesDb } from '../iobroker/states-db.js';
-import { isFromSource, type LogLine, parseLogLines } from '../iobroker/log-lines.js';
 
 export interface LogRequest {
   level?: string[];

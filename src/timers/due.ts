@@ -3,7 +3,7 @@ import { Failure } from '../common/failure.js';
 import { LIMITS } from '../common/limits.js';
 import { quote } from '../common/text.js';
 import { localTime, parseTime } from '../common/time.js';
-import type { Wording } from '../journal/approvals.js';
+import { type Wording, wording } from '../i18n/wording.js';
 
 export interface When {
   delay_seconds?: number;
@@ -41,6 +41,6 @@ export function dueOf({ delay_seconds: delay, at: text }: When): Due | undefined
   const span = typed ? /^(?:(?:now\s*)?\+\s*|in\s+)(.+)/i.exec(typed)?.[1] : `${delay} s`;
   return {
     at,
-    wording: span ? { en: `In ${span}`, de: `In ${span}` } : { en: `At ${localTime(at)}`, de: `Um ${localTime(at)}` },
+    wording: span ? wording('timer.in', { span }) : wording('timer.at', { time: localTime(at) }),
   };
 }

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
+import type { Change } from '../changes/change.js';
 import { attempt, Failure } from '../common/failure.js';
 import { LIMITS } from '../common/limits.js';
 import { quote } from '../common/text.js';
@@ -10,9 +11,9 @@ import { wayBackFromAll } from '../control/way-back.js';
 import { Home } from '../devices/home.js';
 import { statesIn } from '../devices/slots/slot.js';
 import { StatusReader } from '../devices/status/status-reader.js';
-import type { Change } from '../changes/change.js';
-import { type StateCommand, StatePlanner } from '../states/state-planner.js';
+import { wording } from '../i18n/wording.js';
 import { type TimerRecord, TIMERS } from '../journal/timer-record.js';
+import { type StateCommand, StatePlanner } from '../states/state-planner.js';
 import { Store } from '../store/store.js';
 import { present, TimerBook, type TimerView } from './timer-book.js';
 
@@ -80,7 +81,7 @@ export class RevertTimers {
     const writes = [...fresh.filter(({ entry }) => !takenOver.some((old) => old.entry.id === entry.id)), ...takenOver];
     const change = await this.timers.plan(
       caller,
-      { at, wording: { en: `After ${typed}`, de: `Nach ${typed}` } },
+      { at, wording: wording('timer.after', { typed }) },
       {
         request: { restore: writes.map(({ entry, value }) => ({ id: entry.id, value })) },
         label: `${able.map(({ card }) => card.name).join(', ')}: back to how it was`,

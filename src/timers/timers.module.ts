@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
-import { ControlModule } from '../control/control.module.js';
 import { InstallationModule } from '../changes/changes.module.js';
+import { ControlModule } from '../control/control.module.js';
 import { SceneCapture } from '../scenes/scene-capture.js';
 import { SceneRunner } from '../scenes/scene-runner.js';
 import { SceneWriter } from '../scenes/scene-writer.js';

@@ -1,10 +1,10 @@
 import { Module } from '@nestjs/common';
-import { AutomationModule } from '../timers/timers.module.js';
-import { RulesModule } from '../rules/rules.module.js';
+import { InstallationModule } from '../changes/changes.module.js';
+import { ControlModule } from '../control/control.module.js';
 import { DiagnosticsModule } from '../diagnostics/diagnostics.module.js';
 import { HistoryModule } from '../history/history.module.js';
-import { ControlModule } from '../control/control.module.js';
-import { InstallationModule } from '../changes/changes.module.js';
+import { RulesModule } from '../rules/rules.module.js';
+import { AutomationModule } from '../timers/timers.module.js';
 import { AUTOMATION_TOOLS } from './automation/index.js';
 import { FILES_TOOLS } from './files/index.js';
 import { HISTORY_TOOLS } from './history/index.js';

@@ -2,8 +2,8 @@ import { Body, Controller, Get, Post, Query, Req, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { Request, Response } from 'express';
 import { type JsonRecord, textOf } from '../../common/json.js';
+import { sayFor } from '../../i18n/request-language.js';
 import { html } from '../../pages/html.js';
-import { sayFor } from '../../pages/page-context.js';
 import { Pages } from '../../pages/pages.js';
 import { Settings } from '../../settings/settings.js';
 import { Authentication } from '../authentication.js';
@@ -51,7 +51,7 @@ export class LoginController {
         return this.render(request, response, {
           ...attempt,
           status: 403,
-          problem: say('The user name or password is wrong.', 'Benutzername oder Passwort ist falsch.'),
+          problem: say('login.userNamePasswordWrong'),
         });
       }
       await this.logins.start(request, response, binding);
@@ -59,10 +59,7 @@ export class LoginController {
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       const minutes = Math.ceil(Number(error.headers['Retry-After']) / 60);
-      const problem = say(
-        `Too many wrong passwords. Try again in ${minutes} min.`,
-        `Zu viele falsche Passwörter. In ${minutes} Min. geht es wieder.`,
-      );
+      const problem = say('login.tooManyWrongPasswords', { minutes });
       this.render(request, response.set(error.headers), { ...attempt, status: error.getStatus(), problem });
     }
   }
@@ -88,15 +85,15 @@ export class LoginController {
       ${
         ssoIssuer &&
         html`<div class="actions">
-            <a class="button" href="${ssoLink}">${say(`Continue with ${provider}`, `Weiter mit ${provider}`)}</a>
+            <a class="button" href="${ssoLink}">${say('login.continueWithProvider', { provider })}</a>
           </div>
-          <p class="divider">${say('or', 'oder')}</p>`
+          <p class="divider">${say('login.or')}</p>`
       }
       <form method="post" action="${this.pages.path('/login')}">
         ${this.logins.csrfField(request, response)}
         <input type="hidden" name="next" value="${next}" />
         <label
-          >${say('ioBroker user', 'ioBroker-Benutzer')}<input
+          >${say('login.iobrokerUser')}<input
             name="username"
             value="${username}"
             autocomplete="username"
@@ -105,15 +102,11 @@ export class LoginController {
             autofocus
         /></label>
         <label
-          >${say('Password', 'Passwort')}<input
-            name="password"
-            type="password"
-            autocomplete="current-password"
-            required
+          >${say('login.password')}<input name="password" type="password" autocomplete="current-password" required
         /></label>
-        <div class="actions"><button class="primary">${say('Sign in', 'Anmelden')}</button></div>
+        <div class="actions"><button class="primary">${say('login.signIn')}</button></div>
       </form>
     `;
-    this.pages.send(request, response, { title: say('Sign in', 'Anmelden'), body, status, leavesSite: true });
+    this.pages.send(request, response, { title: say('login.signIn'), body, status, leavesSite: true });
   }
 }

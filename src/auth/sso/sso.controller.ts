@@ -4,8 +4,8 @@ import type { Request, Response } from 'express';
 import { messageOf } from '../../common/failure.js';
 import { LIMITS } from '../../common/limits.js';
 import { quote } from '../../common/text.js';
+import { sayFor } from '../../i18n/request-language.js';
 import { Log } from '../../iobroker/log.js';
-import { sayFor } from '../../pages/page-context.js';
 import { Pages } from '../../pages/pages.js';
 import { Settings } from '../../settings/settings.js';
 import { Store } from '../../store/store.js';
@@ -52,14 +52,7 @@ export class SsoController {
     if (!binding) {
       const reason = user ? `${user} does not exist or is disabled` : 'no row of ssoMappings fits';
       this.log.write('info', `Single sign-on refused ${quote(claims.email ?? claims.sub)}: ${reason}.`);
-      throw new Refusal(
-        403,
-        'access_denied',
-        sayFor(request)(
-          'Your account has no access to this ioBroker. Ask its owner.',
-          'Dieses Konto hat keinen Zugang zu diesem ioBroker. Bitte beim Betreiber nachfragen.',
-        ),
-      );
+      throw new Refusal(403, 'access_denied', sayFor(request)('login.noAccess'));
     }
     await this.logins.start(request, response, binding);
     response.redirect(303, next);
@@ -67,13 +60,6 @@ export class SsoController {
 
   private fail(request: Request, status: number, error: unknown): never {
     this.log.write('warn', `Single sign-on failed: ${messageOf(error).slice(0, 300)}`);
-    throw new Refusal(
-      status,
-      'sso_failed',
-      sayFor(request)(
-        "Single sign-on failed. Start again; if it fails again, ioBroker's log says why.",
-        'Single Sign-on ist fehlgeschlagen. Bitte neu beginnen; den Grund nennt das ioBroker-Protokoll.',
-      ),
-    );
+    throw new Refusal(status, 'sso_failed', sayFor(request)('login.ssoFailed'));
   }
 }

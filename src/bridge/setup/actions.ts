@@ -1,32 +1,32 @@
 import { LATEST_PROTOCOL_VERSION } from '@modelcontextprotocol/sdk/types.js';
-import type { Failure, FailureCode } from '../../common/failure.js';
+import type { Failure } from '../../common/failure.js';
 import { isRecord, textOf } from '../../common/json.js';
 import { PACKAGE } from '../../common/package-info.js';
+import type { Say } from '../../i18n/wording.js';
 import type { Controller } from '../config/controller.js';
 import type { Switchboard } from '../switchboard.js';
 import { Session } from '../upstream/session.js';
 import { Trouble } from '../upstream/trouble.js';
-import type { Notice, Say } from './page.js';
+import type { Notice } from './page.js';
 
 const HELLO = {
   protocolVersion: LATEST_PROTOCOL_VERSION,
   capabilities: {},
   clientInfo: { name: 'iobroker-mcp-bridge', version: PACKAGE.version },
 };
-const GERMAN: Partial<Record<FailureCode, string>> = {
-  already_exists: 'Ein Controller hat schon diesen Namen.',
-  conflict: 'Das gespeicherte Token gehört zur alten Adresse. Trage eines für die neue ein.',
-  invalid_argument:
-    'Prüfe die Eingaben: ein kurzer Name, eine Adresse mit http:// oder https:// und ohne Passwort, ein Token ohne Leerzeichen.',
-  invalid_value: 'Dieses Zertifikat gehört nicht zu dieser Adresse. Teste den Controller erneut.',
-  not_found: 'Dieser Controller wurde entfernt.',
-};
+const EXPLAINED = ['already_exists', 'conflict', 'invalid_argument', 'invalid_value', 'not_found'] as const;
 
 export function noticeOf(failure: Failure, say: Say, id?: string): Notice {
   const english = `${failure.message} ${failure.hint}`;
   if (failure instanceof Trouble)
-    return { tone: 'bad', id, text: say(english, failure.german), fingerprint: failure.facts.fingerprint };
-  return { tone: 'bad', id, text: say(english, GERMAN[failure.code] ?? `Die Datei ist nicht nutzbar: ${english}`) };
+    return {
+      tone: 'bad',
+      id,
+      text: `${say(failure.why)} ${say(failure.remedy)}`,
+      fingerprint: failure.facts.fingerprint,
+    };
+  const code = EXPLAINED.find((known) => known === failure.code);
+  return { tone: 'bad', id, text: say(code ? `bridge.failure.${code}` : 'bridge.failure', { english }) };
 }
 
 async function test(controller: Controller, say: Say): Promise<Notice> {
@@ -35,7 +35,7 @@ async function test(controller: Controller, say: Say): Promise<Notice> {
     await session.open(HELLO);
     const { serverInfo } = session.greeting;
     const server = isRecord(serverInfo) ? `${textOf(serverInfo.name)} ${textOf(serverInfo.version)}` : 'MCP';
-    return { tone: 'good', id: controller.id, text: say(`Connected to ${server}.`, `Verbunden mit ${server}.`) };
+    return { tone: 'good', id: controller.id, text: say('bridge.connectedToServer', { server }) };
   } catch (error) {
     if (error instanceof Trouble) return noticeOf(error, say, controller.id);
     throw error;
@@ -58,5 +58,5 @@ export async function act(board: Switchboard, field: (name: string) => string, s
     if (action === 'unpin') await controllers.unpin(id);
     if (action === 'remove') await controllers.remove(id);
   });
-  return action === 'remove' ? { tone: 'good', text: say('Removed.', 'Entfernt.') } : test(controllers.byId(id), say);
+  return action === 'remove' ? { tone: 'good', text: say('bridge.removed') } : test(controllers.byId(id), say);
 }

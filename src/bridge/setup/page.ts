@@ -1,7 +1,6 @@
+import type { Say } from '../../i18n/wording.js';
 import { type Html, html } from '../../pages/html.js';
 import { type Controller, originOf, present } from '../config/controller.js';
-
-export type Say = (en: string, de: string) => string;
 
 export interface Notice {
   tone: 'good' | 'bad';
@@ -39,28 +38,25 @@ function banner({ tone, text }: Notice): Html {
 
 function fields({ say, typed }: View, controller?: Controller): Html {
   const shown = typed?.id === (controller?.id ?? '') ? typed : controller && present(controller);
-  const keep = controller?.token ? say('Leave empty to keep it', 'Leer lassen, um es zu behalten') : '';
+  const keep = controller?.token ? say('bridge.leaveEmptyKeep') : '';
   return html`<label>Name<input name="name" required value="${shown?.name}" /></label>
     <label
-      >${say('Address', 'Adresse')}<input name="url" required placeholder="https://home.example" value="${shown?.url}"
+      >${say('common.address')}<input name="url" required placeholder="https://home.example" value="${shown?.url}"
     /></label>
     <label>Token<input name="token" type="password" autocomplete="new-password" placeholder="${keep}" /></label>
-    ${keep && html`<label class="choice"><input type="checkbox" name="anonymous" />${say('Delete the stored token', 'Gespeichertes Token löschen')}</label>`}`;
+    ${keep && html`<label class="choice"><input type="checkbox" name="anonymous" />${say('bridge.deleteStoredToken')}</label>`}`;
 }
 
 function certificateQuestion(view: View, { id, url }: Controller, fingerprint: string): Html {
   const { say } = view;
-  const advice = say(
-    'Trust it only if the controller’s own certificate has this fingerprint (SHA-256):',
-    'Vertraue ihm nur, wenn das Zertifikat des Controllers diesen Fingerabdruck (SHA-256) hat:',
-  );
+  const advice = say('bridge.compareFingerprint');
   return form(
     view,
     id,
     html`<p>${advice}<code class="fingerprint">${fingerprint}</code></p>
       <input type="hidden" name="origin" value="${originOf(url)}" />
       <input type="hidden" name="fingerprint" value="${fingerprint}" />
-      <p>${button('pin', say('Trust this certificate', 'Diesem Zertifikat vertrauen'), 'primary')}</p>`,
+      <p>${button('pin', say('bridge.trustThisCertificate'), 'primary')}</p>`,
   );
 }
 
@@ -71,21 +67,21 @@ function card(view: View, controller: Controller): Html {
   const notice = view.notice?.id === id ? view.notice : undefined;
   const isSelected = id === view.selectedId;
   const actions = html`<p class="actions">
-    ${button('test', say('Test', 'Testen'))} ${!isSelected && button('select', say('Select', 'Auswählen'))}
+    ${button('test', say('bridge.test'))} ${!isSelected && button('select', say('bridge.select'))}
   </p>`;
   const editing = html`${fields(view, controller)}
     <div class="actions">
-      ${button('edit', say('Save', 'Speichern'), 'primary')} ${button('remove', say('Remove', 'Entfernen'))}
-      ${fingerprint && button('unpin', say('Forget the certificate', 'Zertifikat vergessen'))}
+      ${button('edit', say('common.save'), 'primary')} ${button('remove', say('bridge.remove'))}
+      ${fingerprint && button('unpin', say('bridge.forgetTheCertificate'))}
     </div>`;
   return html`<section class="card" aria-label="${name}">
-    <h2>${name} ${isSelected && html`<span class="muted">· ${say('selected', 'ausgewählt')}</span>`}</h2>
+    <h2>${name} ${isSelected && html`<span class="muted">· ${say('bridge.selected')}</span>`}</h2>
     <p><code>${url}</code></p>
-    ${fingerprint && html`<p class="muted">${say('Pinned certificate', 'Festgelegtes Zertifikat')}<code class="fingerprint">${fingerprint}</code></p>`}
+    ${fingerprint && html`<p class="muted">${say('bridge.pinnedCertificate')}<code class="fingerprint">${fingerprint}</code></p>`}
     ${notice && banner(notice)} ${notice?.fingerprint && certificateQuestion(view, controller, notice.fingerprint)}
     ${form(view, id, actions)}
     <details ${typed?.id === id && 'open'}>
-      <summary>${say('Edit', 'Bearbeiten')}</summary>
+      <summary>${say('bridge.edit')}</summary>
       ${form(view, id, editing)}
     </details>
   </section>`;
@@ -93,9 +89,9 @@ function card(view: View, controller: Controller): Html {
 
 export function setupPage(view: View): Html {
   const { say, controllers, notice } = view;
-  const title = say('Your controllers', 'Deine Controller');
+  const title = say('bridge.yourControllers');
   return html`<!doctype html>
-    <html lang="${say('en', 'de')}">
+    <html lang="${say('format.language')}">
       <head>
         <meta charset="utf-8" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
@@ -111,10 +107,10 @@ export function setupPage(view: View): Html {
           ${notice && !controllers.some(({ id }) => id === notice.id) && banner(notice)}
           ${controllers.map((controller) => card(view, controller))}
           <section class="card" id="new">
-            <h2>${say('Add a controller', 'Controller hinzufügen')}</h2>
-            ${form(view, '', html`${fields(view)}${button('add', say('Add and test', 'Hinzufügen und testen'), 'primary')}`)}
+            <h2>${say('bridge.addAController')}</h2>
+            ${form(view, '', html`${fields(view)}${button('add', say('bridge.addAndTest'), 'primary')}`)}
           </section>
-          <p class="muted">${say('Stored in', 'Gespeichert in')} <code>${view.file}</code></p>
+          <p class="muted">${say('bridge.storedIn')} <code>${view.file}</code></p>
         </main>
       </body>
     </html>`;

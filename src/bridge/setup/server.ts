@@ -5,9 +5,10 @@ import { fileURLToPath } from 'node:url';
 import express, { type NextFunction, type Request, type Response } from 'express';
 import { asFailure, attempt, Failure } from '../../common/failure.js';
 import { isRecord, textOf } from '../../common/json.js';
+import { sayFor } from '../../i18n/request-language.js';
 import type { Switchboard } from '../switchboard.js';
 import { act, noticeOf } from './actions.js';
-import { type Notice, type Say, setupPage } from './page.js';
+import { type Notice, setupPage } from './page.js';
 
 const FIRST_PORT = 18_900;
 const LAST_PORT = 18_999;
@@ -26,12 +27,8 @@ function isSecret(given: string, secret: string): boolean {
   return bytes.length === secret.length && timingSafeEqual(bytes, Buffer.from(secret));
 }
 
-function sayFor(request: Request): Say {
-  return (en, de) => (request.acceptsLanguages('en', 'de') === 'de' ? de : en);
-}
-
 function refuse(request: Request, response: Response): void {
-  const text = sayFor(request)('Ask your assistant for a new link.', 'Bitte deinen Assistenten um einen neuen Link.');
+  const text = sayFor(request)('bridge.askAssistantNewLink');
   response.status(403).type('text').send(text);
 }
 

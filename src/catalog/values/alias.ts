@@ -1,7 +1,7 @@
 import { compileFunction } from 'node:vm';
+import { Failure, messageOf } from '../../common/failure.js';
 import type { Catalog } from '../catalog.js';
 import type { Entry } from '../entry.js';
-import { Failure, messageOf } from '../../common/failure.js';
 
 // The controller converts alias values itself, but it writes null and reports success when a formula throws or the
 // target is gone, and it never checks the target's range. These functions follow its rules and fail instead.

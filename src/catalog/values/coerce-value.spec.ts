@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
-import type { ValueSpec } from '../entry.js';
 import { attempt, Failure } from '../../common/failure.js';
+import type { ValueSpec } from '../entry.js';
 import { coerceValue } from './coerce-value.js';
 
 const spec = (valueType: string, rest: Partial<ValueSpec> = {}): ValueSpec => ({ valueType, role: 'state', ...rest });

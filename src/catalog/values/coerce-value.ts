@@ -1,8 +1,8 @@
-import type { ValueSpec } from '../entry.js';
 import { Failure } from '../../common/failure.js';
 import { jsonOrUndefined } from '../../common/json.js';
 import { fold, quote } from '../../common/text.js';
 import { isSameUnit, parseBoolean, parseQuantity } from '../../common/typed-input.js';
+import type { ValueSpec } from '../entry.js';
 
 const CHOICES_SHOWN = 40;
 

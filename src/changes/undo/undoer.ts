@@ -2,11 +2,11 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '../../access/caller.js';
 import { Failure } from '../../common/failure.js';
 import { quote } from '../../common/text.js';
+import { ActionLog } from '../../journal/action-log.js';
 import type { ActionRecord } from '../../journal/action-record.js';
 import { Journal } from '../../journal/journal.js';
 import { subjectOf } from '../change.js';
 import { WriteGate } from '../write-gate.js';
-import { ActionLog } from '../../journal/action-log.js';
 import { Reversal, type ReversalPlan } from './reversal.js';
 import type { Step } from './step.js';
 

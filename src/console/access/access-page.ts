@@ -14,10 +14,10 @@ const ROUTE = '/console/access';
 const scopeBadges = (scopes: readonly string[]): Html => html`${scopes.map((scope) => html`${badge(scope)} `)}`;
 
 function standing({ say }: ConsoleView, problem: string | null, isDisabled: boolean = false): Html {
-  if (isDisabled) return badge(say('disabled', 'gesperrt'), 'warn');
+  if (isDisabled) return badge(say('access.disabled'), 'warn');
   return problem
-    ? html`<span title="${problem}">${badge(say('no longer valid', 'nicht mehr gültig'), 'bad')}</span>`
-    : badge(say('active', 'aktiv'), 'good');
+    ? html`<span title="${problem}">${badge(say('access.noLongerValid'), 'bad')}</span>`
+    : badge(say('access.active'), 'good');
 }
 
 @Injectable()
@@ -49,13 +49,10 @@ export class AccessPage {
         html`<strong>${client}</strong> <span class="muted">${program}</span>`,
         bareUser(user),
         address,
-        open > 0 ? badge(say('connected', 'verbunden'), 'good') : view.time(lastSeen),
+        open > 0 ? badge(say('access.connected'), 'good') : view.time(lastSeen),
       ]);
-    const headings = ['Client', say('User', 'Benutzer'), say('Address', 'Adresse'), say('Last seen', 'Zuletzt')];
-    return card(
-      say('Who is connected', 'Wer verbunden ist'),
-      table(headings, rows, say('Nobody in the last hour.', 'Niemand in der letzten Stunde.')),
-    );
+    const headings = ['Client', say('access.user'), say('common.address'), say('access.lastSeen')];
+    return card(say('access.whoIsConnected'), table(headings, rows, say('access.nobodyLastHour')));
   }
 
   private async tokenCard(view: ConsoleView): Promise<Html> {
@@ -67,22 +64,22 @@ export class AccessPage {
         scopeBadges(scopes),
         view.time(lastUsedAt),
         view.time(expiresAt),
-        html`${view.button(`${ROUTE}/tokens/${id}`, enabled ? say('Disable', 'Sperren') : say('Enable', 'Entsperren'), { enabled: String(!enabled) })}
-        ${view.button(`${ROUTE}/tokens/${id}/delete`, say('Delete', 'Löschen'), {}, 'small danger')}`,
+        html`${view.button(`${ROUTE}/tokens/${id}`, enabled ? say('access.disable') : say('access.enable'), { enabled: String(!enabled) })}
+        ${view.button(`${ROUTE}/tokens/${id}/delete`, say('common.delete'), {}, 'small danger')}`,
       ],
     );
     const headings = [
       'Name',
-      say('User', 'Benutzer'),
-      say('Scopes', 'Umfang'),
-      say('Last used', 'Zuletzt benutzt'),
-      say('Expires', 'Läuft ab'),
+      say('access.user'),
+      say('access.scopes'),
+      say('access.lastUsed'),
+      say('access.expires'),
       '',
     ];
     const meanings = {
-      read: say('read', 'lesen'),
-      control: say('switch', 'schalten'),
-      configure: say('change objects and files', 'Objekte und Dateien ändern'),
+      read: say('access.read'),
+      control: say('access.switch'),
+      configure: say('access.changeObjectsFiles'),
     };
     const users = this.catalog
       .below('system.user')
@@ -92,21 +89,21 @@ export class AccessPage {
       );
     const fields = html` <label>Name<input name="name" required maxlength="100" /></label>
       <label
-        >${say('User', 'Benutzer')}<select name="user">
+        >${say('access.user')}<select name="user">
           ${users}
         </select></label
       >
-      <label>${say('Expires (optional)', 'Läuft ab (optional)')}<input name="expiresAt" type="date" /></label>
+      <label>${say('access.expiresOptional')}<input name="expiresAt" type="date" /></label>
       <fieldset>
-        <legend>${say('May', 'Darf')}</legend>
+        <legend>${say('access.may')}</legend>
         ${SCOPES.map((scope) => html`<label class="choice"><input type="checkbox" name="scopes" value="${scope}" ${scope !== 'configure' && 'checked'} />${meanings[scope]}</label>`)}
       </fieldset>
-      <button class="primary">${say('Create token', 'Token erstellen')}</button>`;
+      <button class="primary">${say('access.createToken')}</button>`;
     return card(
-      say('API tokens', 'API-Tokens'),
-      html`${table(headings, rows, say('None yet. Give each client its own.', 'Noch keine. Jeder Client sollte sein eigenes haben.'))}
+      say('access.apiTokens'),
+      html`${table(headings, rows, say('access.noTokens'))}
         <details>
-          <summary>${say('New token', 'Neues Token')}</summary>
+          <summary>${say('access.newToken')}</summary>
           ${view.form(`${ROUTE}/tokens`, fields, 'fields')}
         </details>`,
     );
@@ -119,48 +116,36 @@ export class AccessPage {
       bareUser(user),
       scopeBadges(scopes),
       view.time(lastUsedAt),
-      view.button(`${ROUTE}/grants/${id}/delete`, say('Revoke', 'Widerrufen'), {}, 'small danger'),
+      view.button(`${ROUTE}/grants/${id}/delete`, say('access.revoke'), {}, 'small danger'),
     ]);
-    const headings = [
-      'Client',
-      say('User', 'Benutzer'),
-      say('Scopes', 'Umfang'),
-      say('Last used', 'Zuletzt benutzt'),
-      '',
-    ];
-    const none = this.settings.webInstance
-      ? say('The web instance keeps these.', 'Diese verwaltet die web-Instanz.')
-      : say('Nobody has signed in through OAuth.', 'Niemand hat sich über OAuth angemeldet.');
-    return card(say('Grants', 'Erteilte Zugriffe'), table(headings, rows, none));
+    const headings = ['Client', say('access.user'), say('access.scopes'), say('access.lastUsed'), ''];
+    const none = this.settings.webInstance ? say('access.grantsInWeb') : say('access.noGrants');
+    return card(say('access.grants'), table(headings, rows, none));
   }
 
   private async clientCard(view: ConsoleView): Promise<Html | false> {
     if (this.settings.webInstance) return false;
     const { say } = view;
     const sources = {
-      administrator: say('by hand', 'von Hand'),
-      'self-registered': say('by itself', 'selbst'),
+      administrator: say('access.byHand'),
+      'self-registered': say('access.byItself'),
       '1.1.7': '1.1.7',
     };
     const rows = (await this.clients.list()).map(({ id, name, redirectUris, source }) => [
       html`<strong>${name}</strong><br /><code class="muted">${id}</code>`,
       html`${redirectUris.map((uri) => html`<code>${uri}</code><br />`)}`,
       sources[source],
-      view.button(`${ROUTE}/clients/${encodeURIComponent(id)}/delete`, say('Delete', 'Löschen'), {}, 'small danger'),
+      view.button(`${ROUTE}/clients/${encodeURIComponent(id)}/delete`, say('common.delete'), {}, 'small danger'),
     ]);
-    const headings = ['Name', say('Returns to', 'Rücksprung zu'), say('Registered', 'Registriert'), ''];
+    const headings = ['Name', say('access.returnsTo'), say('access.registered'), ''];
     const fields = html` <label>Name<input name="name" required maxlength="100" /></label>
-      <label
-        >${say('Redirect URIs, separated by spaces', 'Redirect-URIs, durch Leerzeichen getrennt')}<input
-          name="redirectUris"
-          required
-      /></label>
-      <button class="primary">${say('Register client', 'Client registrieren')}</button>`;
+      <label>${say('access.redirectUris')}<input name="redirectUris" required /></label>
+      <button class="primary">${say('access.registerClient')}</button>`;
     return card(
-      say('OAuth clients', 'OAuth-Clients'),
-      html`${table(headings, rows, say('None yet. Most clients register themselves.', 'Noch keine. Die meisten Clients registrieren sich selbst.'))}
+      say('access.oauthClients'),
+      html`${table(headings, rows, say('access.noClients'))}
         <details>
-          <summary>${say('New client', 'Neuer Client')}</summary>
+          <summary>${say('access.newClient')}</summary>
           ${view.form(`${ROUTE}/clients`, fields, 'fields')}
         </details>`,
     );

@@ -26,10 +26,7 @@ function read<T extends object>(type: Type<T>, form: JsonRecord): T {
 }
 
 function shownOnce(view: ConsoleView, name: string, values: [label: string, value: string][]): Html {
-  const warning = view.say(
-    `Copy this for ${name} now. It is not shown again.`,
-    `Jetzt für ${name} kopieren. Es wird nicht noch einmal angezeigt.`,
-  );
+  const warning = view.say('access.shownOnce', { name });
   return html`<section class="card" id="secret">
     ${notice(warning, 'good')}${values.map(
       ([label, value]) =>
@@ -81,7 +78,7 @@ export class AccessController {
       const { name, id, secret = '' } = await this.clients.add(read(NewClient, form));
       return shownOnce(view, name, [
         ['Client ID', id],
-        [view.say('Client secret', 'Client-Geheimnis'), secret],
+        [view.say('access.clientSecret'), secret],
       ]);
     });
   }

@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { TimerBook } from '../../timers/timer-book.js';
 import type { Caller } from '../../access/caller.js';
 import { Catalog } from '../../catalog/catalog.js';
 import { nameOf } from '../../catalog/entry.js';
@@ -7,25 +6,19 @@ import { asFailure, Failure } from '../../common/failure.js';
 import { isRecord, textOf } from '../../common/json.js';
 import type { HomeView } from '../../devices/home-view.js';
 import { Home } from '../../devices/home.js';
-import { type ActionFilter, ActionLog, type ActionView } from '../../journal/action-log.js';
+import { languageOf } from '../../i18n/request-language.js';
 import { OwnInstance } from '../../iobroker/own-instance.js';
+import { type ActionFilter, ActionLog, type ActionView } from '../../journal/action-log.js';
 import { type ActionOutcome, type ChangeSummary, OUTCOMES } from '../../journal/action-record.js';
 import { Approvals } from '../../journal/approvals.js';
 import { type Html, html } from '../../pages/html.js';
-import { languageOf } from '../../pages/page-context.js';
+import { TimerBook } from '../../timers/timer-book.js';
 import { badge, bareUser, card, type ConsoleView, notice, table, type Tone } from '../console-view.js';
 
 const ROUTE = '/console/activity';
 const CHANGES_SHOWN = 6;
 
-const OUTCOME_WORDS: Record<ActionOutcome, [en: string, de: string, Tone]> = {
-  done: ['done', 'erledigt', 'good'],
-  partial: ['in part', 'teilweise', 'warn'],
-  failed: ['failed', 'fehlgeschlagen', 'bad'],
-  refused: ['refused', 'abgelehnt', 'bad'],
-  unknown: ['unknown', 'unbekannt', 'warn'],
-  missed: ['missed', 'verpasst', 'warn'],
-};
+const TONES: Partial<Record<ActionOutcome, Tone>> = { done: 'good', failed: 'bad', refused: 'bad' };
 
 export function filterOf(query: unknown): Record<'query' | 'outcome' | 'since' | 'cursor', string> {
   const text = (key: string): string => (isRecord(query) ? textOf(query[key]).trim() : '');
@@ -52,7 +45,7 @@ export class ActivityPage {
     const options = OUTCOMES.map(
       (outcome) =>
         html`<option value="${outcome}" ${outcome === filter.outcome && 'selected'}>
-          ${say(OUTCOME_WORDS[outcome][0], OUTCOME_WORDS[outcome][1])}
+          ${say(`outcome.${outcome}`)}
         </option>`,
     );
     view.show(
@@ -63,20 +56,20 @@ export class ActivityPage {
         <section class="card">
           <h2>Journal</h2>
           <form method="get" action="${view.path(ROUTE)}" class="filters">
-            <label>${say('Search', 'Suche')}<input type="search" name="query" value="${filter.query}" /></label>
+            <label>${say('activity.search')}<input type="search" name="query" value="${filter.query}" /></label>
             <label
-              >${say('Outcome', 'Ergebnis')}<select name="outcome" data-submits>
-                <option value="">${say('any', 'alle')}</option>
+              >${say('activity.outcome')}<select name="outcome" data-submits>
+                <option value="">${say('activity.any')}</option>
                 ${options}
               </select></label
             >
             <label
-              >${say('Since', 'Seit')}<input
+              >${say('activity.since')}<input
                 name="since"
                 value="${filter.since}"
-                placeholder="${say('yesterday, -2h', 'gestern, -2h')}"
+                placeholder="${say('activity.sinceExample')}"
             /></label>
-            <button>${say('Filter', 'Filtern')}</button>
+            <button>${say('activity.filter')}</button>
             <button formaction="${view.path(`${ROUTE}/journal.csv`)}">CSV</button>
           </form>
           <div id="journal" data-live>${await this.journal(view, owner, { ...filter, limit: 50 })}</div>
@@ -94,10 +87,10 @@ export class ActivityPage {
         ${button}
       </li>`;
     return card(
-      say('Switches', 'Schalter'),
+      say('activity.switches'),
       html`<ul class="rows">
-        ${line(say('Endpoint', 'Endpunkt'), enabled ? badge(say('on', 'an'), 'good') : badge(say('off', 'aus'), 'bad'), view.button(`${ROUTE}/switches`, enabled ? say('Switch off', 'Ausschalten') : say('Switch on', 'Einschalten'), { enabled: String(!enabled) }))}
-        ${line(say('Changes', 'Änderungen'), readOnly ? badge(say('stopped', 'gestoppt'), 'bad') : badge(say('allowed', 'erlaubt'), 'good'), view.button(`${ROUTE}/switches`, readOnly ? say('Allow changes', 'Änderungen erlauben') : say('Stop changes', 'Änderungen stoppen'), { readOnly: String(!readOnly) }))}
+        ${line(say('common.endpoint'), enabled ? badge(say('common.on'), 'good') : badge(say('common.off'), 'bad'), view.button(`${ROUTE}/switches`, enabled ? say('activity.switchOff') : say('activity.switchOn'), { enabled: String(!enabled) }))}
+        ${line(say('activity.changes'), readOnly ? badge(say('activity.stopped'), 'bad') : badge(say('activity.allowed'), 'good'), view.button(`${ROUTE}/switches`, readOnly ? say('activity.allowChanges') : say('activity.stopChanges'), { readOnly: String(!readOnly) }))}
       </ul>`,
     );
   }
@@ -107,8 +100,8 @@ export class ActivityPage {
     const approvals = (await this.approvals.pending()).map(
       ({ id, client, changes }) =>
         html`<li>
-          <div>${changes.map(({ en, de }) => html`<div>${say(en, de)}</div>`)}<span class="muted">${client}</span></div>
-          <a class="button small primary" href="${view.path(`/approvals/${id}`)}">${say('Review', 'Prüfen')}</a>
+          <div>${changes.map((line) => html`<div>${say(line)}</div>`)}<span class="muted">${client}</span></div>
+          <a class="button small primary" href="${view.path(`/approvals/${id}`)}">${say('activity.review')}</a>
         </li>`,
     );
     const timers = (await this.timers.list(owner)).map(
@@ -116,9 +109,9 @@ export class ActivityPage {
         html`<li>
           <div>
             ${label}
-            <div class="muted">${view.time(at)} ${status === 'missed' && badge(say('missed', 'verpasst'), 'warn')}</div>
+            <div class="muted">${view.time(at)} ${status === 'missed' && badge(say('activity.missed'), 'warn')}</div>
           </div>
-          ${view.button(`${ROUTE}/timers/${id}/delete`, say('Delete', 'Löschen'), {}, 'small danger')}
+          ${view.button(`${ROUTE}/timers/${id}/delete`, say('common.delete'), {}, 'small danger')}
         </li>`,
     );
     const listOr = (items: Html[], none: string): Html =>
@@ -128,8 +121,8 @@ export class ActivityPage {
           </ul>`
         : html`<p class="muted">${none}</p>`;
     return [
-      card(say('Approvals', 'Freigaben'), listOr(approvals, say('Nothing is waiting.', 'Nichts wartet.'))),
-      card(say('Timers', 'Timer'), listOr(timers, say('None is set.', 'Keiner ist gestellt.'))),
+      card(say('activity.approvals'), listOr(approvals, say('activity.nothingIsWaiting'))),
+      card(say('activity.timers'), listOr(timers, say('activity.noneIsSet'))),
     ];
   }
 
@@ -138,30 +131,31 @@ export class ActivityPage {
     const page = await this.log.listForOwner(filter).catch(asFailure);
     if (page instanceof Failure) return notice(`${page.message} ${page.hint}`, 'bad');
     const home = await this.home.viewFor(owner, languageOf(view.request));
-    const headings = [say('When', 'Wann'), say('Who', 'Wer'), say('What', 'Was'), say('Outcome', 'Ergebnis'), ''];
+    const headings = [say('activity.when'), say('activity.who'), say('common.what'), say('activity.outcome'), ''];
     const older = new URLSearchParams({ ...filterOf(view.request.query), cursor: page.nextCursor ?? '' });
     return html`${table(
       headings,
       page.actions.map((action) => this.row(view, home, action)),
-      say('Nothing has been recorded that fits.', 'Dazu ist nichts verzeichnet.'),
+      say('activity.nothingRecordedFits'),
     )}
-    ${page.nextCursor && html`<a class="button small" href="${view.path(ROUTE)}?${older.toString()}">${say('Older', 'Ältere')}</a>`}`;
+    ${page.nextCursor && html`<a class="button small" href="${view.path(ROUTE)}?${older.toString()}">${say('activity.older')}</a>`}`;
   }
 
   private row(view: ConsoleView, home: HomeView, action: ActionView): (Html | string)[] {
     const { say } = view;
-    const [en, de, tone] = OUTCOME_WORDS[action.outcome];
+
     const more = action.changeCount - CHANGES_SHOWN;
     return [
       html`<span class="whole">${view.time(action.ts)}</span>`,
       html`${action.client} <span class="muted">· ${bareUser(action.user)}</span>
         <div class="muted">${action.tool}</div>`,
       html`${action.changes.length === 0 && html`<div>${action.target}</div>`}${action.changes.slice(0, CHANGES_SHOWN).map((change) => this.change(home, change))}
-      ${more > 0 && html`<div class="muted">${say(`and ${more} more`, `und ${more} weitere`)}</div>`}${action.error && html`<div class="muted">${action.error.replace(/^[a-z_]+: /, '')}</div>`}`,
-      html`${badge(say(en, de), tone)} ${action.undoneBy && badge(say('undone', 'zurückgenommen'))}
-      ${action.approvedBy && badge(`${say('approved by', 'freigegeben von')} ${bareUser(action.approvedBy)}`)}`,
+      ${more > 0 && html`<div class="muted">${say('activity.andMore', { more })}</div>`}${action.error && html`<div class="muted">${action.error.replace(/^[a-z_]+: /, '')}</div>`}`,
+      html`${badge(say(`outcome.${action.outcome}`), TONES[action.outcome] ?? 'warn')}
+      ${action.undoneBy && badge(say('activity.undone'))}
+      ${action.approvedBy && badge(`${say('activity.approvedBy')} ${bareUser(action.approvedBy)}`)}`,
       action.undoable && !action.undoneBy && action.outcome !== 'failed'
-        ? view.button(`${ROUTE}/actions/${action.id}/undo`, say('Undo', 'Rückgängig'))
+        ? view.button(`${ROUTE}/actions/${action.id}/undo`, say('activity.undo'))
         : '',
     ];
   }

@@ -5,14 +5,14 @@ import type { Request, Response } from 'express';
 import { acting } from '../../access/action.js';
 import type { Caller } from '../../access/caller.js';
 import { CurrentCaller } from '../../auth/authentication.js';
-import { TimerBook } from '../../timers/timer-book.js';
+import { Undoer } from '../../changes/undo/undoer.js';
 import { asFailure, Failure } from '../../common/failure.js';
 import type { JsonRecord } from '../../common/json.js';
-import { ActionLog, type ActionPage } from '../../journal/action-log.js';
-import { Undoer } from '../../changes/undo/undoer.js';
 import { OwnInstance } from '../../iobroker/own-instance.js';
+import { ActionLog, type ActionPage } from '../../journal/action-log.js';
 import { ApprovalNeeded, Approvals } from '../../journal/approvals.js';
 import { type Html, html } from '../../pages/html.js';
+import { TimerBook } from '../../timers/timer-book.js';
 import { type ConsoleView, ConsoleViews, notice } from '../console-view.js';
 import { ConsoleSection } from '../owner-only.js';
 import { ActivityPage, filterOf } from './activity-page.js';
@@ -94,11 +94,7 @@ export class ActivityController {
     if (result instanceof Failure) return this.page.show(view, owner, this.obstacle(view, result, id, force));
     if (!result.notUndone) return view.goTo(ROUTE);
     const rest = result.notUndone.map(({ target, reason }) => `${target}: ${reason}`).join(' ');
-    return this.page.show(
-      view,
-      owner,
-      notice(`${view.say('Undone only in part.', 'Nur teilweise zurückgenommen.')} ${rest}`, 'warn'),
-    );
+    return this.page.show(view, owner, notice(`${view.say('activity.undoneOnlyPart')} ${rest}`, 'warn'));
   }
 
   /** A later change, or a lock that would move, takes a second click. */
@@ -109,19 +105,14 @@ export class ActivityController {
         ${notice(text, 'warn')}${view.button(`${ROUTE}/actions/${encodeURIComponent(id)}/undo`, label, fields, 'primary')}
       </section>`;
     if (failure instanceof ApprovalNeeded) {
-      const what = failure.approval.changes.map(({ en, de }) => say(en, de)).join('; ');
-      return again(
-        `${say('This is guarded', 'Das ist geschützt')}: ${what}`,
-        say('Approve and undo', 'Freigeben und zurücknehmen'),
-        { approval: failure.approval.id, force: String(force) },
-      );
+      const what = failure.approval.changes.map((line) => say(line)).join('; ');
+      return again(`${say('activity.thisIsGuarded')}: ${what}`, say('activity.approveAndUndo'), {
+        approval: failure.approval.id,
+        force: String(force),
+      });
     }
     if (failure.code !== 'conflict') return notice(failure.message, 'bad');
     const changed = (failure.details.conflicts as string[]).join(', ');
-    return again(
-      say(`Changed again since then: ${changed}`, `Seitdem erneut geändert: ${changed}`),
-      say('Undo anyway', 'Trotzdem zurücknehmen'),
-      { force: 'true' },
-    );
+    return again(say('activity.changedAgainSinceThen', { changed }), say('activity.undoAnyway'), { force: 'true' });
   }
 }

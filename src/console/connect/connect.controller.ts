@@ -35,14 +35,14 @@ export class ConnectController {
       html`
         <div class="columns">
           ${card(
-            say('Endpoint', 'Endpunkt'),
+            say('common.endpoint'),
             html`${view.copyable(url)}
               <p class="muted">
-                ${say('For a small local model, append', 'Für ein kleines lokales Modell anhängen:')}
+                ${say('connect.smallLocalModel')}
                 <code>?toolsets=home</code>
               </p>`,
           )}
-          ${card(say('Check of the settings', 'Prüfung der Einstellungen'), html`${findings.map(({ text, tone }) => notice(text, tone))}`)}
+          ${card(say('connect.checkSettings'), html`${findings.map(({ text, tone }) => notice(text, tone))}`)}
         </div>
         <div class="columns">${this.recipes(view, url)}</div>
       `,
@@ -55,37 +55,15 @@ export class ConnectController {
     const headers = needsToken ? { Authorization: 'Bearer <token>' } : undefined;
     const json = (value: object): string => JSON.stringify(value, null, 2);
     const recipes = [
-      [
-        'Claude',
-        say(
-          'On the web and in Claude Desktop: add a custom connector in the connector settings, with this URL.',
-          'Im Web und in Claude Desktop: in den Konnektor-Einstellungen einen eigenen Konnektor mit dieser URL hinzufügen.',
-        ),
-        url,
-      ],
-      [
-        'ChatGPT',
-        say(
-          'Switch on developer mode in the settings, then create a connection with this URL.',
-          'In den Einstellungen den Entwicklermodus einschalten, dann eine Verbindung mit dieser URL anlegen.',
-        ),
-        url,
-      ],
+      ['Claude', say('connect.webClaudeDesktop'), url],
+      ['ChatGPT', say('connect.switchDeveloperModeSettings'), url],
       [
         'Claude Code',
-        say('Run this in a terminal.', 'Im Terminal ausführen.'),
+        say('connect.runTerminal'),
         `claude mcp add --transport http iobroker ${url}${needsToken ? ' --header "Authorization: Bearer <token>"' : ''}`,
       ],
-      [
-        'Cursor',
-        say('Put this in ~/.cursor/mcp.json.', 'In ~/.cursor/mcp.json eintragen.'),
-        json({ mcpServers: { iobroker: { url, headers } } }),
-      ],
-      [
-        'VS Code',
-        say('Put this in .vscode/mcp.json.', 'In .vscode/mcp.json eintragen.'),
-        json({ servers: { iobroker: { type: 'http', url, headers } } }),
-      ],
+      ['Cursor', say('connect.putCursorMcpJson'), json({ mcpServers: { iobroker: { url, headers } } })],
+      ['VS Code', say('connect.putVscodeMcpJson'), json({ servers: { iobroker: { type: 'http', url, headers } } })],
     ] as const;
     return recipes.map(([client, step, text]) =>
       card(

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { sayIn } from '../../i18n/wording.js';
 import { Settings } from '../../settings/settings.js';
 import { checkSetup, type Circumstances } from './setup-check.js';
 
@@ -20,6 +21,6 @@ it.each<[object, Partial<Circumstances>, RegExp]>([
   [{ auth: false }, {}, /Sign-in is off/],
   [{}, { enabled: false }, /switched off/],
 ])('names the one obstacle in %j %j', (settings, seen, text) => {
-  const findings = checkSetup(Object.assign(new Settings(), SOUND, settings), { ...SEEN, ...seen }, (en) => en);
+  const findings = checkSetup(Object.assign(new Settings(), SOUND, settings), { ...SEEN, ...seen }, sayIn('en'));
   expect(findings).toMatchObject([{ text: expect.stringMatching(text) }]);
 });

@@ -2,62 +2,53 @@ import { Failure } from '../../common/failure.js';
 import { type JsonRecord, textOf } from '../../common/json.js';
 import { LIMITS } from '../../common/limits.js';
 import { fold } from '../../common/text.js';
-import { say as wording } from '../../devices/capabilities/capability.js';
 import type { HomeView } from '../../devices/home-view.js';
 import { DEVICE_TYPES, type DeviceType } from '../../devices/model/device-types.js';
 import type { Device } from '../../devices/model/device.js';
-import type { Wording } from '../../journal/approvals.js';
+import { inEachLanguage, type Say, wording, type Wording } from '../../i18n/wording.js';
 import { type Html, html } from '../../pages/html.js';
-import type { Say } from '../../pages/page-context.js';
-import { typeWording } from './device-words.js';
-import { asTyped, checkName, type Edit, fingerprint, inBoth, languageFor, LONGEST_NAME } from './edit.js';
+import { asTyped, checkName, type Edit, fingerprint, languageFor, LONGEST_NAME } from './edit.js';
 
 const FIELDS = ['name', 'nicknames', 'type', 'inverted', 'ungrouped', 'ignored'] as const;
 type Field = (typeof FIELDS)[number];
 type Values = Record<Field, string>;
 
-const AUTOMATIC = wording('automatic', 'automatisch');
+const AUTOMATIC = wording('home.automatic');
 
 const LABELS: Record<Field, Wording> = {
-  name: wording('Name', 'Name'),
-  nicknames: wording('Nicknames', 'Spitznamen'),
-  type: wording('Type', 'Typ'),
-  inverted: wording('Direction', 'Richtung'),
-  ungrouped: wording('Groups', 'Gruppen'),
-  ignored: wording('Use', 'Verwendung'),
+  name: wording('home.name'),
+  nicknames: wording('home.nicknames'),
+  type: wording('home.type'),
+  inverted: wording('home.direction'),
+  ungrouped: wording('home.groups'),
+  ignored: wording('home.use'),
 };
 
 const HINTS: Partial<Record<Field, Wording>> = {
-  nicknames: wording(
-    'Further names that it answers to, one a line.',
-    'Weitere Namen, auf die es hört, einer je Zeile.',
-  ),
-  inverted: wording(
-    'Of open and closed, locked and unlocked, or on and off, compared with what was recognised.',
-    'Von offen und zu, verriegelt und entriegelt oder an und aus, verglichen mit dem, was erkannt wurde.',
-  ),
-  ungrouped: wording('For commands such as “all sockets off”.', 'Für Befehle wie „alle Steckdosen aus“.'),
-  ignored: wording(
-    'An ignored device is in no list of devices and takes no device commands.',
-    'Ein ignoriertes Gerät steht in keiner Geräteliste und nimmt keine Gerätebefehle an.',
-  ),
+  nicknames: wording('home.nicknamesHint'),
+  inverted: wording('home.directionHint'),
+  ungrouped: wording('home.groupsHint'),
+  ignored: wording('home.ignoredHint'),
 };
 
 const choices = (byValue: Record<string, Wording>): Map<string, Wording> => new Map(Object.entries(byValue));
 
 const CHOICES: Partial<Record<Field, Map<string, Wording>>> = {
-  type: choices({ auto: AUTOMATIC, ...Object.fromEntries(DEVICE_TYPES.map((type) => [type, typeWording(type)])) }),
+  type: choices({
+    auto: AUTOMATIC,
+    ...Object.fromEntries(DEVICE_TYPES.map((type) => [type, wording(`type.${type}`)])),
+  }),
   inverted: choices({
     auto: AUTOMATIC,
-    false: wording('right as it is', 'stimmt so'),
-    true: wording('the other way round', 'andersherum'),
+    false: wording('home.rightAsItIs'),
+    true: wording('home.otherWayRound'),
   }),
   ungrouped: choices({
     auto: AUTOMATIC,
-    true: wording('keep out', 'heraushalten'),
-    false: wording('let in', 'aufnehmen'),
+    true: wording('home.keepOut'),
+    false: wording('home.letIn'),
   }),
-  ignored: choices({ false: wording('use it', 'verwenden'), true: wording('ignore it', 'ignorieren') }),
+  ignored: choices({ false: wording('home.useIt'), true: wording('home.ignoreIt') }),
 };
 
 const linesOf = (text: string): string[] => [...new Set(text.split('\n').map(asTyped).filter(Boolean))];
@@ -80,16 +71,14 @@ function sentValue(form: JsonRecord, field: Field): string {
 }
 
 function check(field: Field, value: string, say: Say): void {
-  const refuse = (en: string, de: string): Failure => new Failure('invalid_argument', say(en, de), '');
+  const refuse: (...words: Parameters<Say>) => Failure = (...words) =>
+    new Failure('invalid_argument', say(...words), '');
   if (field === 'name') checkName(value, say);
-  if (CHOICES[field]?.has(value) === false)
-    throw refuse(`${LABELS[field].en}: there is no such choice.`, `${LABELS[field].de}: Diese Auswahl gibt es nicht.`);
+  if (CHOICES[field]?.has(value) === false) throw refuse('home.noSuchChoice', { field: LABELS[field] });
   if (field !== 'nicknames') return;
   const [names, most] = [linesOf(value), LIMITS.nicknamesPerDevice];
-  if (names.length > most)
-    throw refuse(`A device has at most ${most} nicknames.`, `Ein Gerät hat höchstens ${most} Spitznamen.`);
-  if (names.some((name) => fold(name) === ''))
-    throw refuse('A nickname needs letters or digits.', 'Ein Spitzname braucht Buchstaben oder Ziffern.');
+  if (names.length > most) throw refuse('home.tooManyNicknames', { most });
+  if (names.some((name) => fold(name) === '')) throw refuse('home.emptyNickname');
 }
 
 /** Only the fields that the owner touched, so that an old form takes back nothing that was changed since. */
@@ -120,7 +109,7 @@ export function readCorrections(home: HomeView, device: Device, form: JsonRecord
       ungrouped: sent('ungrouped', flagOf),
       ignored: sent('ignored', (choice) => choice === 'true'),
     },
-    summary: changed.map((field) => inBoth((language) => line(field, language))),
+    summary: changed.map((field) => inEachLanguage((_, language) => line(field, language))),
   };
 }
 
@@ -130,7 +119,7 @@ function control(field: Field, value: string, say: Say): Html {
   ${HINTS[field] && html`aria-describedby="${field}-hint"`}`;
   if (field === 'name') return html`<input ${common} value="${value}" required maxlength="${LONGEST_NAME}" />`;
   if (field === 'nicknames') return html`<textarea ${common} rows="3">${value}</textarea>`;
-  const options = [...CHOICES[field]!].map(([choice, { en, de }]) => ({ choice, label: say(en, de) }));
+  const options = [...CHOICES[field]!].map(([choice, label]) => ({ choice, label: say(label) }));
   if (field === 'type') options.push(...options.splice(1).sort((a, b) => a.label.localeCompare(b.label)));
   return html`<select ${common}>
     ${options.map(({ choice, label }) => html`<option value="${choice}" ${choice === value && 'selected'}>${label}</option>`)}
@@ -144,11 +133,11 @@ export function correctionFields(home: HomeView, device: Device, say: Say, refus
     const [label, hint] = [LABELS[field], HINTS[field]];
     const shown = textOf(refused[`shown-${field}`]) || fingerprint(stored[field]);
     return html`<div class="field">
-      <label for="${field}">${say(label.en, label.de)}</label>
+      <label for="${field}">${say(label)}</label>
       ${control(field, field in refused ? sentValue(refused, field) : stored[field], say)}
-      ${hint && html`<small class="muted" id="${field}-hint">${say(hint.en, hint.de)}</small>`}
+      ${hint && html`<small class="muted" id="${field}-hint">${say(hint)}</small>`}
       <input type="hidden" name="shown-${field}" value="${shown}" />
     </div>`;
   });
-  return html`${fields}<button class="primary">${say('Save', 'Speichern')}</button>`;
+  return html`${fields}<button class="primary">${say('common.save')}</button>`;
 }

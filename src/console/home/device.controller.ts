@@ -2,6 +2,7 @@ import { Body, Get, Param, Post, Res } from '@nestjs/common';
 import type { Response } from 'express';
 import type { Caller } from '../../access/caller.js';
 import { CurrentCaller } from '../../auth/authentication.js';
+import { Guard } from '../../changes/guard.js';
 import { Failure } from '../../common/failure.js';
 import type { JsonRecord } from '../../common/json.js';
 import type { HomeView } from '../../devices/home-view.js';
@@ -9,36 +10,30 @@ import { Home } from '../../devices/home.js';
 import type { Device, Polarity } from '../../devices/model/device.js';
 import { linksIn, pointOf } from '../../devices/slots/slot.js';
 import { StatusReader } from '../../devices/status/status-reader.js';
-import { Guard } from '../../changes/guard.js';
-import type { Wording } from '../../journal/approvals.js';
+import { languageOf } from '../../i18n/request-language.js';
+import { type Say, type Wording, wording } from '../../i18n/wording.js';
 import { type Html, html } from '../../pages/html.js';
-import { languageOf, type Say } from '../../pages/page-context.js';
 import { badge, card, type ConsoleView, ConsoleViews, notice } from '../console-view.js';
 import { ConsoleSection } from '../owner-only.js';
 import { correctionFields, readCorrections } from './correction-form.js';
-import { describeValues, typeName } from './device-words.js';
+import { describeValues } from './device-words.js';
 import { Editor } from './editor.js';
 import { asOwner, deviceRoute, showInHome } from './routes.js';
 import { wiringTable } from './wiring.js';
 
 const POLARITIES: Record<Polarity, Wording> = {
-  known: { en: 'Known.', de: 'Bekannt.' },
-  assumed: { en: "Assumed, by ioBroker's convention.", de: 'Angenommen, nach der Konvention von ioBroker.' },
-  unknown: {
-    en: 'Unknown: nothing says which value opens it, so it takes no command to lock, open or close. Compare what it reports with the real thing, then set its direction.',
-    de: 'Unbekannt: Nichts sagt, welcher Wert öffnet, daher nimmt es keinen Befehl zum Verriegeln, Öffnen oder Schließen an. Die Meldung mit dem echten Gerät vergleichen, dann die Richtung festlegen.',
-  },
+  known: wording('home.polarityKnown'),
+  assumed: wording('home.polarityAssumed'),
+  unknown: wording('home.polarityUnknown'),
 };
 
 function directionOf({ polarity, slots, corrections }: Device, say: Say): string | undefined {
   if (corrections.inverted && polarity !== 'unknown') {
     const isTurned = linksIn(slots).some(([, link]) => pointOf(link).flipped) || (slots.open && slots.close);
-    return isTurned
-      ? say('Turned round by the owner.', 'Vom Besitzer umgekehrt.')
-      : say('It has nothing that could be turned round.', 'Es hat nichts, das sich umkehren ließe.');
+    return isTurned ? say('home.turnedRoundOwner') : say('home.nothingCouldTurnedRound');
   }
-  const { en, de } = POLARITIES[polarity];
-  return polarity === 'unknown' || (slots.lock ?? slots.gate ?? slots.position) ? say(en, de) : undefined;
+
+  return polarity === 'unknown' || (slots.lock ?? slots.gate ?? slots.position) ? say(POLARITIES[polarity]) : undefined;
 }
 
 /** One device: what it was taken for and why, and the owner's corrections. */
@@ -87,35 +82,35 @@ export class DeviceController {
     const { say } = view;
     const [home, device] = await this.find(view, owner, id);
     if (!device) {
-      const text = say(`There is no device ${id}.`, `Es gibt kein Gerät ${id}.`);
+      const text = say('home.noDeviceId', { id });
       return showInHome(view, undefined, notice(text, 'plain'), 404);
     }
     const corrections = view.form(deviceRoute(id), correctionFields(home, device, say, form), '');
     const body = html`${this.editor.notices(view, failure)}
       <div class="columns">
         ${card(home.nameOf(device), await this.facts(view, owner, home, device))}
-        ${card(say('Correct it', 'Korrigieren'), corrections)}
+        ${card(say('home.correctIt'), corrections)}
       </div>
-      ${card(say('Its states', 'Seine Zustände'), wiringTable(device.slots, say))}`;
+      ${card(say('home.itsStates'), wiringTable(device.slots, say))}`;
     showInHome(view, undefined, body, failure && 400);
   }
 
   private async facts({ say }: ConsoleView, owner: Caller, home: HomeView, device: Device): Promise<Html> {
     const { type, reason, ungrouped, corrections } = device;
-    const word = ({ en, de }: Wording): string => say(en, de);
+
     const status = (await this.statuses.read(owner, [device]))[0]!;
     const isGuarded = await this.guard.guards(device.main);
     const facts: [label: string, content: Html | string | false | undefined][] = [
-      [say('Type', 'Typ'), html`${typeName(type, say)} ${isGuarded && badge(say('guarded', 'geschützt'), 'good')}`],
-      [say('Decided by', 'Grund'), word(reason)],
-      [say('Room', 'Raum'), home.roomOf(device)],
-      [say('Now', 'Jetzt'), [describeValues(status, say), status.isOffline && 'offline'].filter(Boolean).join(' · ')],
-      [say('Also called', 'Heißt auch'), device.spokenNames.join(', ')],
-      [say('Groups', 'Gruppen'), ungrouped && `${say('Left out.', 'Ausgelassen.')} ${word(ungrouped)}`],
-      [say('Direction', 'Richtung'), directionOf(device, say)],
+      [say('home.type'), html`${say(`type.${type}`)} ${isGuarded && badge(say('home.guarded'), 'good')}`],
+      [say('home.decidedBy'), say(reason)],
+      [say('home.room'), home.roomOf(device)],
+      [say('home.now'), [describeValues(status, say), status.isOffline && 'offline'].filter(Boolean).join(' · ')],
+      [say('home.alsoCalled'), device.spokenNames.join(', ')],
+      [say('home.groups'), ungrouped && `${say('home.leftOut')} ${say(ungrouped)}`],
+      [say('home.direction'), directionOf(device, say)],
       ['ID', html`<code>${device.id}</code>`],
     ];
-    return html`${corrections.ignored && notice(say('This device is ignored.', 'Dieses Gerät wird ignoriert.'), 'warn')}
+    return html`${corrections.ignored && notice(say('home.deviceIgnored'), 'warn')}
       <dl class="facts">
         ${facts.map(
           ([label, content]) =>

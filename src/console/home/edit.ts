@@ -3,8 +3,7 @@ import type { Entry } from '../../catalog/entry.js';
 import { Failure } from '../../common/failure.js';
 import { isRecord } from '../../common/json.js';
 import type { OrganizeRequest } from '../../devices/organizing/organizer.js';
-import type { Wording } from '../../journal/approvals.js';
-import type { Say } from '../../pages/page-context.js';
+import type { Say, Wording } from '../../i18n/wording.js';
 
 export const LONGEST_NAME = 200;
 
@@ -14,8 +13,6 @@ export interface Edit {
   /** A line for each thing that would change. Without any, all is already as the owner asks. */
   summary: Wording[];
 }
-
-export const inBoth = (word: (language: keyof Wording) => string): Wording => ({ en: word('en'), de: word('de') });
 
 /** As a text field sends it back. */
 export const asTyped = (text: string): string => text.replace(/[\r\n]/g, '').trim();
@@ -31,6 +28,6 @@ export const fingerprint = (value: string): string =>
 
 export function checkName(name: string, say: Say): void {
   if (name !== '' && name.length <= LONGEST_NAME) return;
-  const message = say(`A name has 1 to ${LONGEST_NAME} characters.`, `Ein Name hat 1 bis ${LONGEST_NAME} Zeichen.`);
+  const message = say('home.nameLength', { longest: LONGEST_NAME });
   throw new Failure('invalid_argument', message, '');
 }

@@ -74,21 +74,17 @@ export class Editor {
   notices(view: ConsoleView, failure?: Failure): Html {
     const { say } = view;
     const obstacle = this.obstacle(view);
-    if (failure) return notice(`${say('Not saved.', 'Nicht gespeichert.')} ${obstacle ?? failure.message}`, 'bad');
+    if (failure) return notice(`${say('home.notSaved')} ${obstacle ?? failure.message}`, 'bad');
     const { saved } = view.request.query;
-    const undo = html`${say('Saved. You can undo it under', 'Gespeichert. Rückgängig machen geht unter')}
-      <a href="${view.path('/console/activity')}">${say('Activity', 'Aktivität')}</a>.`;
+    const undo = html`${say('home.savedWithUndo')}
+      <a href="${view.path('/console/activity')}">${say('home.activity')}</a>.`;
     return html`${saved === 'yes' && notice(undo, 'good')}
-    ${saved === 'nothing' && notice(say('Nothing was changed.', 'Es wurde nichts geändert.'), 'plain')}
-    ${obstacle && notice(obstacle, 'warn')}`;
+    ${saved === 'nothing' && notice(say('home.nothingWasChanged'), 'plain')} ${obstacle && notice(obstacle, 'warn')}`;
   }
 
   private obstacle({ say }: ConsoleView): string | undefined {
     if (!this.instance.switches.value.readOnly) return undefined;
-    return say(
-      'All changes are stopped. Allow them under Activity first.',
-      'Alle Änderungen sind gestoppt. Zuerst unter Aktivität wieder erlauben.',
-    );
+    return say('home.allChangesStopped');
   }
 
   private async apply(owner: Caller, back: string, { request, summary }: Edit): Promise<string> {

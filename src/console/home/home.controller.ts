@@ -5,21 +5,22 @@ import { type Caller, SCOPES } from '../../access/caller.js';
 import { Policy } from '../../access/policy.js';
 import { Catalog } from '../../catalog/catalog.js';
 import { nameOf } from '../../catalog/entry.js';
+import { Guard } from '../../changes/guard.js';
 import { textOf } from '../../common/json.js';
 import { capabilitiesOf } from '../../devices/capabilities/index.js';
-import type { DeviceStatus } from '../../devices/status/device-status.js';
 import type { HomeView } from '../../devices/home-view.js';
 import { Home } from '../../devices/home.js';
 import type { Device } from '../../devices/model/device.js';
 import { HomeModel } from '../../devices/model/home-model.js';
+import type { DeviceStatus } from '../../devices/status/device-status.js';
 import { StatusReader } from '../../devices/status/status-reader.js';
-import { Guard } from '../../changes/guard.js';
+import { languageOf } from '../../i18n/request-language.js';
+import type { Say } from '../../i18n/wording.js';
 import { type Html, html } from '../../pages/html.js';
-import { languageOf, type Say } from '../../pages/page-context.js';
 import { Settings } from '../../settings/settings.js';
 import { badge, bareUser, card, type ConsoleView, ConsoleViews, notice } from '../console-view.js';
 import { ConsoleSection } from '../owner-only.js';
-import { describeValues, typeName } from './device-words.js';
+import { describeValues } from './device-words.js';
 import { deviceLink, HOME, showInHome } from './routes.js';
 
 const DEVICES_SHOWN = 600;
@@ -64,7 +65,7 @@ export class HomeController {
     const cards = rooms.map(async ([roomId, inRoom]) => {
       const items = await Promise.all(inRoom.map((status) => this.item(view, caller, home, status)));
       return card(
-        roomId === '~' ? say('Without a room', 'Ohne Raum') : home.labelOf(roomId),
+        roomId === '~' ? say('home.withoutARoom') : home.labelOf(roomId),
         html`<ul class="devices">
           ${items}
         </ul>`,
@@ -76,20 +77,15 @@ export class HomeController {
       html`
         <form method="get" class="card filters">
           <label
-            >${say("As this user's assistant sees it", 'Aus Sicht des Assistenten von')}<select
-              name="user"
-              data-submits
-            >
+            >${say('home.asUser')}<select name="user" data-submits>
               ${users.map((id) => html`<option value="${id}" ${id === caller.user && 'selected'}>${bareUser(id)}</option>`)}
             </select></label
           >
-          <label
-            >${say('Device or room', 'Gerät oder Raum')}<input type="search" name="query" value="${query}"
-          /></label>
-          <button>${say('Show', 'Anzeigen')}</button>
+          <label>${say('home.deviceOrRoom')}<input type="search" name="query" value="${query}" /></label>
+          <button>${say('home.show')}</button>
         </form>
-        ${devices.length === 0 && notice(say('This assistant sees no such device.', 'Dieser Assistent sieht kein solches Gerät.'), 'plain')}
-        ${devices.length > DEVICES_SHOWN && notice(say(`Showing ${DEVICES_SHOWN} of ${devices.length} devices. Search for a room to see the others.`, `${DEVICES_SHOWN} von ${devices.length} Geräten. Für die übrigen nach einem Raum suchen.`), 'plain')}
+        ${devices.length === 0 && notice(say('home.assistantSeesNoSuch'), 'plain')}
+        ${devices.length > DEVICES_SHOWN && notice(say('home.showingSome', { shown: DEVICES_SHOWN, length: devices.length }), 'plain')}
         <div class="masonry">
           ${await Promise.all(cards)}${this.ignored(view, home, ignored)}${!query && (await this.unseen(home, say))}
         </div>
@@ -107,16 +103,16 @@ export class HomeController {
     return html`<li>
       <div>
         ${deviceLink(view, home, device)}
-        <span class="muted">${typeName(device.type, say)}</span>
+        <span class="muted">${say(`type.${device.type}`)}</span>
       </div>
       <div class="muted">
         ${describeValues(status, say)} ${status.isOffline && badge('offline', 'bad')}
-        ${status.doubts().unconfirmed && badge(say('unconfirmed', 'unbestätigt'), 'warn')}
-        ${status.is('low_battery') && badge(say('low battery', 'Batterie schwach'), 'warn')}
-        ${takesCommands && isReadOnly && badge(say('read-only', 'nur lesbar'))}
-        ${takesCommands && (await this.guard.guards(device.main)) && badge(say('guarded', 'geschützt'), 'good')}
-        ${takesCommands && device.ungrouped && badge(say('not in groups', 'nicht in Gruppen'))}
-        ${device.polarity === 'unknown' && badge(say('direction unknown', 'Richtung unbekannt'), 'warn')}
+        ${status.doubts().unconfirmed && badge(say('home.unconfirmed'), 'warn')}
+        ${status.is('low_battery') && badge(say('home.lowBattery'), 'warn')}
+        ${takesCommands && isReadOnly && badge(say('home.readOnly'))}
+        ${takesCommands && (await this.guard.guards(device.main)) && badge(say('home.guarded'), 'good')}
+        ${takesCommands && device.ungrouped && badge(say('home.notInGroups'))}
+        ${device.polarity === 'unknown' && badge(say('home.directionUnknown'), 'warn')}
       </div>
     </li>`;
   }
@@ -127,10 +123,10 @@ export class HomeController {
     return (
       devices.length > 0 &&
       card(
-        say('Ignored', 'Ignoriert'),
+        say('home.ignored'),
         html`<ul class="devices">
           ${devices.slice(0, DEVICES_SHOWN).map((device) => html`<li>${deviceLink(view, home, device)} <span class="muted">${home.roomOf(device)}</span></li>`)}
-          ${more > 0 && html`<li class="muted">${say(`and ${more} more, which the search finds`, `und ${more} weitere, die die Suche findet`)}</li>`}
+          ${more > 0 && html`<li class="muted">${say('home.andMore', { more })}</li>`}
         </ul>`,
       )
     );
@@ -140,7 +136,7 @@ export class HomeController {
     const seen = new Set(home.devices.map(({ id }) => id));
     const devices = (await this.model.current()).map(({ device }) => device).filter(({ id }) => !seen.has(id));
     const reason = ({ main }: Device): Html =>
-      this.policy.isHidden(main.id) ? badge(say('hidden', 'verborgen'), 'warn') : badge(say('no right', 'kein Recht'));
+      this.policy.isHidden(main.id) ? badge(say('home.hidden'), 'warn') : badge(say('home.noRight'));
     const items = devices.slice(0, DEVICES_SHOWN).map(
       (device) =>
         html`<li>
@@ -153,7 +149,7 @@ export class HomeController {
     return (
       devices.length > 0 &&
       card(
-        say('Invisible to this assistant', 'Für diesen Assistenten unsichtbar'),
+        say('home.invisibleAssistant'),
         html`<ul class="devices">
           ${items}
         </ul>`,

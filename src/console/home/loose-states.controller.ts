@@ -12,8 +12,8 @@ import { Home } from '../../devices/home.js';
 import type { Device } from '../../devices/model/device.js';
 import { HomeModel } from '../../devices/model/home-model.js';
 import { statesIn } from '../../devices/slots/slot.js';
+import { languageOf } from '../../i18n/request-language.js';
 import { html } from '../../pages/html.js';
-import { languageOf } from '../../pages/page-context.js';
 import { ConsoleViews, table } from '../console-view.js';
 import { ConsoleSection } from '../owner-only.js';
 import { pageOf } from './paging.js';
@@ -57,32 +57,23 @@ export class LooseStatesController {
       state.role || '–',
       state.valueType ?? '–',
     ]);
-    const headings = ['Name', 'ID', say('Role', 'Rolle'), say('Type', 'Typ')];
+    const headings = ['Name', 'ID', say('home.role'), say('home.type')];
     showInHome(
       view,
       STATES,
       html`<section class="card">
-        <p class="muted">
-          ${say(
-            'These states can be written, but no device uses them. To make a device of one, give it a telling role in ioBroker admin, such as switch.light, or an alias.',
-            'Diese Zustände sind schreibbar, aber kein Gerät nutzt sie. Damit einer zum Gerät wird, in ioBroker Admin eine sprechende Rolle wie switch.light oder einen Alias vergeben.',
-          )}
-        </p>
+        <p class="muted">${say('home.looseStatesHint')}</p>
         <form method="get" class="filters">
+          <label>${say('home.nameIdRole')}<input type="search" name="query" value="${query}" /></label>
           <label
-            >${say('Name, ID or role', 'Name, ID oder Rolle')}<input type="search" name="query" value="${query}"
-          /></label>
-          <label
-            >${say('Where', 'Wo')}<select name="inside" data-submits>
-              <option value="">${say('outside devices', 'außerhalb von Geräten')}</option>
-              <option value="yes" ${inside && 'selected'}>
-                ${say('also unused ones inside devices', 'auch ungenutzte in Geräten')}
-              </option>
+            >${say('home.where')}<select name="inside" data-submits>
+              <option value="">${say('home.outsideDevices')}</option>
+              <option value="yes" ${inside && 'selected'}>${say('home.alsoUnusedOnesInside')}</option>
             </select></label
           >
-          <button>${say('Show', 'Anzeigen')}</button>
+          <button>${say('home.show')}</button>
         </form>
-        ${table(headings, rows, say('There is no such state.', 'Es gibt keinen solchen Zustand.'))}${links}
+        ${table(headings, rows, say('home.noSuchState'))}${links}
       </section>`,
     );
   }

@@ -9,12 +9,12 @@ import { type JsonRecord, textOf } from '../../common/json.js';
 import { fold, percentDecode } from '../../common/text.js';
 import type { HomeView } from '../../devices/home-view.js';
 import { Home } from '../../devices/home.js';
+import { languageOf } from '../../i18n/request-language.js';
+import { inEachLanguage, type Say } from '../../i18n/wording.js';
 import { type Html, html } from '../../pages/html.js';
-import { languageOf, type Say } from '../../pages/page-context.js';
 import { card, type ConsoleView, ConsoleViews, notice } from '../console-view.js';
 import { ConsoleSection } from '../owner-only.js';
-import { typeName } from './device-words.js';
-import { asTyped, checkName, type Edit, fingerprint, inBoth, languageFor, LONGEST_NAME } from './edit.js';
+import { asTyped, checkName, type Edit, fingerprint, languageFor, LONGEST_NAME } from './edit.js';
 import { Editor } from './editor.js';
 import { pageOf } from './paging.js';
 import { asOwner, NAMES, showInHome, withQuery } from './routes.js';
@@ -78,7 +78,7 @@ export class NamesController {
     const present = new Map(this.named(home, '', say).map((named) => [named.id, named]));
     const renames = [...touched].flatMap(([id, name]) => {
       const was = present.get(id);
-      if (!was) throw new Failure('not_found', say(`${id} no longer exists.`, `${id} gibt es nicht mehr.`), '');
+      if (!was) throw new Failure('not_found', say('home.idNoLongerExists', { id }), '');
       checkName(name, say);
       return name === was.name ? [] : [{ was, name }];
     });
@@ -90,7 +90,7 @@ export class NamesController {
           home.language,
         ),
       },
-      summary: renames.map(({ was, name }) => inBoth(() => `${was.name} → ${name}`)),
+      summary: renames.map(({ was, name }) => inEachLanguage(() => `${was.name} → ${name}`)),
     };
   }
 
@@ -107,7 +107,7 @@ export class NamesController {
       .map((device) => ({ device, place: `${device.rooms[0] ?? '~'} ${device.id}` }))
       .sort((a, b) => (a.place < b.place ? -1 : 1))
       .map(({ device }): Named => {
-        const label = [home.roomOf(device), typeName(device.type, say)].filter(Boolean).join(' · ');
+        const label = [home.roomOf(device), say(`type.${device.type}`)].filter(Boolean).join(' · ');
         return { id: device.id, name: asTyped(home.nameOf(device)), namedBy: device.namedBy, isRoom: false, label };
       });
     return [...rooms, ...devices];
@@ -136,26 +136,24 @@ export class NamesController {
     const group = (title: string, members: Named[]): Html | false =>
       members.length > 0 && card(title, html`<div class="columns">${members.map(field)}</div>`);
     const fields = html`${group(
-        say('Rooms', 'Räume'),
+        say('home.rooms'),
         items.filter(({ isRoom }) => isRoom),
       )}
       ${group(
-        say('Devices', 'Geräte'),
+        say('home.devices'),
         items.filter(({ isRoom }) => !isRoom),
       )}
       <p class="actions saving">
-        <button class="primary">${say('Save', 'Speichern')}</button>
-        <span class="muted"
-          >${say('Of a name in several languages, this changes the English one.', 'Bei mehrsprachigen Namen ändert sich der deutsche.')}</span
-        >
+        <button class="primary">${say('common.save')}</button>
+        <span class="muted">${say('home.nameSeveralLanguages')}</span>
       </p>`;
     const body = html`${this.editor.notices(view, failure)}
       <form method="get" action="${view.path(NAMES)}" class="card filters">
-        <label>${say('Device or room', 'Gerät oder Raum')}<input type="search" name="query" value="${query}" /></label>
-        <button>${say('Show', 'Anzeigen')}</button>
+        <label>${say('home.deviceOrRoom')}<input type="search" name="query" value="${query}" /></label>
+        <button>${say('home.show')}</button>
       </form>
       ${links}
-      ${items.length > 0 ? view.form(this.routeOf(view), fields, 'names') : notice(say('No room or device fits.', 'Kein Raum und kein Gerät passt.'), 'plain')}`;
+      ${items.length > 0 ? view.form(this.routeOf(view), fields, 'names') : notice(say('home.noRoomDeviceFits'), 'plain')}`;
     showInHome(view, NAMES, body, failure && 400);
   }
 }

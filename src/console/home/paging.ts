@@ -19,8 +19,8 @@ export function pageOf<T>(view: ConsoleView, route: string, all: readonly T[], s
   const link = (to: number, label: string): Html =>
     html`<a class="button small" href="${view.path(withQuery(route, { page: String(to) }))}">${label}</a>`;
   const links = html`<p class="actions paging">
-    <span class="muted">${start + 1}–${start + items.length} ${say('of', 'von')} ${all.length}</span>
-    ${page > 1 && link(page - 1, say('Previous', 'Zurück'))} ${page < last && link(page + 1, say('Next', 'Weiter'))}
+    <span class="muted">${start + 1}–${start + items.length} ${say('home.pageOf')} ${all.length}</span>
+    ${page > 1 && link(page - 1, say('home.previous'))} ${page < last && link(page + 1, say('home.next'))}
   </p>`;
   return { items, links: last > 1 && links };
 }

@@ -39,29 +39,20 @@ export class QuestionController {
     const { say } = view;
     const question = await this.editor.question(caller, id);
     if (!question) {
-      const text = say(
-        'This question has expired. If it was not answered, make the change again.',
-        'Diese Rückfrage ist abgelaufen. Falls sie nicht beantwortet wurde, die Änderung noch einmal vornehmen.',
-      );
+      const text = say('home.questionExpired');
       return showInHome(view, undefined, notice(text, 'plain'), 404);
     }
-    const warning = say(
-      'This concerns a guarded device. With a wrong type, name or direction, an assistant could open it without asking.',
-      'Das betrifft ein geschütztes Gerät. Mit falschem Typ, Namen oder falscher Richtung könnte ein Assistent es ohne Rückfrage öffnen.',
-    );
-    const buttons = html`<button name="answer" value="decline">${say('Cancel', 'Abbrechen')}</button>
-      <button name="answer" value="approve" class="primary">
-        ${say('Approve and save', 'Freigeben und speichern')}
-      </button>`;
-    const answered = html`${say('This has been answered.', 'Das ist schon beantwortet.')}
-      <a href="${view.path(question.back)}">${say('Back to the form', 'Zurück zum Formular')}</a>`;
+    const warning = say('home.concernsGuardedDevice');
+    const buttons = html`<button name="answer" value="decline">${say('home.cancel')}</button>
+      <button name="answer" value="approve" class="primary">${say('home.approveAndSave')}</button>`;
+    const answered = html`${say('home.answered')} <a href="${view.path(question.back)}">${say('home.backForm')}</a>`;
     const content = html`${question.answered ? notice(answered, 'plain') : notice(warning, 'warn')}
       <ul class="changes">
-        ${question.summary.map(({ en, de }) => html`<li>${say(en, de)}</li>`)}
+        ${question.summary.map((line) => html`<li>${say(line)}</li>`)}
       </ul>
-      ${question.approval.changes.map(({ en, de }) => html`<p class="muted">${say(en, de)}</p>`)}
+      ${question.approval.changes.map((line) => html`<p class="muted">${say(line)}</p>`)}
       ${!question.answered && view.form(questionRoute(id), buttons, 'actions')}`;
-    const body = html`${this.editor.notices(view, failure)}${card(say('Approve this change?', 'Diese Änderung freigeben?'), content)}`;
+    const body = html`${this.editor.notices(view, failure)}${card(say('home.approveThisChange'), content)}`;
     showInHome(view, undefined, body, failure && 400);
   }
 }

@@ -29,9 +29,9 @@ export function deviceLink(view: ConsoleView, home: HomeView, device: Device): H
 export function showInHome(view: ConsoleView, current: string | undefined, body: Html, status?: number): void {
   const { say } = view;
   const pages: [route: string, label: string][] = [
-    [HOME, say('Devices', 'Geräte')],
-    [NAMES, say('Rename', 'Umbenennen')],
-    [STATES, say('States without a device', 'Zustände ohne Gerät')],
+    [HOME, say('home.devices')],
+    [NAMES, say('home.rename')],
+    [STATES, say('home.statesWithoutDevice')],
   ];
   const links = pages.map(
     ([route, label]) =>

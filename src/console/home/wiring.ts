@@ -1,10 +1,9 @@
 import { ACTIONS, SETTINGS, SLOTS } from '../../devices/capabilities/index.js';
 import { BUTTON } from '../../devices/slots/codecs.js';
 import { type Link, type Links, linksIn, type Point, pointOf, statesIn } from '../../devices/slots/slot.js';
+import { inEachLanguage, type Say, wordingIfAny } from '../../i18n/wording.js';
 import { type Html, html } from '../../pages/html.js';
-import type { Say } from '../../pages/page-context.js';
 import { table } from '../console-view.js';
-import { slotName } from './slot-words.js';
 
 const SLOT_ORDER = [...SLOTS.keys()];
 
@@ -44,11 +43,9 @@ function stateOf({ entry: { id, alias } }: Point, side: 'readId' | 'writeId'): H
 function reporters({ slot, command, status, further = [] }: Link, say: Say): Html | string {
   if (status) return html`${[status, ...further].map((point) => stateOf(point, 'readId'))}`;
   if (!command?.entry.readable || slot.codec === BUTTON || slot.isQualifier || slot.setsAll) return '–';
-  if (command.echoes) return say("only the adapter's echo", 'nur das Echo des Adapters');
+  if (command.echoes) return say('home.onlyAdaptersEcho');
   const { alias } = command.entry;
-  return alias && alias.readId !== alias.writeId
-    ? stateOf(command, 'readId')
-    : say('the same state', 'derselbe Zustand');
+  return alias && alias.readId !== alias.writeId ? stateOf(command, 'readId') : say('home.theSameState');
 }
 
 /** Which state each capability and action writes, and which one reports. */
@@ -61,7 +58,7 @@ export function wiringTable(slots: Links, say: Say): Html {
     .map(([name, link]) => {
       const users = commands.filter(([, used]) => link.command && used.includes(leaderOf(name, slots)));
       return [
-        slotName(name, say),
+        say(wordingIfAny(`slot.${name}`) ?? inEachLanguage(() => name[0]!.toUpperCase() + name.slice(1))),
         users.map(([command]) => command).join(', ') || '–',
         link.command ? stateOf(link.command, 'writeId') : '–',
         reporters(link, say),
@@ -69,9 +66,9 @@ export function wiringTable(slots: Links, say: Say): Html {
     });
   return html`<div class="wiring">
     ${table(
-      [say('What', 'Was'), say('Command', 'Befehl'), say('Writes', 'Schreibt'), say('Reports', 'Meldet')],
+      [say('common.what'), say('home.command'), say('home.writes'), say('home.reports')],
       rows,
-      say('None of its states is understood.', 'Keiner seiner Zustände wird verstanden.'),
+      say('home.noneItsStatesUnderstood'),
     )}
   </div>`;
 }

@@ -1,4 +1,4 @@
-import type { Wording } from '../../journal/approvals.js';
+import type { Wording } from '../../i18n/wording.js';
 import type { DeviceType } from '../model/device-types.js';
 import type { Readings } from '../slots/readings.js';
 import type { Links, Slot, Value, Write } from '../slots/slot.js';
@@ -50,5 +50,3 @@ export const takes =
   (...names: string[]) =>
   (slots: Links): boolean =>
     names.some((name) => slots[name]?.command !== undefined);
-
-export const say = (en: string, de: string): Wording => ({ en, de });

@@ -1,6 +1,7 @@
+import { wording } from '../../i18n/wording.js';
 import { BUTTON } from '../slots/codecs.js';
 import { flag } from '../slots/flag.js';
-import { type Capability, say } from './capability.js';
+import type { Capability } from './capability.js';
 
 export const cleaning: Capability = {
   slots: {
@@ -22,5 +23,5 @@ export const cleaning: Capability = {
     locate: { words: 'find, finden, orten', ways: [['locate']] },
   },
   read: (now) => ({ cleaning: now.flag('cleaning'), docked: now.flag('docked') }),
-  words: { cleaning: { yes: say('cleaning', 'saugt') }, docked: { yes: say('docked', 'in der Station') } },
+  words: { cleaning: { yes: wording('value.cleaning') }, docked: { yes: wording('value.docked') } },
 };

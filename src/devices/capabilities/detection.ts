@@ -1,8 +1,9 @@
+import { wording } from '../../i18n/wording.js';
 import { flag } from '../slots/flag.js';
 import { hasLabel } from '../slots/labels.js';
 import { OPEN_WORDS, SHUT_WORDS } from '../slots/scale.js';
 import type { Slot } from '../slots/slot.js';
-import { type Capability, say } from './capability.js';
+import type { Capability } from './capability.js';
 
 const TILTED = ['tilted', 'gekippt'];
 const ALARM = flag(
@@ -51,8 +52,8 @@ export const detection: Capability = {
     alarm: now.flag('smoke') ?? now.flag('leak') ?? now.flag('intrusion'),
   }),
   words: {
-    tilted: { yes: say('tilted', 'gekippt') },
-    motion: { yes: say('motion', 'Bewegung'), no: say('no motion', 'keine Bewegung') },
-    alarm: { yes: say('ALARM', 'ALARM'), no: say('no alarm', 'kein Alarm') },
+    tilted: { yes: wording('value.tilted') },
+    motion: { yes: wording('value.motion'), no: wording('value.noMotion') },
+    alarm: { yes: wording('value.alarm'), no: wording('value.noAlarm') },
   },
 };

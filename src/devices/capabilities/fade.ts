@@ -1,10 +1,10 @@
+import { lastSegment } from '../../common/ids.js';
 import { LIMITS } from '../../common/limits.js';
-import { parseDuration } from '../../common/time.js';
 import { quote } from '../../common/text.js';
+import { parseDuration } from '../../common/time.js';
 import { NUMBER, TEXT } from '../slots/codecs.js';
 import type { Readings } from '../slots/readings.js';
 import type { Write } from '../slots/slot.js';
-import { lastSegment } from '../../common/ids.js';
 import { type Capability, type Setting, takes } from './capability.js';
 import { invalid } from './typed-values.js';
 

@@ -1,11 +1,12 @@
-import { parseQuantity } from '../../common/typed-input.js';
 import { hasClosedChoices } from '../../catalog/values/coerce-value.js';
+import { parseQuantity } from '../../common/typed-input.js';
+import { wording } from '../../i18n/wording.js';
 import { WORD } from '../slots/codecs.js';
 import { choicesOf, isSpelled } from '../slots/labels.js';
 import type { Readings } from '../slots/readings.js';
 import { PERCENT } from '../slots/scale.js';
 import type { Codec, Point, Value } from '../slots/slot.js';
-import { type Capability, say, type Setting, takes } from './capability.js';
+import { type Capability, type Setting, takes } from './capability.js';
 import { switchBy } from './mode.js';
 import { switchingOn } from './power.js';
 import { invalid, percentOf, resolve } from './typed-values.js';
@@ -88,5 +89,5 @@ export const fanSpeed: Capability = {
   settings: { fan_speed: setting },
   read: (now) => ({ fan_speed: now.value('fanSpeed') }),
   keeps: (now) => (now.flag('power') === false ? [] : ['fanSpeed']),
-  words: { fan_speed: { before: say('speed', 'Stufe') } },
+  words: { fan_speed: { before: wording('value.speed') } },
 };

@@ -1,10 +1,11 @@
 import { Failure } from '../../common/failure.js';
+import { wording } from '../../i18n/wording.js';
 import { BUTTON, NUMBER } from '../slots/codecs.js';
 import { flag } from '../slots/flag.js';
 import { hasLabel } from '../slots/labels.js';
 import type { Readings } from '../slots/readings.js';
 import type { Links, Write } from '../slots/slot.js';
-import { type Capability, say, type Setting, takes } from './capability.js';
+import { type Capability, type Setting, takes } from './capability.js';
 import { type Amount, amountOf, ownAmount } from './typed-values.js';
 
 const FROST_PROTECTION_CELSIUS = 8;
@@ -65,8 +66,8 @@ export const heating: Capability = {
   units: { target_temperature: { of: 'setpoint' } },
   keeps: (now) => (now.flag('power') === false ? [] : ['setpoint']),
   words: {
-    target_temperature: { before: say('set to', 'Soll') },
-    heating: { yes: say('heating', 'heizt') },
-    boost: { yes: say('boost', 'Boost') },
+    target_temperature: { before: wording('value.setTo') },
+    heating: { yes: wording('value.heating') },
+    boost: { yes: wording('value.boost') },
   },
 };

@@ -1,7 +1,8 @@
+import { wording } from '../../i18n/wording.js';
 import { BUTTON, TEXT } from '../slots/codecs.js';
 import { flag, wordList } from '../slots/flag.js';
 import { hasLabel } from '../slots/labels.js';
-import { type Capability, say, type Setting, takes } from './capability.js';
+import { type Capability, type Setting, takes } from './capability.js';
 import { flagOf } from './typed-values.js';
 
 export const LOCKED = 'locked, lock, secured, verriegelt, abgeschlossen, verriegeln, abschließen, zu';
@@ -27,9 +28,9 @@ export const lock: Capability = {
       convention: { inverted: true },
       makes: 'lock',
       reportsAlone: true,
-      meaning: (locked) => (locked ? say('lock', 'verriegeln') : say('unlock', 'entriegeln')),
+      meaning: (locked) => (locked ? wording('value.lock') : wording('value.unlock')),
     },
-    latch: { codec: BUTTON, aims: () => [['lock', false]], meaning: () => say('open', 'öffnen') },
+    latch: { codec: BUTTON, aims: () => [['lock', false]], meaning: () => wording('value.doOpen') },
     jammed,
     /** A state of a lock, door drive or alarm system whose values are not understood. */
     opaque: { codec: TEXT },
@@ -48,7 +49,7 @@ export const lock: Capability = {
   read: (now) => ({ locked: now.flag('lock'), jammed: now.flag('jammed') || undefined }),
   keeps: () => ['lock'],
   words: {
-    locked: { yes: say('locked', 'verriegelt'), no: say('unlocked', 'entriegelt') },
-    jammed: { yes: say('JAMMED', 'BLOCKIERT') },
+    locked: { yes: wording('value.locked'), no: wording('value.unlocked') },
+    jammed: { yes: wording('value.jammed') },
   },
 };

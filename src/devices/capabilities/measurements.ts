@@ -1,7 +1,8 @@
+import { wording } from '../../i18n/wording.js';
 import type { DeviceType } from '../model/device-types.js';
 import { NUMBER, TEXT } from '../slots/codecs.js';
 import type { Slot } from '../slots/slot.js';
-import { type Capability, say } from './capability.js';
+import type { Capability } from './capability.js';
 
 const MEASURES: [name: string, role: RegExp, makes: DeviceType][] = [
   ['temperature', /^value\.temperature$/, 'climate'],
@@ -31,5 +32,5 @@ export const measurements: Capability = {
     weather: now.value('weather'),
   }),
   units: Object.fromEntries(MEASURES.map(([name]) => [name, { of: name }])),
-  words: { humidity: { before: say('humidity', 'Feuchte') } },
+  words: { humidity: { before: wording('value.humidity') } },
 };

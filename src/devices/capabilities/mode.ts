@@ -1,8 +1,9 @@
+import { inEachLanguage } from '../../i18n/wording.js';
 import { WORD } from '../slots/codecs.js';
 import { flag } from '../slots/flag.js';
 import { hasLabel } from '../slots/labels.js';
 import type { Link, Slot, Value } from '../slots/slot.js';
-import { type Capability, say, type Setting, takes } from './capability.js';
+import { type Capability, type Setting, takes } from './capability.js';
 
 /** "On" is the first of these modes that the device has. */
 const SWITCH_BY_MODE: Slot = { codec: flag('heat, auto, manual, on, low') };
@@ -27,7 +28,7 @@ export const mode: Capability = {
     mode: {
       codec: WORD,
       commandRole: /^(?:level\.mode\.(?:thermostat|airconditioner)|level\.thermostat)$/,
-      meaning: (label) => say(String(label), String(label)),
+      meaning: (label) => inEachLanguage(() => String(label)),
     },
   },
   derive: (slots, type) => (type === 'thermostat' && !slots.power ? { power: switchBy(slots.mode) } : {}),

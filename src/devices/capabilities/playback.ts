@@ -1,8 +1,9 @@
+import { wording } from '../../i18n/wording.js';
 import { BUTTON, TEXT } from '../slots/codecs.js';
 import { flag } from '../slots/flag.js';
 import { PERCENT } from '../slots/scale.js';
 import type { Aim, Slot } from '../slots/slot.js';
-import { type Capability, say } from './capability.js';
+import type { Capability } from './capability.js';
 import { percentSetting } from './typed-values.js';
 
 const key = (name: string, ...aims: Aim[]): Slot => ({
@@ -44,8 +45,8 @@ export const playback: Capability = {
   units: { volume: '%' },
   keeps: () => ['volume'],
   words: {
-    volume: { before: say('volume', 'Lautstärke') },
-    muted: { yes: say('muted', 'stumm') },
-    playing: { yes: say('playing', 'spielt'), no: say('paused', 'pausiert') },
+    volume: { before: wording('value.volume') },
+    muted: { yes: wording('value.muted') },
+    playing: { yes: wording('value.playing'), no: wording('value.paused') },
   },
 };

@@ -1,10 +1,11 @@
 import { Failure } from '../../common/failure.js';
+import { wording } from '../../i18n/wording.js';
 import { BUTTON } from '../slots/codecs.js';
 import { flag } from '../slots/flag.js';
 import type { Readings } from '../slots/readings.js';
 import { OPEN_WORDS, PERCENT, positionWord, SHUT_WORDS } from '../slots/scale.js';
 import type { Aim, Slot, Value, Write } from '../slots/slot.js';
-import { type Capability, say, type Setting, takes } from './capability.js';
+import { type Capability, type Setting, takes } from './capability.js';
 import { type Amount, flagOf, percentSetting, resolve } from './typed-values.js';
 
 const endAims = (open: Value): Aim[] => [
@@ -12,7 +13,7 @@ const endAims = (open: Value): Aim[] => [
   ['contact', open],
   ['gate', open],
 ];
-const endMeaning: Slot['meaning'] = (open) => (open ? say('open', 'öffnen') : say('close', 'schließen'));
+const endMeaning: Slot['meaning'] = (open) => (open ? wording('value.doOpen') : wording('value.close'));
 
 const end = (name: string, open: boolean): Slot => ({
   codec: BUTTON,
@@ -74,7 +75,9 @@ export const position: Capability = {
       makes: 'blind',
       travels: true,
       meaning: (percent) =>
-        percent === 0 || percent === 100 ? endMeaning(percent) : say(`${percent} % open`, `${percent} % offen`),
+        percent === 0 || percent === 100
+          ? endMeaning(percent)
+          : wording('value.percentOpen', { percent: Number(percent) }),
     },
     gate: {
       codec: flag(OPEN_WORDS, SHUT_WORDS),
@@ -92,10 +95,10 @@ export const position: Capability = {
         ['moving', false],
         ['playing', false],
       ],
-      meaning: () => say('stop', 'anhalten'),
+      meaning: () => wording('value.stop'),
     },
-    pulse: { codec: BUTTON, aims: () => [['contact']], meaning: () => say('open or close', 'öffnen oder schließen') },
-    ventilate: { codec: BUTTON, aims: () => [['contact', true]], meaning: () => say('open a gap', 'Spalt öffnen') },
+    pulse: { codec: BUTTON, aims: () => [['contact']], meaning: () => wording('value.openOrClose') },
+    ventilate: { codec: BUTTON, aims: () => [['contact', true]], meaning: () => wording('value.openAGap') },
     moving: {
       codec: flag('up, down, opening, closing, moving, forward, reverse', 'none, stable, stop, stopped, open, closed'),
       statusRole: /^indicator\.working$/,
@@ -114,7 +117,7 @@ export const position: Capability = {
   units: { position: '%' },
   keeps: (now) => (now.takes('position') ? ['position'] : ['gate']),
   words: {
-    open: { yes: say('open', 'offen'), no: say('closed', 'geschlossen') },
-    moving: { yes: say('moving', 'fährt') },
+    open: { yes: wording('value.open'), no: wording('value.closed') },
+    moving: { yes: wording('value.moving') },
   },
 };

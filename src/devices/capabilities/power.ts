@@ -1,8 +1,9 @@
 import { Failure } from '../../common/failure.js';
+import { wording } from '../../i18n/wording.js';
 import { flag } from '../slots/flag.js';
 import type { Readings } from '../slots/readings.js';
 import type { Write } from '../slots/slot.js';
-import { type Capability, say, type Setting, takes } from './capability.js';
+import { type Capability, type Setting, takes } from './capability.js';
 import { canRest, isHeatingOn, restOrResume } from './heating.js';
 import { flagOf } from './typed-values.js';
 
@@ -48,11 +49,11 @@ export const power: Capability = {
       commandRole: /^switch(?:\.(?:light|power|active|pump))?$/,
       statusRole: /^(?:sensor|state)\.(?:switch|light|power|active)$/,
       makes: 'socket',
-      meaning: (on) => (on ? say('switch on', 'einschalten') : say('switch off', 'ausschalten')),
+      meaning: (on) => (on ? wording('value.switchOn') : wording('value.switchOff')),
     },
   },
   settings: { power: setting },
   read: (now) => ({ power: isPowered(now) }),
   keeps: () => ['power'],
-  words: { power: { yes: say('on', 'an'), no: say('off', 'aus') } },
+  words: { power: { yes: wording('common.on'), no: wording('common.off') } },
 };

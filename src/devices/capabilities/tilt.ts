@@ -1,6 +1,7 @@
 import { Failure } from '../../common/failure.js';
+import { wording } from '../../i18n/wording.js';
 import { PERCENT, positionWord } from '../slots/scale.js';
-import { type Capability, say, type Setting } from './capability.js';
+import type { Capability, Setting } from './capability.js';
 import { type Amount, percentSetting } from './typed-values.js';
 
 const setting: Setting<Amount> = {
@@ -24,5 +25,5 @@ export const tilt: Capability = {
   read: (now) => ({ tilt: now.number('tilt') }),
   units: { tilt: '%' },
   keeps: () => ['tilt'],
-  words: { tilt: { before: say('slats', 'Lamellen') } },
+  words: { tilt: { before: wording('value.slats') } },
 };

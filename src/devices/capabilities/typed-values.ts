@@ -1,7 +1,7 @@
+import { tidy } from '../../catalog/values/coerce-value.js';
 import { Failure } from '../../common/failure.js';
 import { fold, quote } from '../../common/text.js';
 import { isSameUnit, parseBoolean, parseQuantity } from '../../common/typed-input.js';
-import { tidy } from '../../catalog/values/coerce-value.js';
 import type { Readings } from '../slots/readings.js';
 import type { Value } from '../slots/slot.js';
 import { type Setting, takes } from './capability.js';

@@ -1,7 +1,8 @@
+import { wording } from '../../i18n/wording.js';
 import { NUMBER } from '../slots/codecs.js';
 import { flag } from '../slots/flag.js';
 import type { Readings } from '../slots/readings.js';
-import { type Capability, say } from './capability.js';
+import type { Capability } from './capability.js';
 
 const LOW_BATTERY_PERCENT = 20;
 
@@ -22,7 +23,7 @@ export const upkeep: Capability = {
   },
   read: (now) => ({ battery: now.value('battery'), low_battery: hasLowBattery(now) || undefined }),
   units: { battery: { of: 'battery' } },
-  words: { battery: { before: say('battery', 'Batterie') } },
+  words: { battery: { before: wording('value.battery') } },
 };
 
 export const UPKEEP_SLOTS: ReadonlySet<string> = new Set(Object.keys(upkeep.slots!));

@@ -1,6 +1,6 @@
-import type { Dialect } from './dialect.js';
 import { alexa2 } from './alexa2.js';
 import { deconz } from './deconz.js';
+import type { Dialect } from './dialect.js';
 import { fritzdect } from './fritzdect.js';
 import { hmRpc } from './hm-rpc.js';
 import { hmip } from './hmip.js';

@@ -1,6 +1,7 @@
 import type { Entry } from '../../catalog/entry.js';
 import { parentId } from '../../common/ids.js';
 import { textOf } from '../../common/json.js';
+import { wording } from '../../i18n/wording.js';
 import { SLOTS } from '../capabilities/index.js';
 import type { Claim, Part } from '../model/claims.js';
 import type { Evidence } from '../model/evidence.js';
@@ -77,7 +78,7 @@ function claimsOf(rule: Rule, entry: Entry, dialect: Dialect, evidence: Evidence
     ...coding
   } = outcome;
   const adapter = entry.id.split('.', 1)[0]!;
-  const reason = { en: `its layout in the adapter ${adapter}`, de: `sein Aufbau im Adapter ${adapter}` };
+  const reason = wording('reason.layout', { adapter });
   const claim = (name: string, own: Coding, ownSide: 'status' | undefined, state: Entry = entry): Claim => {
     const isCommand = !ownSide && state.writable && !(SLOTS.get(name)!.reportsAlone && !SLOTS.get(name)!.commandRole);
     return {

@@ -2,7 +2,7 @@ import type { Entry } from '../../catalog/entry.js';
 import { isWithin, lineage } from '../../common/ids.js';
 import { isRecord, textOf } from '../../common/json.js';
 import type { TimeSlicer } from '../../common/time-slicer.js';
-import { say } from '../capabilities/capability.js';
+import { wording } from '../../i18n/wording.js';
 import { UPKEEP_SLOTS } from '../capabilities/upkeep.js';
 import { type Links, pointOf, statesIn } from '../slots/slot.js';
 import { type Claim, linksFrom } from './claims.js';
@@ -23,7 +23,9 @@ function declaredReachability(evidence: Evidence): Claim[] {
   return Object.entries({ reachable: 'onlineId', unreachable: 'offlineId' }).flatMap(([slot, key]): Claim[] => {
     const id = isRecord(named) ? textOf(named[key]) : '';
     const entry = id ? (evidence.entry(id) ?? evidence.entry(`${evidence.unitId}.${id}`)) : undefined;
-    return entry?.type === 'state' ? [{ slot, side: 'status', point: { entry }, reason: say('', '') }] : [];
+    return entry?.type === 'state'
+      ? [{ slot, side: 'status', point: { entry }, reason: wording('reason.itsKey') }]
+      : [];
   });
 }
 
@@ -42,7 +44,7 @@ function lastResort(found: Thing[], states: Entry[], upkeep: Links, evidence: Ev
   const main = camera ?? key ?? pointOf(upkeep.lowBattery ?? upkeep.battery ?? reachability)?.entry;
   if ((best && !camera) || !main || !isWithin(main.id, evidence.unitId)) return best ? [best] : [];
   const type = camera ? 'camera' : states.some(({ role }) => /^button\.(?:long|press)/.test(role)) ? 'button' : 'other';
-  const reason = say('nothing more telling was found', 'nichts Genaueres wurde gefunden');
+  const reason = wording('reason.nothingMoreTellingFound');
   return [
     { type, reason, main, slots: {}, partId: evidence.unitId, twinIds: [], isByDialect: false, polarity: 'assumed' },
   ];

@@ -1,4 +1,4 @@
-import type { Wording } from '../../journal/approvals.js';
+import type { Wording } from '../../i18n/wording.js';
 import { SLOTS } from '../capabilities/index.js';
 import type { Link, Point } from '../slots/slot.js';
 import type { DeviceType } from './device-types.js';

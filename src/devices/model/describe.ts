@@ -2,8 +2,7 @@ import { type Entry, smartNamesOf } from '../../catalog/entry.js';
 import type { EnumKind } from '../../catalog/enums.js';
 import { isWithin, lastSegment, lineage, parentId } from '../../common/ids.js';
 import { fold, translationsOf } from '../../common/text.js';
-import type { Wording } from '../../journal/approvals.js';
-import { say } from '../capabilities/capability.js';
+import { type Wording, wording } from '../../i18n/wording.js';
 import { statesIn } from '../slots/slot.js';
 import type { Corrections } from './corrections.js';
 import type { Device, Thing } from './device.js';
@@ -58,16 +57,14 @@ function roomsOf(ownIds: string[][], evidence: Evidence): string[] {
 
 const barred = (names: string[]): string => ['', ...new Set(names.map(fold).filter(Boolean)), ''].join('|');
 
-export const NOT_UNDERSTOOD = say('Nothing says what it switches.', 'Nichts sagt, was es schaltet.');
+export const NOT_UNDERSTOOD = wording('reason.nothingSaysWhatSwitches');
 
 function groupExemption(thing: Thing, { ungrouped, type }: Corrections, names: string): Wording | undefined {
-  if (ungrouped !== undefined)
-    return ungrouped ? say('The owner keeps it out of groups.', 'Der Besitzer hält es aus Gruppen heraus.') : undefined;
+  if (ungrouped !== undefined) return ungrouped ? wording('reason.ownerKeepsOutGroups') : undefined;
   if (thing.isGuess) return NOT_UNDERSTOOD;
-  if (!type && ['socket', 'blind'].includes(thing.type) && mayBeDoorDrive(names))
-    return say('By its name it may drive a door or gate.', 'Dem Namen nach könnte es eine Tür oder ein Tor antreiben.');
+  if (!type && ['socket', 'blind'].includes(thing.type) && mayBeDoorDrive(names)) return wording('reason.mayDriveDoor');
   const keepsRunning = ['socket', 'thermostat'].includes(thing.type) && isAppliance(names);
-  return keepsRunning ? say('By its name it must keep running.', 'Dem Namen nach muss es weiterlaufen.') : undefined;
+  return keepsRunning ? wording('reason.mustKeepRunning') : undefined;
 }
 
 /** Gives a thing its id, names, rooms and functions. `wholeUnit` holds all states if it is alone in its branch. */

@@ -1,5 +1,5 @@
 import type { Entry } from '../../catalog/entry.js';
-import type { Wording } from '../../journal/approvals.js';
+import type { Wording } from '../../i18n/wording.js';
 import type { Links } from '../slots/slot.js';
 import type { Corrections } from './corrections.js';
 import type { DeviceType } from './device-types.js';

@@ -4,7 +4,7 @@ import type { Enums } from '../../catalog/enums.js';
 import { isWithin, lastSegment, lineage } from '../../common/ids.js';
 import { isRecord, textOf } from '../../common/json.js';
 import { fold, translate } from '../../common/text.js';
-import type { Wording } from '../../journal/approvals.js';
+import { type Key, type Wording, wording } from '../../i18n/wording.js';
 import { holderOfCorrections } from './corrections.js';
 import { drivenPurposeIn, type Purpose, purposeIn } from './vocabulary.js';
 
@@ -13,7 +13,7 @@ export interface Clue {
   reason: Wording;
 }
 
-type Source = [foldedText: string, en: string, de: string, shown: unknown];
+type Source = [foldedText: string, Key, shown: unknown];
 
 /** What the owner has said about one physical thing, by assigning and naming its objects. */
 export class Evidence {
@@ -41,10 +41,10 @@ export class Evidence {
 
   /** What a plain switch, level or contact is for. What the owner declared outranks what a name suggests. */
   clueTo(state: Entry, wanted: (purpose: Purpose) => boolean = () => true): Clue | undefined {
-    for (const [text, en, de, shown] of this.sourcesFor(state)) {
+    for (const [text, source, shown] of this.sourcesFor(state)) {
       const purpose = state.writable ? drivenPurposeIn(text) : purposeIn(text);
       if (!purpose || !wanted(purpose)) continue;
-      return { purpose, reason: { en: `${en} "${translate(shown, 'en')}"`, de: `${de} „${translate(shown, 'de')}“` } };
+      return { purpose, reason: wording(source, { text: { en: translate(shown, 'en'), de: translate(shown, 'de') } }) };
     }
     return undefined;
   }
@@ -53,22 +53,22 @@ export class Evidence {
     const path = this.pathOf(state.id);
     for (const { extra } of path) {
       const type = isRecord(extra.smartName) ? textOf(extra.smartName.smartType) : '';
-      if (type) yield [fold(type), 'its type for voice assistants', 'sein Typ für Sprachassistenten', type];
+      if (type) yield [fold(type), 'clue.voiceType', type];
     }
     for (const id of lineage(state.id)) {
       for (const group of this.enums.assignedTo(id, 'functions'))
-        yield [`${group.nameText} ${fold(lastSegment(group.id))}`, 'its function', 'seine Funktion', group.name];
+        yield [`${group.nameText} ${fold(lastSegment(group.id))}`, 'clue.function', group.name];
     }
     for (const entry of path) {
       // Adapters name states for what they do ("Light on/off", "Switch"), whatever is wired to them.
       if (entry !== state || !/^\|[^|]*\b(?:state|switch|on off)\b/.test(entry.nameText))
-        yield [entry.nameText, 'its name', 'sein Name', entry.name];
+        yield [entry.nameText, 'clue.name', entry.name];
     }
-    for (const { role } of path.slice(1)) yield [fold(role), 'the role', 'die Rolle', role];
+    for (const { role } of path.slice(1)) yield [fold(role), 'clue.role', role];
     // Some adapters create no objects above their states, and put the owner's names in the id.
     const unnamed = lineage(state.id)
       .slice(1, -2)
       .filter((id) => !this.entry(id));
-    for (const id of unnamed) yield [fold(lastSegment(id)), 'its id', 'seine ID', id];
+    for (const id of unnamed) yield [fold(lastSegment(id)), 'clue.id', id];
   }
 }

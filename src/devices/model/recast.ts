@@ -1,4 +1,4 @@
-import { say } from '../capabilities/capability.js';
+import { wording } from '../../i18n/wording.js';
 import { CAPABILITIES, SLOTS } from '../capabilities/index.js';
 import { LOCKED, UNLOCKED } from '../capabilities/lock.js';
 import { hasLabel } from '../slots/labels.js';
@@ -58,7 +58,7 @@ function asType(thing: Thing, type: DeviceType, isVouchedFor: boolean): Thing {
     slots,
     polarity,
     isGuess: undefined,
-    reason: say("the owner's correction", 'die Korrektur des Besitzers'),
+    reason: wording('reason.theOwnersCorrection'),
   };
 }
 

@@ -1,6 +1,7 @@
 import type { Entry } from '../../catalog/entry.js';
 import { SharedValues } from '../../catalog/shared-values.js';
 import { lastSegment } from '../../common/ids.js';
+import { wording } from '../../i18n/wording.js';
 import { SLOTS } from '../capabilities/index.js';
 import type { Claim } from './claims.js';
 import type { Evidence } from './evidence.js';
@@ -21,7 +22,7 @@ const places = new SharedValues<Place[]>();
 function placeOf(role: string, state: Entry): Place | undefined {
   const { valueType, writable } = state;
   return places.of(`${role} ${state.role} ${valueType} ${writable}`, () => {
-    const reason = { en: `the role ${state.role}`, de: `die Rolle ${state.role}` };
+    const reason = wording('reason.role', { role: state.role });
     return [...SLOTS].flatMap(([slot, { codec, commandRole, statusRole }]): Place[] => {
       const isCommand = commandRole?.test(role) ?? false;
       if (!codec.takes(state) || !(isCommand || statusRole?.test(role))) return [];
@@ -79,9 +80,7 @@ function sharpenedRole(state: Entry, roles: string[], evidence: Evidence): strin
 /** Whether a thing can be reached and how its battery is. Many adapters tell that by a key, not by a role. */
 function upkeepPlace({ id, valueType, unit }: Entry): Place | undefined {
   const slot = UPKEEP_KEYS.find(([, type, key]) => type === valueType && key.test(lastSegment(id)))?.[0];
-  return slot && !/^m?V$/.test(unit ?? '')
-    ? { slot, side: 'status', reason: { en: 'its key', de: 'sein Schlüssel' } }
-    : undefined;
+  return slot && !/^m?V$/.test(unit ?? '') ? { slot, side: 'status', reason: wording('reason.itsKey') } : undefined;
 }
 
 /** What the roles of a part's states say, for any adapter. */

@@ -2,6 +2,7 @@ import type { Entry } from '../../catalog/entry.js';
 import { lineage, parentId } from '../../common/ids.js';
 import { textOf } from '../../common/json.js';
 import { fold } from '../../common/text.js';
+import { wording } from '../../i18n/wording.js';
 import { dialectOf } from '../dialects/index.js';
 import type { Claim } from './claims.js';
 import type { DeviceType } from './device-types.js';
@@ -122,7 +123,7 @@ export function claimsBySigns(states: Entry[], evidence: Evidence): Claim[] {
     among.flatMap((entry): Claim[] => {
       const [type, shown] = (entry.writable && signOn(entry, evidence)) || [];
       if (!type) return [];
-      const reason = { en: `the sign "${shown}"`, de: `das Anzeichen „${shown}“` };
+      const reason = wording('reason.sign', { shown });
       return [{ slot: 'opaque', side: 'status', point: { entry }, type, reason }];
     });
   const plain = claimsBy(signOnState);

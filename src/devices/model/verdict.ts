@@ -1,7 +1,7 @@
 import type { Entry } from '../../catalog/entry.js';
-import { lastSegment } from '../../common/ids.js';
 import { isVariable } from '../../changes/undo/step.js';
-import type { Wording } from '../../journal/approvals.js';
+import { lastSegment } from '../../common/ids.js';
+import { type Wording, wording } from '../../i18n/wording.js';
 import { dialectOf } from '../dialects/index.js';
 import type { Claim } from './claims.js';
 import { classOf, type DeviceType, isGuardedType } from './device-types.js';
@@ -11,7 +11,7 @@ import { isOwnTree, type Purpose, speaksOfHeating } from './vocabulary.js';
 
 export type Verdict = Pick<Thing, 'type' | 'reason' | 'isGuess'>;
 
-export const OWN_STATE: Wording = { en: "it is one of the owner's own states", de: 'es ist ein eigener Zustand' };
+export const OWN_STATE: Wording = wording('reason.ownState');
 
 const SWITCH_KEY = /^(?:state|switch|on|power|set|relay|command)(?:[_ ]?\w{0,6})?$/i;
 const ROOM_SET_POINT_TOPS = [20, 45] as const;

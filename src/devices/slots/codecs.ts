@@ -1,7 +1,7 @@
-import { Failure } from '../../common/failure.js';
-import { fold, quote } from '../../common/text.js';
 import { agrees } from '../../catalog/values/agreement.js';
 import { coerceValue } from '../../catalog/values/coerce-value.js';
+import { Failure } from '../../common/failure.js';
+import { fold, quote } from '../../common/text.js';
 import { choicesOf, isSpelled, labelAt, storedFor } from './labels.js';
 import type { Codec, Point, Value } from './slot.js';
 

@@ -1,5 +1,5 @@
-import { fold } from '../../common/text.js';
 import { tidy } from '../../catalog/values/coerce-value.js';
+import { fold } from '../../common/text.js';
 import { wordList } from './flag.js';
 import type { Codec, Point } from './slot.js';
 

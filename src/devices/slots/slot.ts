@@ -1,5 +1,5 @@
 import type { Entry } from '../../catalog/entry.js';
-import type { Wording } from '../../journal/approvals.js';
+import type { Wording } from '../../i18n/wording.js';
 import type { DeviceType } from '../model/device-types.js';
 
 /** A value in people's terms: percent open, kelvin, locked. */

@@ -1,6 +1,6 @@
+import { isVariable } from '../../changes/undo/step.js';
 import { localTime } from '../../common/time.js';
 import { canonicalUnit } from '../../common/typed-input.js';
-import { isVariable } from '../../changes/undo/step.js';
 import { CAPABILITIES, UNITS } from '../capabilities/index.js';
 import { isOpen } from '../capabilities/position.js';
 import { isPowered } from '../capabilities/power.js';

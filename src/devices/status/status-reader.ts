@@ -3,11 +3,11 @@ import type { Caller } from '../../access/caller.js';
 import { Catalog } from '../../catalog/catalog.js';
 import type { Entry } from '../../catalog/entry.js';
 import { instanceOf } from '../../common/ids.js';
-import { StateValues } from '../../states/state-values.js';
 import { StatesDb } from '../../iobroker/states-db.js';
-import { DeviceStatus } from './device-status.js';
+import { StateValues } from '../../states/state-values.js';
 import type { Device } from '../model/device.js';
 import { statesIn } from '../slots/slot.js';
+import { DeviceStatus } from './device-status.js';
 
 @Injectable()
 export class StatusReader {

@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../../access/caller.js';
 import { ReadGate } from '../../access/read-gate.js';
+import type { Gaps } from '../../common/gaps.js';
 import { textOf } from '../../common/json.js';
+import { ObjectsDb } from '../../iobroker/objects-db.js';
 import { StateValues } from '../../states/state-values.js';
+import { kindOf } from '../../system/instance-kind.js';
 import { type InstanceView, Inventory } from '../../system/inventory.js';
 import { Repository } from '../../system/repository.js';
-import { ObjectsDb } from '../../iobroker/objects-db.js';
-import type { Gaps } from '../../common/gaps.js';
-import { kindOf } from '../../system/instance-kind.js';
 import type { Finding } from './finding.js';
 
 const DISK_PERCENT = { warning: 10, error: 5 };

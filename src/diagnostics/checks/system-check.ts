@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../../access/caller.js';
+import { Gaps } from '../../common/gaps.js';
 import { LIMITS } from '../../common/limits.js';
 import { takeFitting } from '../../common/paging.js';
 import { localTime } from '../../common/time.js';
-import { Gaps } from '../../common/gaps.js';
 import { LogReader } from '../../system/log-reader.js';
 import { type Finding, SEVERITIES } from './finding.js';
 import { LinkCheck } from './link-check.js';

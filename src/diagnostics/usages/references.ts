@@ -3,12 +3,12 @@ import type { Caller } from '../../access/caller.js';
 import { ReadGate } from '../../access/read-gate.js';
 import { Catalog } from '../../catalog/catalog.js';
 import { type Entry, membersOf, nameOf } from '../../catalog/entry.js';
-import { isRecord, textOf, textsOf } from '../../common/json.js';
-import { LIMITS } from '../../common/limits.js';
 import { activeMembers, Reach } from '../../changes/reach.js';
 import { copiedIdsOf } from '../../changes/scene-members.js';
-import { ObjectsDb } from '../../iobroker/objects-db.js';
 import type { Gaps } from '../../common/gaps.js';
+import { isRecord, textOf, textsOf } from '../../common/json.js';
+import { LIMITS } from '../../common/limits.js';
+import { ObjectsDb } from '../../iobroker/objects-db.js';
 import { couldReach, scanSource, type SourceUse } from '../../references/script-links.js';
 
 export type Covers = (id: string) => boolean;

@@ -5,12 +5,12 @@ import { ReadGate } from '../../access/read-gate.js';
 import { Catalog } from '../../catalog/catalog.js';
 import type { Entry } from '../../catalog/entry.js';
 import { attempt, Failure } from '../../common/failure.js';
+import { Gaps } from '../../common/gaps.js';
 import { isWithin } from '../../common/ids.js';
 import { isRecord } from '../../common/json.js';
 import { LIMITS } from '../../common/limits.js';
 import { takeFitting } from '../../common/paging.js';
 import { quote } from '../../common/text.js';
-import { Gaps } from '../../common/gaps.js';
 import { type AliasUsage, References, type SceneUsage, type ScriptUsage, type Usage } from './references.js';
 import { type ViewUsage, VisProjects } from './vis-projects.js';
 

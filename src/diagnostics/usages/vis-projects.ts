@@ -2,11 +2,11 @@ import { Injectable } from '@nestjs/common';
 import { Access } from '../../access/access.js';
 import type { Caller } from '../../access/caller.js';
 import { Catalog } from '../../catalog/catalog.js';
+import type { Gaps } from '../../common/gaps.js';
 import { isRecord, jsonOrUndefined } from '../../common/json.js';
 import { LIMITS } from '../../common/limits.js';
 import { FileReader } from '../../files/file-reader.js';
 import { FilesDb } from '../../iobroker/files-db.js';
-import type { Gaps } from '../../common/gaps.js';
 
 const STORAGES = ['vis.0', 'vis-2.0'];
 const VIEWS_FILE = 'vis-views.json';

@@ -9,8 +9,8 @@ import { Connection } from '../../iobroker/connection.js';
 import { boundJson } from '../bound-json.js';
 import { CallGuard } from '../call-guard.js';
 import { discover } from '../discover.js';
-import { isApp, readApp } from './apps.js';
 import { Metrics } from '../metrics.js';
+import { isApp, readApp } from './apps.js';
 import {
   type ListedResource,
   type ResourceDefinition,

@@ -1,4 +1,5 @@
 import { isRecord } from '../../common/json.js';
+import { sayIn } from '../../i18n/wording.js';
 import type { Approval } from '../../journal/approvals.js';
 
 export interface Question {
@@ -19,14 +20,14 @@ export interface Person {
 
 /** It has a field, because some clients accept an empty form without showing it. */
 export function questionOf({ ticket, changes }: Approval, language: string): Question {
-  const isGerman = language === 'de';
-  const lines = changes.map(({ en, de }) => `• ${isGerman ? de : en}`);
+  const say = sayIn(language);
+  const lines = changes.map((change) => `• ${say(change)}`);
   return {
     ticket,
-    message: [isGerman ? 'Darf der Assistent das tun?' : 'May the assistant do this?', ...lines].join('\n'),
+    message: [say('approval.question'), ...lines].join('\n'),
     requestedSchema: {
       type: 'object',
-      properties: { approve: { type: 'boolean', title: isGerman ? 'Ja, dieses eine Mal' : 'Yes, this once' } },
+      properties: { approve: { type: 'boolean', title: say('approval.yes') } },
       required: ['approve'],
     },
   };

@@ -12,8 +12,8 @@ import type { McpClient } from '../mcp-client.js';
 import { Metrics } from '../metrics.js';
 import { ActionRunner } from './action-runner.js';
 import { type Person, questionOf } from './approval-question.js';
-import { resolveNames } from './resolve-names.js';
 import { readInput } from './read-input.js';
+import { resolveNames } from './resolve-names.js';
 import { ToolRegistry } from './tool-registry.js';
 
 export interface ToolCall {

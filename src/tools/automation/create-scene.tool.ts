@@ -1,8 +1,8 @@
 import type { Caller } from '../../access/caller.js';
-import { type SavedScene, SceneWriter } from '../../scenes/scene-writer.js';
 import { LIMITS } from '../../common/limits.js';
 import { AnyValue, Nested, NestedList, Text, TextList } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
+import { type SavedScene, SceneWriter } from '../../scenes/scene-writer.js';
 import { DeviceSelection, DeviceSettings } from '../home/device-fields.js';
 
 class SceneMember extends DeviceSelection {

@@ -1,8 +1,8 @@
 import type { Caller } from '../../access/caller.js';
-import { AutomationWriter } from '../../rules/automation-writer.js';
-import { isTimerId, TimerBook } from '../../timers/timer-book.js';
 import { Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
+import { AutomationWriter } from '../../rules/automation-writer.js';
+import { isTimerId, TimerBook } from '../../timers/timer-book.js';
 
 class DeleteAutomationInput {
   @Text('Id or name')

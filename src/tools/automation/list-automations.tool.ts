@@ -1,8 +1,8 @@
 import type { Caller } from '../../access/caller.js';
-import { Automations } from '../../rules/automations.js';
-import { isTimerId, TimerBook } from '../../timers/timer-book.js';
 import { Cursor, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
+import { Automations } from '../../rules/automations.js';
+import { isTimerId, TimerBook } from '../../timers/timer-book.js';
 
 class ListAutomationsInput {
   @Text('Id or name of one to read in full', { optional: true })

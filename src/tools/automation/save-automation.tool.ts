@@ -1,9 +1,9 @@
 import type { Caller } from '../../access/caller.js';
-import { AutomationWriter, type SavedAutomation } from '../../rules/automation-writer.js';
-import { RETRIGGER_MODES, type Rule } from '../../rules/rule.js';
 import { LIMITS } from '../../common/limits.js';
 import { Choice, Flag, Nested, NestedList, Scalar, Text, TextList } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
+import { AutomationWriter, type SavedAutomation } from '../../rules/automation-writer.js';
+import { RETRIGGER_MODES, type Rule } from '../../rules/rule.js';
 import { DeviceSelection, DeviceSettings } from '../home/device-fields.js';
 
 type Typed = string | number | boolean;

@@ -1,7 +1,7 @@
 import type { Caller } from '../../access/caller.js';
-import { Commands } from '../../timers/commands.js';
 import { Integer, Nested, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
+import { Commands } from '../../timers/commands.js';
 import { DeviceSelection, DeviceSettings } from './device-fields.js';
 
 class ControlDeviceInput extends DeviceSelection {

@@ -1,7 +1,7 @@
 import type { Caller } from '../../access/caller.js';
-import { type SceneList, Scenes } from '../../scenes/scenes.js';
 import { Cursor } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
+import { type SceneList, Scenes } from '../../scenes/scenes.js';
 
 class ListScenesInput {
   @Cursor()

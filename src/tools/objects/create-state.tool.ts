@@ -1,7 +1,7 @@
 import type { Caller } from '../../access/caller.js';
-import { ObjectWriter } from '../../objects/object-writer.js';
 import { AnyValue, Choice, Decimal, Flag, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
+import { ObjectWriter } from '../../objects/object-writer.js';
 
 class CreateStateInput {
   @Text('')

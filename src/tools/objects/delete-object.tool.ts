@@ -1,8 +1,8 @@
 import type { Caller } from '../../access/caller.js';
 import { UsageFinder, type Usages } from '../../diagnostics/usages/usage-finder.js';
-import { type DeletedObject, ObjectWriter } from '../../objects/object-writer.js';
 import { Flag, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
+import { type DeletedObject, ObjectWriter } from '../../objects/object-writer.js';
 
 class DeleteObjectInput {
   @Text('')

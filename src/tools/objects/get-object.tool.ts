@@ -1,7 +1,7 @@
 import type { Caller } from '../../access/caller.js';
-import { type ObjectPage, ObjectReader } from '../../objects/object-reader.js';
 import { Cursor, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
+import { type ObjectPage, ObjectReader } from '../../objects/object-reader.js';
 
 class GetObjectInput {
   @Text('')

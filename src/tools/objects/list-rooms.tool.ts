@@ -1,8 +1,8 @@
 import type { Caller } from '../../access/caller.js';
 import type { PageInfo } from '../../common/paging.js';
-import { EnumLister, type EnumView } from '../../objects/enum-lister.js';
 import { Cursor, Flag, Language } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
+import { EnumLister, type EnumView } from '../../objects/enum-lister.js';
 
 class ListRoomsInput {
   @Language()

@@ -1,7 +1,7 @@
 import type { Caller } from '../../access/caller.js';
-import { ObjectSearch, type SearchPage } from '../../objects/object-search.js';
 import { Cursor, Integer, Language, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
+import { ObjectSearch, type SearchPage } from '../../objects/object-search.js';
 
 class SearchObjectsInput {
   @Text('')

@@ -1,8 +1,8 @@
 import type { Caller } from '../../access/caller.js';
 import type { JsonRecord } from '../../common/json.js';
-import { ObjectWriter, type SavedObject } from '../../objects/object-writer.js';
 import { AnyObject, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
+import { ObjectWriter, type SavedObject } from '../../objects/object-writer.js';
 
 class SetObjectInput {
   @Text('')

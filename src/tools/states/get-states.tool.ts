@@ -1,8 +1,8 @@
 import type { Caller } from '../../access/caller.js';
 import { LIMITS } from '../../common/limits.js';
-import { StateReader, type StatesPage } from '../../states/state-reader.js';
 import { Cursor, Integer, TextList } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
+import { StateReader, type StatesPage } from '../../states/state-reader.js';
 
 class GetStatesInput {
   @TextList('State ids or patterns', { max: LIMITS.idsPerRead })

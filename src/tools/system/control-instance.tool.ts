@@ -1,12 +1,12 @@
 import type { Caller } from '../../access/caller.js';
+import { Choice, Text } from '../../mcp/tools/fields.js';
+import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 import {
   INSTANCE_ACTIONS,
   type InstanceAction,
   InstanceController,
   type InstanceResult,
 } from '../../system/instance-controller.js';
-import { Choice, Text } from '../../mcp/tools/fields.js';
-import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 
 class ControlInstanceInput {
   @Text('Such as hue.0')

@@ -1,8 +1,8 @@
 import type { Caller } from '../../access/caller.js';
-import { type LogPage, Logs } from '../../system/logs.js';
 import { LOG_LEVELS } from '../../iobroker/log.js';
 import { ChoiceList, Cursor, Integer, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
+import { type LogPage, Logs } from '../../system/logs.js';
 
 class GetLogsInput {
   @ChoiceList('Only these levels', LOG_LEVELS, { optional: true })

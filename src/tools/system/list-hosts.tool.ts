@@ -1,6 +1,6 @@
 import type { Caller } from '../../access/caller.js';
-import { type HostView, Inventory } from '../../system/inventory.js';
 import { NoInput, Tool, type ToolHandler } from '../../mcp/tools/tool.js';
+import { type HostView, Inventory } from '../../system/inventory.js';
 
 @Tool({
   name: 'list_hosts',

@@ -1,8 +1,8 @@
 import type { Caller } from '../../access/caller.js';
 import { type PageInfo, pageOf } from '../../common/paging.js';
-import { type InstanceView, Inventory } from '../../system/inventory.js';
 import { Cursor } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
+import { type InstanceView, Inventory } from '../../system/inventory.js';
 
 class ListInstancesInput {
   @Cursor()

@@ -1,7 +1,7 @@
 import type { Caller } from '../../access/caller.js';
-import { Pinger, type PingResult } from '../../system/pinger.js';
 import { Integer, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
+import { Pinger, type PingResult } from '../../system/pinger.js';
 
 class PingHostInput {
   @Text('Name or IP address')

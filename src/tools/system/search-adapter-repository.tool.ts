@@ -1,7 +1,7 @@
 import type { Caller } from '../../access/caller.js';
-import { Repository, type RepositoryPage } from '../../system/repository.js';
 import { Cursor, Flag, Integer, Language, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
+import { Repository, type RepositoryPage } from '../../system/repository.js';
 
 class SearchAdapterRepositoryInput {
   @Text('A brand, protocol or purpose')

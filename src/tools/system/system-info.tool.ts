@@ -1,6 +1,6 @@
 import type { Caller } from '../../access/caller.js';
-import { Inventory, type SystemInfo } from '../../system/inventory.js';
 import { NoInput, Tool, type ToolHandler } from '../../mcp/tools/tool.js';
+import { Inventory, type SystemInfo } from '../../system/inventory.js';
 
 @Tool({
   name: 'system_info',

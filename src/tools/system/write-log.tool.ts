@@ -1,9 +1,9 @@
 import type { Caller } from '../../access/caller.js';
 import { LIMITS } from '../../common/limits.js';
-import { LogWriter } from '../../system/log-writer.js';
 import { LOG_LEVELS, type LogLevel } from '../../iobroker/log.js';
 import { Choice, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
+import { LogWriter } from '../../system/log-writer.js';
 
 class WriteLogInput {
   @Text('', { max: LIMITS.logMessageCharacters })

@@ -4,7 +4,7 @@ import type { Request, Response } from 'express';
 import { errors, type InteractionResults } from 'oidc-provider';
 import type { Scope } from '../../../access/caller.js';
 import { type JsonRecord, textOf } from '../../../common/json.js';
-import { sayFor } from '../../../pages/page-context.js';
+import { sayFor } from '../../../i18n/request-language.js';
 import { Pages } from '../../../pages/pages.js';
 import { Authentication } from '../../authentication.js';
 import { Logins } from '../../login/logins.js';
