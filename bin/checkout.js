@@ -47,13 +47,14 @@ function buildIsCurrent() {
 
 /**
  * Installs and builds what a checkout lacks. An installed package has no `src` and needs neither.
+ * @param {{ builds?: boolean }} [options]
  * @returns {Promise<void>}
  */
-export async function prepareCheckout() {
+export async function prepareCheckout({ builds = true } = {}) {
   if (!existsSync(join(packageRoot, 'src'))) return;
   if (!dependenciesAreCurrent()) {
     const options = ['--include=dev', '--ignore-scripts', '--loglevel=error'];
     await runStep('Installing dependencies', 'npm', ['ci', ...options], packageRoot);
   }
-  if (!buildIsCurrent()) await runStep('Building', 'npm', ['run', '--silent', 'build'], packageRoot);
+  if (builds && !buildIsCurrent()) await runStep('Building', 'npm', ['run', '--silent', 'build'], packageRoot);
 }

@@ -4,5 +4,5 @@ import { ensureNode22 } from './node-22.js';
 import { run } from './run.js';
 
 await ensureNode22();
-await prepareCheckout();
+await prepareCheckout({ builds: !process.argv.includes('vitest.unit.config.ts') });
 await run(join(packageRoot, 'node_modules/.bin/vitest'), ['run', ...process.argv.slice(2)], { cwd: packageRoot });

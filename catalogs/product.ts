@@ -11,8 +11,12 @@ import { Home } from '../src/devices/home.js';
 import { HomeModel } from '../src/devices/model/home-model.js';
 import { StatusReader } from '../src/devices/status/status-reader.js';
 import { statesIn } from '../src/devices/slots/slot.js';
+import type { StateChange } from '../src/changes/change.js';
+import { impactOf } from '../src/changes/effect.js';
+import { Foresight } from '../src/changes/foresight.js';
 import { Guard } from '../src/changes/guard.js';
-import { Reach } from '../src/changes/reach.js';
+import { KnownDevices } from '../src/changes/known-devices.js';
+import { References } from '../src/references/references.js';
 import { StatePlanner } from '../src/states/state-planner.js';
 import type { Command, StoredObject, Values, Write } from './model.js';
 
@@ -43,7 +47,6 @@ export async function loadProduct(objects: StoredObject[]): Promise<Product> {
       entries.filter(({ id }) => id in values).map(({ id }) => [id, { val: values[id], ack: true, ts: 1, lc: 1 }]),
     );
   const access = { listable: () => () => true, canReadState: () => true, seesEverything: () => true };
-  const policy = { lists: () => false, aliasesOf: () => [] };
 
   const catalog = new Catalog({ changes: new Subject(), followAll: async () => objects } as never, console as never);
   catalog.onModuleInit();
@@ -52,15 +55,31 @@ export async function loadProduct(objects: StoredObject[]): Promise<Product> {
   const home = new Home(model, catalog, enums, access as never, { presentAmong: async () => () => true } as never);
   const statuses = new StatusReader(catalog, { readKnown } as never, { getMany: async () => new Map() } as never);
   const readGate = { state: (_: Caller, id: string) => catalog.get(id) };
-  const states = new StatePlanner(catalog, readGate as never, { checkState() {} } as never);
+  const states = new StatePlanner(
+    catalog,
+    readGate as never,
+    { checkRights() {} } as never,
+    { checkCommand() {} } as never,
+  );
   const planner = new DevicePlanner(home, statuses, states);
-  const guard = new Guard(catalog, policy as never, new Reach(catalog), { guarding: true } as never);
-  new GuardedDevices(model, guard).onModuleInit();
+  const known = Object.assign(new KnownDevices(), { reportersOf: () => [] });
+  new GuardedDevices(model, known).onModuleInit();
+  const foresight = new Foresight(
+    catalog,
+    new References(catalog),
+    { lists: () => false, isHidden: () => false } as never,
+    known,
+    {} as never,
+  );
+  const needsApproval = async (changes: StateChange[]) => {
+    const { impacts, protection } = await foresight.of(changes.map((change) => impactOf(change)));
+    return new Guard(protection).questionsOn(impacts).length > 0;
+  };
   const { devices } = await home.viewFor(caller);
 
-  const planOf = async (changes: ReturnType<StatePlanner['plan']>[]): Promise<Plan> => ({
+  const planOf = async (changes: StateChange[]): Promise<Plan> => ({
     writes: changes.map(({ target, write }) => [target.id, write.val ?? null]),
-    needsApproval: (await guard.changesIn(changes)).length > 0,
+    needsApproval: await needsApproval(changes),
   });
 
   return {

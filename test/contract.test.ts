@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { type Assistant, ERAS } from './support/clients.js';
 import { useHome } from './support/home.js';
 import { LEGACY_SETTINGS, LEGACY_TOOLS, OWN_PORT } from './support/legacy-interface.js';
-import { argumentsOf, portabilityFaults, rangeOf, typeOf } from './support/schemas.js';
+import { argumentsOf, descriptionOf, portabilityFaults, rangeOf, typeOf } from './support/schemas.js';
 import { toolReference } from './support/tool-reference.js';
 
 const { native: DEFAULTS } = JSON.parse(readFileSync('io-package.json', 'utf8'));
@@ -31,17 +31,30 @@ describe('every tool', () => {
       expect.soft(name).toMatch(/^[a-z][a-z\d_]{0,63}$/);
       expect.soft(description, name).toMatch(/^.{1,1024}$/s);
       expect.soft(portabilityFaults(inputSchema), name).toEqual([]);
+      const undescribed = argumentsOf(inputSchema).filter(({ schema }) => !descriptionOf(schema));
+      expect
+        .soft(
+          undescribed.map(({ path }) => path),
+          name,
+        )
+        .toEqual([]);
     }
   });
 
   it('would be caught with a schema that some do not', () => {
-    const properties = { a: {}, b: { type: 'array' }, c: { type: 'array', items: { type: ['string'], $ref: '#' } } };
+    const properties = {
+      a: {},
+      b: { type: 'array' },
+      c: { type: 'array', items: { type: ['string'], $ref: '#' } },
+      d: { anyOf: [{ type: 'string' }], description: 'd' },
+    };
     expect(portabilityFaults({ type: 'object', anyOf: [], properties })).toEqual([
       'input uses anyOf',
       'input.a has no type',
       'input.b has no items',
       'input.c[] uses $ref',
       'input.c[] has a list of types',
+      'input.d has anyOf beside another key',
     ]);
   });
 

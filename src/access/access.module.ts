@@ -1,13 +1,17 @@
 import { Module } from '@nestjs/common';
 import { CatalogModule } from '../catalog/catalog.module.js';
+import { References } from '../references/references.js';
 import { Access } from './access.js';
 import { Credentials } from './credentials.js';
 import { Policy } from './policy.js';
 import { ReadGate } from './read-gate.js';
+import { Suggestions } from './suggestions.js';
+
+const SERVICES = [Access, Credentials, Policy, ReadGate, References, Suggestions];
 
 @Module({
   imports: [CatalogModule],
-  providers: [Access, Credentials, Policy, ReadGate],
-  exports: [Access, Credentials, Policy, ReadGate, CatalogModule],
+  providers: SERVICES,
+  exports: [...SERVICES, CatalogModule],
 })
 export class AccessModule {}

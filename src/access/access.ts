@@ -15,10 +15,10 @@ export interface FileAcl extends Ownership {
   permissions?: number;
 }
 
-export function forbidden(caller: Caller, action: string): Failure {
+export function forbidden(caller: Caller, action: string, more: string = ''): Failure {
   return new Failure(
     'forbidden',
-    `The ioBroker user ${caller.user.replace('system.user.', '')} may not ${action}.`,
+    `The ioBroker user ${caller.user.replace('system.user.', '')} may not ${action}.${more}`,
     'Only the owner can grant this, in ioBroker admin. Do not retry.',
   );
 }

@@ -10,6 +10,8 @@ export interface Action {
   readonly approved?: readonly string[];
   readonly undoes?: string;
   isRecorded?: boolean;
+  /** For the result, where the change went ahead although it cannot be undone. */
+  warning?: string;
 }
 
 let lastTick = 0;

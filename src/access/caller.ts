@@ -3,6 +3,16 @@ import type { Action } from './action.js';
 export const SCOPES = ['read', 'control', 'configure'] as const;
 export type Scope = (typeof SCOPES)[number];
 
+/** What tells apart the clients that share a credential, as all do where nobody signs in. */
+export interface Origin {
+  /** What the client calls itself. */
+  program: string;
+  address: string;
+  /** A hash of the credential, the program and, where nobody signs in, the address. */
+  key: string;
+  session?: string;
+}
+
 /** Who is asking. Every service takes it first. */
 export interface Caller {
   /** An ioBroker user id, such as `system.user.admin`. */
@@ -12,8 +22,20 @@ export interface Caller {
   readonly client: string;
   /** Names the token, grant or password, so that a timer can ask later whether it still holds. */
   readonly credential?: string;
+  readonly origin?: Origin;
+  /** Whether its session began after that moment, and the other one has been silent since: it has only reconnected. */
+  readonly succeeds?: (session: string | undefined, at: number) => boolean;
   /** An administrator at the console. `defaultUser` caps assistants, not them. */
   readonly isOwner?: true;
   /** Present during a changing call. */
   readonly action?: Action;
+}
+
+export function isSameClient(
+  caller: Caller,
+  earlier: Pick<Caller, 'user' | 'client' | 'origin'> & { at: number },
+): boolean {
+  const { user, client, origin, at } = earlier;
+  if (user !== caller.user || client !== caller.client || origin?.key !== caller.origin?.key) return false;
+  return origin?.session === caller.origin?.session || (caller.succeeds?.(origin?.session, at) ?? false);
 }

@@ -1,5 +1,5 @@
 import type { Catalog } from '../catalog/catalog.js';
-import { type Entry, membersOf } from '../catalog/entry.js';
+import { membersOf } from '../catalog/entry.js';
 import type { Enums } from '../catalog/enums.js';
 import { isWithin, lineage, patternMatcher } from '../common/ids.js';
 
@@ -8,7 +8,7 @@ export class IdList {
   readonly isEmpty: boolean;
   private readonly matchers: ((id: string) => boolean)[];
   private readonly enumMatchers: ((id: string) => boolean)[];
-  private assigned?: Set<string>;
+  private members?: Set<string>;
 
   constructor(
     items: string[],
@@ -21,28 +21,20 @@ export class IdList {
     this.enumMatchers = patterns.filter((pattern) => pattern.startsWith('enum.')).map(patternMatcher);
     this.isEmpty = items.length === 0;
     catalog.changes.subscribe(({ after }) => {
-      if (after?.type !== 'state') this.assigned = undefined;
+      if (after?.type !== 'state') this.members = undefined;
     });
   }
 
+  /** What the listed enums hold. */
+  get assigned(): Set<string> {
+    return (this.members ??= this.findAssigned());
+  }
+
   holds(id: string): boolean {
-    const assigned = (this.assigned ??= this.findAssigned());
+    const { assigned } = this;
     return lineage(id).some(
       (holder) => assigned.has(holder) || this.matchers.some((matches) => matches(holder.toLowerCase())),
     );
-  }
-
-  /** Whether the assignment would make the list take a whole device for only one of its parts. */
-  isNarrowedBy(enumId: string, member: string): boolean {
-    const assigned = (this.assigned ??= this.findAssigned());
-    if (this.isListedEnum(enumId) || !lineage(member).some((holder) => assigned.has(holder))) return false;
-    const isListedIn = (group: Entry): boolean =>
-      this.isListedEnum(group.id) &&
-      membersOf(group).some((id) => {
-        const whole = this.widened(id, group.id);
-        return whole !== id && isWithin(member, whole);
-      });
-    return this.catalog.below(enumId.split('.', 2).join('.')).some(isListedIn);
   }
 
   isListedEnum(id: string): boolean {

@@ -1,14 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { Catalog } from '../catalog/catalog.js';
-import type { Entry } from '../catalog/entry.js';
 import { Enums } from '../catalog/enums.js';
-import { idsIn } from '../catalog/mentions.js';
-import { isRecord, mapValues, textsOf } from '../common/json.js';
+import { isRecord, mapValues } from '../common/json.js';
+import { idsIn } from '../references/ids-in-text.js';
+import { References } from '../references/references.js';
 import { Settings } from '../settings/settings.js';
 import { IdList } from './id-list.js';
 import { MASK } from './secrets.js';
 
-type ListName = 'hidden' | 'readOnly' | 'guarded';
+const LISTS = ['hidden', 'readOnly', 'guarded'] as const;
+type ListName = (typeof LISTS)[number];
 
 /** The owner's lists of what is hidden, read-only and guarded. They hold for every caller. */
 @Injectable()
@@ -16,18 +17,17 @@ export class Policy {
   readonly hidesAnything: boolean;
   private readonly idLists: Record<ListName, IdList>;
   private readonly hiddenIds = new Map<string, boolean>();
-  private aliasesByTarget?: Map<string, Entry[]>;
 
   constructor(
     private readonly catalog: Catalog,
     enums: Enums,
+    private readonly references: References,
     settings: Settings,
   ) {
     const listOf = (name: ListName): IdList => new IdList(settings[name], catalog, enums);
     this.idLists = { hidden: listOf('hidden'), readOnly: listOf('readOnly'), guarded: listOf('guarded') };
     this.hidesAnything = settings.hidden.length > 0;
     catalog.changes.subscribe(({ id, after }) => {
-      if (id.startsWith('alias.')) this.aliasesByTarget = undefined;
       if (after?.type !== 'state' || /^(?:alias|enum|scene|script)\./.test(id)) this.hiddenIds.clear();
     });
   }
@@ -41,7 +41,8 @@ export class Policy {
     if (hidden === undefined) {
       // Set first, so that scenes which contain each other come to an end.
       this.hiddenIds.set(id, false);
-      hidden = this.lists('hidden', id) || this.namedBy(entry).some((other) => this.isHidden(other));
+      const named = entry.type === 'enum' ? [] : this.references.namedBy(entry);
+      hidden = this.lists('hidden', id) || named.some((other) => !other.startsWith('enum.') && this.isHidden(other));
       this.hiddenIds.set(id, hidden);
     }
     return hidden;
@@ -50,7 +51,9 @@ export class Policy {
   /** Whether the list names the id, or an alias that stands for it. */
   lists(list: ListName, id: string): boolean {
     const idList = this.idLists[list];
-    return !idList.isEmpty && (idList.holds(id) || this.aliasesOf(id).some((alias) => idList.holds(alias.id)));
+    return (
+      !idList.isEmpty && (idList.holds(id) || this.references.aliasesOf(id).some((alias) => idList.holds(alias.id)))
+    );
   }
 
   /** Changing the members of such an enum would change what the lists mean. */
@@ -58,25 +61,12 @@ export class Policy {
     return Object.values(this.idLists).some((list) => list.isListedEnum(id));
   }
 
-  isNarrowedBy(enumId: string, member: string): boolean {
-    return Object.values(this.idLists).some((list) => list.isNarrowedBy(enumId, member));
-  }
-
-  aliasesOf(id: string): Entry[] {
-    if (!this.aliasesByTarget) {
-      const links = this.catalog
-        .below('alias')
-        .flatMap((entry) =>
-          [...new Set([entry.alias?.readId, entry.alias?.writeId])].map((target) => ({ target: target ?? '', entry })),
-        );
-      this.aliasesByTarget = new Map(
-        [...Map.groupBy(links, ({ target }) => target)].map(([target, group]) => [
-          target,
-          group.map(({ entry }) => entry),
-        ]),
-      );
-    }
-    return (id && this.aliasesByTarget.get(id)) || [];
+  /** An id that a list covers here and would not in `later`. Only what is covered by way of another object can drop out. */
+  lostIn(later: Policy): string | undefined {
+    const targets = this.catalog.below('alias').flatMap((alias) => this.references.namedBy(alias));
+    return LISTS.flatMap((list) =>
+      [...this.idLists[list].assigned, ...targets].filter((id) => this.lists(list, id) && !later.lists(list, id)),
+    )[0];
   }
 
   mentionsHidden(text: string): boolean {
@@ -93,13 +83,5 @@ export class Policy {
     return Object.keys(value).some((key) => this.mentionsHidden(key))
       ? (MASK as T)
       : (mapValues(value, (child) => this.scrub(child)) as T);
-  }
-
-  private namedBy({ alias, extra }: Entry): string[] {
-    if (alias) return [alias.readId, alias.writeId].filter(Boolean);
-    const inScene = Array.isArray(extra.sceneMembers)
-      ? [...idsIn(this.catalog, JSON.stringify(extra.sceneMembers))]
-      : [];
-    return [...inScene, ...textsOf(extra.mentions).filter((id) => !id.startsWith('enum.'))];
   }
 }

@@ -25,7 +25,7 @@ export interface CatalogChange {
 export class Catalog implements OnModuleInit, OnModuleDestroy {
   readonly changes = new Subject<CatalogChange>();
   private readonly changesById = new KeyedSubject<CatalogChange>();
-  private readonly entries = new Map<string, Entry>();
+  private entries = new Map<string, Entry>();
   private readonly loading = Promise.withResolvers<void>();
   private ids = new SortedIds();
   private backlog: ObjectChange[] | undefined = [];
@@ -87,10 +87,21 @@ export class Catalog implements OnModuleInit, OnModuleDestroy {
     return this.changesById.of(id);
   }
 
+  /** A copy that follows nothing, on which changes can be tried out. */
+  fork(): Catalog {
+    const copy = new Catalog(this.objects, this.log);
+    [copy.entries, copy.ids, copy.backlog] = [new Map(this.entries), this.ids.copy(), undefined];
+    copy.loading.resolve();
+    return copy;
+  }
+
   /** Also called right after our own writes, so that the next call sees them before ioBroker's event arrives. */
   apply({ id, object }: ObjectChange): void {
+    this.put(id, object ? toEntry(id, object) : undefined);
+  }
+
+  put(id: string, after: Entry | undefined): void {
     const before = this.entries.get(id);
-    const after = object ? toEntry(id, object) : undefined;
     if (after) {
       this.entries.set(id, after);
       this.ids.add(id);

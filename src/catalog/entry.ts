@@ -1,7 +1,8 @@
+import { LRUCache } from 'lru-cache';
 import { lastSegment } from '../common/ids.js';
 import { isRecord, type JsonRecord, numberOf, textOf, textsOf } from '../common/json.js';
+import { memoized } from '../common/memoized.js';
 import { fold, translate, translationsOf } from '../common/text.js';
-import { SharedValues } from './shared-values.js';
 
 export interface Acl {
   owner: string;
@@ -48,16 +49,22 @@ export interface Entry extends ValueSpec {
 /** Where the owner's corrections are in `common.custom`, which the controller keeps when an adapter rewrites an object. */
 export const CORRECTIONS_KEY = 'mcp';
 
-const acls = new SharedValues<Acl>();
-const labelSets = new SharedValues<Entry['labels']>();
-const namings = new SharedValues<Pick<Entry, 'name' | 'nameText'>>();
-const roles = new SharedValues<string>();
+// The controller keeps these keys of `common` unless they are written as null.
+export const STICKY_KEYS = new Set(['custom', 'smartName', 'material', 'habpanel', 'mobile']);
+
+// Thousands of objects have the same name, rights or labels. The index keeps each once.
+const SHARED = { max: 4000 };
+const acls = new LRUCache<string, Acl>(SHARED);
+const labelSets = new LRUCache<string, Record<string, string>>(SHARED);
+const namings = new LRUCache<string, Pick<Entry, 'name' | 'nameText'>>(SHARED);
+const roles = new LRUCache<string, string>(SHARED);
 
 const NO_EXTRA = Object.freeze({});
 const PACKAGE_KEYS = ['version', 'title', 'titleLang', 'desc', 'keywords', 'mode', 'enabled', 'host'];
 const EXTRA_KEYS = new Map<string, string[]>([
   ['adapter', PACKAGE_KEYS],
-  ['instance', PACKAGE_KEYS],
+  ['instance', [...PACKAGE_KEYS, 'webExtension', 'supportCustoms']],
+  ['script', ['enabled', 'engine', 'engineType', 'source']],
   ['host', ['installedVersion']],
   ['enum', ['members', 'color']],
   ['group', ['members', 'acl']],
@@ -90,7 +97,7 @@ function aclOf(acl: unknown): Acl | undefined {
   if (!isRecord(acl)) return undefined;
   const object = numberOf(acl.object) ?? 0;
   const [owner, ownerGroup, state] = [textOf(acl.owner), textOf(acl.ownerGroup), numberOf(acl.state) ?? object];
-  return acls.of(`${object} ${state} ${owner.length} ${owner}${ownerGroup}`, () => ({
+  return memoized(acls, `${object} ${state} ${owner.length} ${owner}${ownerGroup}`, () => ({
     owner,
     ownerGroup,
     object,
@@ -99,30 +106,17 @@ function aclOf(acl: unknown): Acl | undefined {
 }
 
 function namingOf({ name, smartName }: JsonRecord): Pick<Entry, 'name' | 'nameText'> {
-  return namings.of(JSON.stringify({ name, smartName }), () => {
+  return memoized(namings, JSON.stringify({ name, smartName }), () => {
     const names = [...translationsOf(name), ...smartNamesOf(smartName)];
     return { name, nameText: ['', ...new Set(names.map(fold)), ''].join('|') };
   });
-}
-
-/** The quoted texts in a script that look like ids. One that the script puts together at run time escapes this. */
-function idLiteralsIn(source: string): string[] {
-  const literals = source.matchAll(/(['"`])((?:[\w-]{1,50}\.\d{1,4}|system|enum|script)\.[^'"`\n]{1,500})\1/g);
-  // Copied, because a slice would keep the whole source alive.
-  return structuredClone([...new Set([...literals].map(([, , id]) => id!))]);
 }
 
 function extraOf(type: string, common: JsonRecord): JsonRecord {
   const keys = [...(EXTRA_KEYS.get(type) ?? DEFAULT_EXTRA_KEYS), 'dontDelete'].filter(
     (key) => common[key] !== undefined,
   );
-  if (type === 'script')
-    return {
-      enabled: common.enabled,
-      engine: common.engine,
-      engineType: common.engineType,
-      mentions: idLiteralsIn(textOf(common.source)),
-    };
+
   return keys.length > 0 ? Object.fromEntries(keys.map((key) => [key, common[key]])) : NO_EXTRA;
 }
 
@@ -137,17 +131,15 @@ const NATIVE_HINTS = new Map<string, (native: JsonRecord, type: string) => JsonR
 /** Some adapters say only in `native` what a thing is, and a scene keeps its members there. */
 function withNativeHints(id: string, type: string, extra: JsonRecord, native: unknown): JsonRecord {
   if (!isRecord(native)) return extra;
-  if (id.startsWith('scene.')) {
-    const sceneTriggers = [native.onTrue, native.onFalse].map(
-      (side) => isRecord(side) && isRecord(side.trigger) && side.trigger.id,
-    );
+  if (id.startsWith('scene.'))
     return {
       ...extra,
       sceneMembers: native.members,
-      sceneTriggers: textsOf(sceneTriggers),
+      sceneSides: [native.onTrue, native.onFalse],
       virtualGroup: native.virtualGroup,
     };
-  }
+  if (type === 'instance')
+    return extra.webExtension || extra.mode === 'extension' ? { ...extra, webHost: native.webInstance } : extra;
   const hints = NATIVE_HINTS.get(id.slice(0, id.indexOf('.')))?.(native, type);
   if (hints && Object.values(hints).some((hint) => typeof hint === 'string')) return { ...extra, ...hints };
   return typeof native.TYPE === 'string' && 'PARENT' in native ? { ...extra, channelType: native.TYPE } : extra;
@@ -164,14 +156,14 @@ export function toEntry(id: string, object: object): Entry {
     id,
     type,
     name,
-    role: roles.of(role, () => role),
+    role: memoized(roles, role, () => role),
     valueType: valueType || undefined,
     unit: textOf(common.unit) || undefined,
     min: numberOf(common.min),
     max: numberOf(common.max),
     step: numberOf(common.step),
     labels: common.states
-      ? labelSets.of(JSON.stringify([valueType, common.states]), () => labelsOf(common.states, valueType))
+      ? memoized(labelSets, JSON.stringify([valueType, common.states]), () => labelsOf(common.states, valueType))
       : undefined,
     readable: common.read !== false,
     writable: common.write !== false,
@@ -198,6 +190,11 @@ export function nameOf(entry: Entry, language: string): string {
 
 export function isButton({ role }: Entry): boolean {
   return /^(?:button|action)\b/.test(role);
+}
+
+/** The id under which a write to this state is stored. */
+export function storedIdOf({ id, alias }: Entry): string {
+  return alias?.writeId || id;
 }
 
 export function membersOf(entry: Entry): string[] {

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { lastSegment, lineage } from '../common/ids.js';
 import { fold, wordsOf } from '../common/text.js';
 import { TimeSlicer } from '../common/time-slicer.js';
+import { bigrams, similarity } from '../common/typos.js';
 import { Catalog } from './catalog.js';
 import type { Entry } from './entry.js';
 import { Enums, type Visibility } from './enums.js';
@@ -19,14 +20,6 @@ function wordScore(entry: Entry, word: string): number {
   }
   if (!entry.idText.includes(word)) return 0;
   return ` ${entry.idText}`.endsWith(` ${word}`) ? 16 : 6;
-}
-
-function bigrams(text: string): Set<string> {
-  return new Set(Array.from({ length: text.length - 1 }, (_, index) => text.slice(index, index + 2)));
-}
-
-function similarity(a: Set<string>, b: Set<string>): number {
-  return (2 * [...a].filter((pair) => b.has(pair)).length) / (a.size + b.size);
 }
 
 @Injectable()

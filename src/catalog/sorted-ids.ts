@@ -23,7 +23,7 @@ function inBlocks(ids: readonly string[]): Block[] {
 
 /** Ids in order, so that everything below one prefix is a slice, and in blocks, so that a change moves few of them. */
 export class SortedIds {
-  private readonly blocks: Block[];
+  private blocks: Block[];
 
   constructor(ids: Iterable<string> = []) {
     this.blocks = inBlocks([...ids].sort());
@@ -36,6 +36,12 @@ export class SortedIds {
 
   delete(id: string): void {
     this.rewrite(id, []);
+  }
+
+  copy(): SortedIds {
+    const copy = new SortedIds();
+    copy.blocks = this.allBlocks();
+    return copy;
   }
 
   allBlocks(): Block[] {

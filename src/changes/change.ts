@@ -1,9 +1,8 @@
-import type { FileAcl } from '../access/access.js';
 import type { Entry } from '../catalog/entry.js';
 import type { Wording } from '../i18n/wording.js';
-import type { FilePath } from '../iobroker/files-db.js';
+import type { StateWrite } from '../iobroker/database-writer.js';
+import type { ExistingFile, FilePath } from '../iobroker/files-db.js';
 import type { LogLevel } from '../iobroker/log.js';
-import type { StateWrite } from '../iobroker/states-db.js';
 import type { TimerRecord } from '../journal/timer-record.js';
 
 export interface StateChange {
@@ -20,20 +19,20 @@ export interface ObjectWrite {
   kind: 'object';
   before?: ioBroker.Object;
   after: ioBroker.Object;
-  /** Set on a script that was compiled from a rule: it needs no `allowScripts`, and these are all that it can write. */
-  generated?: { writes: StateChange[] };
+  /** A script that was compiled from a rule, which needs no `allowScripts`. */
+  isCompiled?: true;
   /** It puts back what stood there before, which needs no more permission to be code than it did then. */
   restores?: true;
   /** Why undo cannot take it back. */
   irreversible?: string;
 }
 
-interface ObjectDelete {
+export interface ObjectDelete {
   kind: 'object-delete';
   entry: Entry;
 }
 
-interface StateDelete {
+export interface StateDelete {
   kind: 'state-delete';
   entry: Entry;
 }
@@ -48,16 +47,10 @@ export interface TimerChange {
   when?: Wording;
 }
 
-interface LogEntry {
+export interface LogEntry {
   kind: 'log';
   level: LogLevel;
   message: string;
-}
-
-export interface ExistingFile {
-  path: FilePath;
-  isDir: boolean;
-  acl?: FileAcl;
 }
 
 export type FileChange =
@@ -68,15 +61,3 @@ export type FileChange =
 
 /** One step that alters the installation. */
 export type Change = StateChange | StateDelete | ObjectWrite | ObjectDelete | FileChange | TimerChange | LogEntry;
-
-export function formatPath({ storage, name }: FilePath): string {
-  return name ? `${storage}/${name}` : storage;
-}
-
-export function subjectOf(change: Change): string {
-  if (change.kind === 'timer') return change.id;
-  if (change.kind === 'log') return 'log';
-  if ('entry' in change) return change.entry.id;
-  if ('after' in change) return change.after._id;
-  return formatPath('file' in change ? change.file.path : change.path);
-}

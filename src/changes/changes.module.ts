@@ -1,61 +1,26 @@
 import { Module } from '@nestjs/common';
 import { AccessModule } from '../access/access.module.js';
-import { Suggestions } from '../access/suggestions.js';
-import { FileReader } from '../files/file-reader.js';
-import { FileWriter } from '../files/file-writer.js';
 import { ActionLog } from '../journal/action-log.js';
-import { EnumLister } from '../objects/enum-lister.js';
-import { ObjectPlanner } from '../objects/object-planner.js';
-import { ObjectReader } from '../objects/object-reader.js';
-import { ObjectSearch } from '../objects/object-search.js';
-import { ObjectWriter } from '../objects/object-writer.js';
-import { StatePlanner } from '../states/state-planner.js';
-import { StateReader } from '../states/state-reader.js';
-import { StateValues } from '../states/state-values.js';
-import { StateWriter } from '../states/state-writer.js';
-import { Inventory } from '../system/inventory.js';
-import { LogWriter } from '../system/log-writer.js';
-import { Logs } from '../system/logs.js';
-import { Repository } from '../system/repository.js';
-import { ChangeApplier } from './change-applier.js';
-import { Guard } from './guard.js';
-import { Reach } from './reach.js';
-import { DeviceReports } from './undo/device-reports.js';
-import { FileImages } from './undo/file-images.js';
-import { Reversal } from './undo/reversal.js';
-import { StepCapture } from './undo/step-capture.js';
-import { Undoer } from './undo/undoer.js';
+import { Foresight } from './foresight.js';
+import { Judge } from './judge.js';
+import type { Kind } from './kinds/kind.js';
+import { KINDS, Kinds } from './kinds/kinds.js';
+import { KnownDevices } from './known-devices.js';
+import { Locks } from './locks.js';
+import { Summaries } from './summaries.js';
+import { Undoer } from './undoer.js';
 import { WriteGate } from './write-gate.js';
-import { WriteRules } from './write-rules.js';
 
-const SERVICES = [
-  ActionLog,
-  DeviceReports,
-  EnumLister,
-  FileReader,
-  FileWriter,
-  Guard,
-  Inventory,
-  LogWriter,
-  Logs,
-  ObjectPlanner,
-  ObjectReader,
-  ObjectSearch,
-  ObjectWriter,
-  Reach,
-  Repository,
-  StatePlanner,
-  StateReader,
-  StateValues,
-  StateWriter,
-  Suggestions,
-  Undoer,
-  WriteGate,
-];
+const SERVICES = [ActionLog, Judge, KnownDevices, Locks, Summaries, Undoer, WriteGate];
 
 @Module({
   imports: [AccessModule],
-  providers: [...SERVICES, ChangeApplier, FileImages, Reversal, StepCapture, WriteRules],
+  providers: [
+    ...SERVICES,
+    Foresight,
+    ...KINDS,
+    { provide: Kinds, useFactory: (...kinds: Kind[]): Kinds => new Kinds(kinds), inject: KINDS },
+  ],
   exports: [...SERVICES, AccessModule],
 })
-export class InstallationModule {}
+export class ChangesModule {}

@@ -1,232 +1,114 @@
 import { createHash } from 'node:crypto';
-import { isDeepStrictEqual } from 'node:util';
-import { Injectable } from '@nestjs/common';
-import { Policy } from '../access/policy.js';
-import { Catalog } from '../catalog/catalog.js';
-import { CORRECTIONS_KEY, type Entry, membersOf, toEntry } from '../catalog/entry.js';
-import { lineage } from '../common/ids.js';
-import { isRecord, type JsonRecord, textsOf } from '../common/json.js';
+import { MASK } from '../access/secrets.js';
+import type { Entry } from '../catalog/entry.js';
 import { abbreviate, oneLine, quote, translate } from '../common/text.js';
-import type { Wording } from '../i18n/wording.js';
+import { inEachLanguage, type Language, type Wording } from '../i18n/wording.js';
 import type { GuardedChange } from '../journal/approvals.js';
-import { Settings } from '../settings/settings.js';
-import type { Change, ObjectWrite, StateChange } from './change.js';
-import { activeMembers, Reach } from './reach.js';
-
-const GUARDED_ROLE = /^(?:switch|level|button|action)\.(?:[\w.]+\.)?(?:lock|gate|door|garage|alarm|security)\b/;
-const GUARDED_ADAPTER = /^(?:alarm|ajax[\w-]*|lupusec|verisure|egardia|secvest|nuki[\w-]*|tedee|loqed|myq)\.\d+\./;
-// In folded names and ids.
-const GUARDED_NAME =
-  /alarmanlag|alarm ?(?:system|panel)|security ?(?:system|zone)|\b(?:un)?scharf|\b(?:dis)?arm(?:ed|away|home|state)\b|turoffner|door ?opener/;
+import type { StateChange } from './change.js';
+import { type Effect, effectsOf, type Impact, type StateEffect } from './effect.js';
+import type { Protection } from './protection.js';
 
 const NAMES_SHOWN = 10;
 
-/** What the home model knows of a state that belongs to a lock or a gate. */
-export interface GuardedDevice {
-  name: unknown;
-  meaningOf(state: Entry, value: unknown): Wording | undefined;
-  /** Whether this command is known to do nothing but lock it. */
-  isLockedBy(state: Entry, value: unknown): boolean;
-  /** How an edit of one of its states corrects what it is, or which way it turns, if it does. */
-  recastBy(was: Entry, is: Entry): Wording | undefined;
-}
-
-export type GuardedDevices = () => Promise<ReadonlyMap<string, GuardedDevice>>;
-type Devices = ReadonlyMap<string, GuardedDevice>;
-
-const both = (word: (language: 'en' | 'de') => string): Wording => ({ en: word('en'), de: word('de') });
 const digest = (value: unknown): string => createHash('sha256').update(JSON.stringify(value)).digest('base64url');
 
-function differsOnlyInCorrections(before: ioBroker.Object | undefined, after: ioBroker.Object): boolean {
-  const rest = ({ type, common, native, acl }: ioBroker.Object): unknown[] => {
-    const { custom, ...others } = common as JsonRecord;
-    return [type, others, native, acl, { ...(isRecord(custom) && custom), [CORRECTIONS_KEY]: null }];
-  };
-  return before !== undefined && isDeepStrictEqual(rest(before), rest(after));
-}
-
-/** Finds the changes that need a person's approval: those that move a lock, a gate or an alarm system, or could. */
-@Injectable()
+/** Finds what needs a person's approval: whatever moves a lock, a gate or an alarm system, or could come to. */
 export class Guard {
-  private devices: GuardedDevices = () => Promise.resolve(new Map());
+  constructor(private readonly protection: Protection) {}
 
-  constructor(
-    private readonly catalog: Catalog,
-    private readonly policy: Policy,
-    private readonly reach: Reach,
-    private readonly settings: Settings,
-  ) {}
-
-  /** The home model lies above this layer, and adds what only it can know. */
-  learnFrom(devices: GuardedDevices): void {
-    this.devices = devices;
-  }
-
-  async guards(entry: Entry): Promise<boolean> {
-    return this.settings.guarding && this.isGuarded(entry, await this.devices());
-  }
-
-  async changesIn(changes: readonly Change[]): Promise<GuardedChange[]> {
-    if (!this.settings.guarding) return [];
-    const devices = await this.devices();
-    const found = changes.map((change) => this.inChange(change, devices));
-    const asked = new Set(
-      changes.flatMap((change, index) =>
-        change.kind === 'state' && found[index]!.length > 0 ? [change.target.id] : [],
-      ),
-    );
+  questionsOn(impacts: Impact[]): GuardedChange[] {
+    const writtenBy = ({ cause }: Impact): string | undefined =>
+      cause && 'command' in cause ? cause.command.target.id : undefined;
+    const needing = new Set(impacts.filter(({ effects }) => this.needsApproval(effects)));
     // Whoever approves an unlocking must also see a locking that comes before or after it.
-    return changes.flatMap((change, index) =>
-      change.kind === 'state' && asked.has(change.target.id)
-        ? this.inStateChange(change, devices, true)
-        : found[index]!,
-    );
+    const asked = new Set([...needing].flatMap((impact) => writtenBy(impact) ?? []));
+    return impacts
+      .filter((impact) => needing.has(impact) || asked.has(writtenBy(impact)!))
+      .map(({ effects, cause }) =>
+        'command' in cause!
+          ? this.onCommand(cause.command, cause.when, effects)
+          : this.onObject(cause!.id, cause!.saved, effects),
+      );
   }
 
-  private inChange(change: Change, devices: Devices): GuardedChange[] {
-    switch (change.kind) {
-      case 'state':
-        return this.inStateChange(change, devices);
-      case 'object':
-        return this.inObjectWrite(change, devices);
-      case 'object-delete':
-        return this.affectedBy(change.entry, undefined, devices).length > 0
-          ? [this.about(change.entry.id, 'delete', { en: 'delete', de: 'löschen' })]
-          : [];
-      case 'timer':
-        return change.writes
-          .flatMap((write) => this.inStateChange(write, devices))
-          .map(({ key, wording }) => ({
-            key: `${key} ${change.when?.en}`,
-            wording: both((language) => `${change.when?.[language]}: ${wording[language]}`),
-          }));
-      default:
-        return [];
-    }
+  private needsApproval(effects: Effect[]): boolean {
+    const writes = effectsOf(effects, 'write');
+    const onlyLocks = ({ state, value, isReport }: StateEffect): boolean => {
+      if (!state.alias) return !isReport && value !== undefined && this.protection.isLockedBy(state, value);
+      const behind = writes.filter((write) => !write.state.alias && write.state.id === state.alias!.writeId);
+      return behind.length > 0 && behind.every(onlyLocks);
+    };
+    return this.guardedWrites(effects).some((write) => !onlyLocks(write)) || this.concerned(effects).length > 0;
   }
 
-  private inStateChange(change: StateChange, devices: Devices, showsLocking: boolean = false): GuardedChange[] {
-    const { entry, target, value, write } = change;
-    const written = this.reach.of(entry);
-    const started = written
-      .filter(({ id }) => id !== target.id || write.val)
-      .flatMap((state) => this.reach.scriptSwitchedBy(state) ?? []);
-    const reached = [...written, ...started.flatMap((script) => this.mentionedBy(script))];
-    const guarded = reached.filter((state) => this.isGuarded(state, devices));
-    if (guarded.every((state) => !showsLocking && this.isOnlyLocked(state, change, devices))) return [];
-    const isDirect = guarded.includes(entry) || guarded.includes(target);
-    // A scene or its rooms may be edited between the question and the answer, so what it sets is part of what is approved.
+  private guardedWrites(effects: Effect[]): StateEffect[] {
+    return effectsOf(effects, 'write').filter(({ state }) => this.protection.isGuarded(state));
+  }
+
+  /** Nicknames and the like leave a guarded device what it is. */
+  private concerned(effects: Effect[]): Entry[] {
+    const { catalog, devices } = this.protection;
+    return effectsOf(effects, 'concern').flatMap(({ id, edit }) => {
+      if (edit && devices.get(id)?.recastBy(edit.was, edit.is)) return [edit.is];
+      if (edit?.onlyCorrects && devices.has(id)) return [];
+      return [catalog.get(id) ?? [], catalog.below(id)].flat().filter((entry) => this.protection.isGuarded(entry));
+    });
+  }
+
+  private onCommand(
+    { entry, target, value, write }: StateChange,
+    when: Wording | undefined,
+    effects: Effect[],
+  ): GuardedChange {
+    const { devices } = this.protection;
+    const reached = [...new Set(effectsOf(effects, 'write').map(({ state }) => state))];
+    const guarded = reached.filter((state) => this.protection.isGuarded(state));
+    // A scene may be edited between the question and the answer, so what it sets is part of what is approved. Timers
+    // store these keys.
     const key = `${target.id} ${digest([write, guarded.map(({ id }) => id), reached.map(({ extra }) => extra.sceneMembers)])}`;
-    const device = devices.get(entry.id) ?? devices.get(target.id);
-    const meaning = isDirect
-      ? device?.meaningOf(devices.has(entry.id) ? entry : target, devices.has(entry.id) ? value : write.val)
-      : undefined;
-    const wording = both((language) => {
-      const subject = `${this.nameOf(entry, devices, language)} (${entry.id})`;
-      if (isDirect) return `${subject} → ${meaning?.[language] ?? quote(value)}`;
-      return `${subject}, ${{ en: 'which switches', de: 'schaltet' }[language]} ${this.namesOf(guarded, devices, language, write.val === true ? target : undefined)}`;
+    const isDirect = guarded.includes(entry) || guarded.includes(target);
+    const meaning = devices.has(entry.id)
+      ? devices.get(entry.id)!.meaningOf(entry, value)
+      : devices.get(target.id)?.meaningOf(target, write.val);
+    const others = this.guardedWrites(effects).filter(({ state }) => state !== entry && state !== target);
+    const wording = inEachLanguage((say, language) => {
+      const own = `${this.nameOf(entry, language)} (${entry.id})${isDirect ? ` → ${meaning?.[language] ?? quote(value)}` : ''}`;
+      const line =
+        others.length > 0 ? say('guard.switches', { subject: own, names: this.namesOf(others, language) }) : own;
+      return when ? `${say(when)}: ${line}` : line;
     });
-    return [{ key, wording }];
+    return { key, when: when?.en, wording };
   }
 
-  /** Locking needs no approval, unless the owner has listed the lock. A value that expires or only poses as a report is no locking. */
-  private isOnlyLocked(state: Entry, { entry, target, write }: StateChange, devices: Devices): boolean {
-    if (write.ack || write.expire || this.policy.lists('guarded', state.id)) return false;
-    if (state === entry || state === target) return devices.get(target.id)?.isLockedBy(target, write.val) ?? false;
-    const members = activeMembers(target);
-    const isPlainScene =
-      write.val === true &&
-      !target.extra.virtualGroup &&
-      members.every(({ id, enums }) => !enums && !/^(?:scene|alias|javascript)\./.test(String(id)));
-    const own = members.filter(({ id }) => id === state.id);
-    return (
-      isPlainScene &&
-      own.length > 0 &&
-      own.every(({ setIfTrue }) => typeof setIfTrue !== 'string' && devices.get(state.id)?.isLockedBy(state, setIfTrue))
+  private onObject(id: string, saved: unknown, effects: Effect[]): GuardedChange {
+    const affected = [
+      ...this.guardedWrites(effects),
+      ...this.concerned(effects).map((state) => ({ state, value: undefined })),
+    ];
+    const [recast] = effectsOf(effects, 'concern').flatMap(
+      ({ edit }) => (edit && this.protection.devices.get(id)?.recastBy(edit.was, edit.is)) ?? [],
     );
-  }
-
-  private inObjectWrite({ before, after, generated }: ObjectWrite, devices: Devices): GuardedChange[] {
-    const [was, is] = [before && toEntry(after._id, before), toEntry(after._id, after)];
-    const writes = (generated?.writes ?? []).flatMap((write) => this.inStateChange(write, devices));
-    const recast = was && devices.get(is.id)?.recastBy(was, is);
-    const isHarmless = generated !== undefined || (devices.has(is.id) && differsOnlyInCorrections(before, after));
-    const isNativeChanged = !isDeepStrictEqual(before?.native, after.native);
-    const affected = recast ? [is] : isHarmless ? [] : this.affectedBy(is, was, devices, isNativeChanged);
-    if (writes.length + affected.length === 0) return [];
-    const what = both((language) => {
-      const lead = { en: 'save, which concerns', de: 'speichern, betrifft' }[language];
-      return `${lead} ${writes.length > 0 ? writes.map(({ wording }) => wording[language]).join('; ') : this.namesOf(affected, devices, language, is)}${recast ? ` (${recast[language]})` : ''}`;
+    const wording = inEachLanguage((say, language) => {
+      const line = say(saved ? 'guard.save' : 'guard.delete', { id, names: this.namesOf(affected, language) });
+      return recast ? `${line} (${say(recast)})` : line;
     });
-    return [this.about(after._id, digest([after.type, after.common, after.native]), what)];
+    return { key: `${id} ${digest([saved, affected.map(({ state, value }) => [state.id, value])])}`, wording };
   }
 
-  /** An edit can hand a guarded state to something that runs unasked, or make it look like a harmless one. */
-  private affectedBy(is: Entry, was: Entry | undefined, devices: Devices, isNativeChanged: boolean = false): Entry[] {
-    const guardedIn = (ids: string[]): Entry[] =>
-      ids
-        .flatMap((id) => [this.catalog.get(id) ?? [], this.catalog.below(id)].flat())
-        .filter((entry) => this.isGuarded(entry, devices));
-    const exists = this.catalog.get(is.id) !== undefined;
-    if (is.type === 'script')
-      return (was || !exists) && is.extra.enabled
-        ? this.mentionedBy(is).filter((entry) => this.isGuarded(entry, devices))
-        : [];
-    if (is.id.startsWith('enum.functions.')) {
-      const [old, now] = [new Set(membersOf(was ?? is)), new Set(was?.nameText === is.nameText ? membersOf(is) : [])];
-      return exists ? guardedIn([...old, ...now].filter((id) => old.has(id) !== now.has(id))) : [];
-    }
-    const isArmed = Boolean(is.extra.enabled) && (!was?.extra.enabled || was.extra.engine !== is.extra.engine);
-    const isRewired =
-      !isDeepStrictEqual(was?.alias, is.alias) || (is.id.startsWith('scene.') && (isNativeChanged || isArmed));
-    const handedOver =
-      isRewired && (was || !exists)
-        ? this.reach
-            .of(is)
-            .slice(1)
-            .filter((entry) => this.isGuarded(entry, devices))
-        : [];
-    return [...handedOver, ...(is.type === 'enum' || is.id.startsWith('system.') ? [] : guardedIn([is.id]))];
+  private nameOf(entry: Entry, language: string): string {
+    if (this.protection.policy.isHidden(entry.id)) return MASK;
+    return oneLine(abbreviate(translate(this.protection.devices.get(entry.id)?.name ?? entry.name, language), 80));
   }
 
-  private mentionedBy({ extra }: Entry): Entry[] {
-    const named = textsOf(extra.mentions).flatMap((id) =>
-      id.includes('*') ? this.catalog.matching(id) : (this.catalog.get(id) ?? []),
-    );
-    return named.flatMap((entry) => this.reach.of(entry));
-  }
-
-  private isGuarded(entry: Entry, devices: Devices): boolean {
-    if (entry.type !== 'state') return false;
-    const isByNature = (state: Entry): boolean =>
-      state.writable &&
-      (devices.has(state.id) ||
-        GUARDED_ROLE.test(state.role) ||
-        GUARDED_ADAPTER.test(state.id) ||
-        GUARDED_NAME.test(state.idText) ||
-        lineage(state.id).some((id) => GUARDED_NAME.test(this.catalog.get(id)?.nameText ?? '')));
-    return this.policy.lists('guarded', entry.id) || [entry, ...this.policy.aliasesOf(entry.id)].some(isByNature);
-  }
-
-  private about(id: string, key: string, what: Wording): GuardedChange {
-    return { key: `${id} ${key}`, wording: both((language) => `${id}: ${what[language]}`) };
-  }
-
-  private nameOf(entry: Entry, devices: Devices, language: string): string {
-    return oneLine(abbreviate(translate(devices.get(entry.id)?.name ?? entry.name, language), 80));
-  }
-
-  /** With the values that `scene` gives those that are its own members, since its name may say the opposite. */
-  private namesOf(entries: Entry[], devices: Devices, language: keyof Wording, scene?: Entry): string {
-    const members = scene && !scene.extra.virtualGroup ? activeMembers(scene) : [];
-    const names = entries.map((entry) => {
-      const values = members
-        .filter(({ id }) => id === entry.id)
-        .map(({ setIfTrue }) => {
-          const isPlain = typeof setIfTrue === 'boolean' || typeof setIfTrue === 'number';
-          return (isPlain && devices.get(entry.id)?.meaningOf(entry, setIfTrue)?.[language]) || quote(setIfTrue);
-        });
-      return [this.nameOf(entry, devices, language) || entry.id, ...values].join(' → ');
+  /** With the values that they get, since a scene's name may say the opposite. */
+  private namesOf(writes: Pick<StateEffect, 'state' | 'value'>[], language: Language): string {
+    const names = [...Map.groupBy(writes, ({ state }) => state)].map(([state, own]) => {
+      const values = own.flatMap(({ value }) =>
+        value === undefined
+          ? []
+          : (this.protection.devices.get(state.id)?.meaningOf(state, value)?.[language] ?? quote(value)),
+      );
+      return [this.nameOf(state, language) || state.id, ...new Set(values)].join(' → ');
     });
     const shown = [...new Set(names)];
     return shown.slice(0, NAMES_SHOWN).join(', ') + (shown.length > NAMES_SHOWN ? `, … (${shown.length})` : '');

@@ -1,21 +1,24 @@
 import { Injectable } from '@nestjs/common';
-import { Access } from '../access/access.js';
 import type { Action } from '../access/action.js';
 import type { Caller } from '../access/caller.js';
-import { Policy } from '../access/policy.js';
-import { Catalog } from '../catalog/catalog.js';
-import { asFailure, Failure } from '../common/failure.js';
-import { OwnInstance } from '../iobroker/own-instance.js';
-import type { ActionOutcome, ChangeSummary } from '../journal/action-record.js';
+import type { Entry } from '../catalog/entry.js';
+import { asFailure, Failure, nothingWritten } from '../common/failure.js';
+import type { JsonRecord } from '../common/json.js';
+import { type ActionOutcome, type ChangeSummary, outcomeOfMade } from '../journal/action-record.js';
 import { Approvals, type GuardedChange } from '../journal/approvals.js';
 import { Journal } from '../journal/journal.js';
-import { ChangeApplier } from './change-applier.js';
-import { type Change, subjectOf } from './change.js';
+import { Settings } from '../settings/settings.js';
+import type { Change, StateChange } from './change.js';
+import { type Effect, impactOf } from './effect.js';
+import { type Forecast, Foresight } from './foresight.js';
 import { Guard } from './guard.js';
-import { StepCapture } from './undo/step-capture.js';
-import type { Step } from './undo/step.js';
-import { summarize } from './undo/summary.js';
-import { WriteRules } from './write-rules.js';
+import { Judge } from './judge.js';
+import type { Readout } from './kinds/kind.js';
+import { Kinds } from './kinds/kinds.js';
+import { CONFIGURATION, Locks } from './locks.js';
+import { Summaries } from './summaries.js';
+
+const TOO_LARGE = 'What it replaces is too large to keep.';
 
 /** Ends a dry run at the gate, so that no tool can go on as if it had changed something. */
 export class DryRun extends Error {
@@ -31,125 +34,152 @@ export interface Committed {
   replaced: ReadonlyMap<string, ioBroker.State>;
 }
 
-function nothingWritten(error: unknown): never {
-  const failure = asFailure(error);
-  throw failure.with({}, `${failure.message} Nothing was written.`);
+export interface CommitOptions {
+  /** A dry run shows these beside the changes. */
+  findings?: JsonRecord;
+  /** For a change that deletes or overwrites: whether it may do so where undo could not bring that back. */
+  mayLose?: boolean;
 }
 
-function outcomeOf(failures: (Failure | undefined)[]): ActionOutcome {
+function outcomeOf(failures: (Failure | undefined)[], summaries: ChangeSummary[]): ActionOutcome {
   if (failures.some((failure) => failure?.code === 'outcome_unknown')) return 'unknown';
-  if (failures.every((failure) => !failure)) return 'done';
+  if (failures.every((failure) => !failure)) return outcomeOfMade(summaries);
   return failures.some((failure) => !failure || (failure.details.made as string[] | undefined)?.length)
     ? 'partial'
     : 'failed';
 }
 
-/** Every change passes here, whichever tool asks: rights, policy, approval, journal, and only then ioBroker. */
+/** Every change passes here, whichever tool asks: locks, effects, rights, approval, journal, and only then ioBroker. */
 @Injectable()
 export class WriteGate {
   constructor(
-    private readonly catalog: Catalog,
-    private readonly access: Access,
-    private readonly policy: Policy,
-    private readonly instance: OwnInstance,
-    private readonly rules: WriteRules,
-    private readonly guard: Guard,
+    private readonly kinds: Kinds,
+    private readonly locks: Locks,
+    private readonly foresight: Foresight,
+    private readonly judge: Judge,
     private readonly approvals: Approvals,
-    private readonly capture: StepCapture,
     private readonly journal: Journal,
-    private readonly applier: ChangeApplier,
+    private readonly summaries: Summaries,
+    private readonly settings: Settings,
   ) {}
 
   /** Checks all changes before it makes the first, then makes them in order and stops at a failure. */
-  async commit(caller: Caller, changes: readonly Change[], findings?: Record<string, unknown>): Promise<Committed> {
-    const committed = await this.commitEach(caller, [changes], findings);
+  async commit(caller: Caller, changes: readonly Change[], options?: CommitOptions): Promise<Committed> {
+    const committed = await this.commitEach(caller, [changes], options);
     if (committed.failures[0]) throw committed.failures[0];
     return committed;
   }
 
-  /**
-   * Batches run side by side, and one that fails while it is being made does not stop the others.
-   * A dry run shows `findings` beside the changes.
-   */
+  /** Batches run side by side, and one that fails while it is being made does not stop the others. */
   async commitEach(
     caller: Caller,
     batches: readonly (readonly Change[])[],
-    findings?: Record<string, unknown>,
+    options: CommitOptions = {},
   ): Promise<Committed> {
     const { action } = caller;
     if (!action || action.isRecorded) throw new Error('A change needs an action, and an action commits once.');
-    const changes = batches.flat();
-    if (changes.length === 0) return { failures: [], replaced: new Map() };
-    // The owner who has stopped an assistant must still be able to cancel its timers.
-    if (!(caller.isOwner && changes.every((change) => change.kind === 'timer' && !change.after))) this.checkSwitch();
-    this.rules.checkAll(caller, changes);
-    const guarded = (await this.guard.changesIn(changes)).filter(({ key }) => !action.approved?.includes(key));
-    if (guarded.length > 0 && action.approved)
-      throw new Failure('forbidden', 'It would now switch something guarded that was not approved.', '');
-    const { steps, stored } = await this.capture.stepsFor(changes).catch(nothingWritten);
-    const summaries = steps.map((step) => summarize(step, this.catalog.get(step.id)));
-    if (action.dryRun)
-      throw new DryRun({ dry_run: true, ...findings, ...this.preview(caller, steps, summaries, guarded) });
-
-    const approvedBy = guarded.length > 0 ? await this.approvals.redeem(caller, action.tool, guarded) : undefined;
-    const undoData = steps.some(({ kind }) => kind !== 'event') ? steps : undefined;
-    await this.journal.begin(caller, action, { changes: summaries, undoData, approvedBy }).catch(nothingWritten);
-    const failures = await Promise.all(
-      batches.map((batch) => this.make(caller, batch).then(() => undefined, asFailure)),
-    );
-    await this.finish(action, failures, batches);
-    return { failures, replaced: stored };
+    const ids = batches
+      .flat()
+      .flatMap((change) => [
+        this.kinds.subjectOf(change),
+        ...(this.kinds.ofChange(change).configures ? [CONFIGURATION] : []),
+      ]);
+    try {
+      if (ids.length === 0) return { failures: [], replaced: new Map() };
+      return await this.locks.during(action, ids, () => this.pass(caller, action, batches, options));
+    } finally {
+      // A tool may go on to wait for an instance or a script, and others need not wait with it.
+      await this.locks.release(action, [CONFIGURATION]);
+    }
   }
 
-  private checkSwitch(): void {
-    if (!this.instance.switches.value.readOnly) return;
-    throw new Failure(
-      'read_only',
-      `All changes are stopped: ${this.instance.thrown('readOnly')[0]} is true.`,
-      'Only the owner can switch it back. Do not retry.',
-    );
+  /** Lets a planner name the one command, or the one device of a group, that the gate would refuse. */
+  checkCommand(caller: Caller, command: StateChange): void {
+    this.judge.checkRights(caller, this.foresight.reach.of(impactOf(command).effects));
   }
 
-  private preview(
+  /** What a person would have to approve for these commands. */
+  async questionsOn(commands: StateChange[]): Promise<GuardedChange[]> {
+    return this.questionsIn(await this.foresight.of(commands.map((command) => impactOf(command))));
+  }
+
+  async guards(state: Entry): Promise<boolean> {
+    return this.settings.guarding && (await this.foresight.protection()).isGuarded(state);
+  }
+
+  private questionsIn({ impacts, protection }: Forecast): GuardedChange[] {
+    return this.settings.guarding ? new Guard(protection).questionsOn(impacts) : [];
+  }
+
+  private async pass(
     caller: Caller,
-    steps: Step[],
-    summaries: ChangeSummary[],
-    guarded: GuardedChange[],
-  ): Record<string, unknown> {
-    const changes = summaries.map((summary, index) => {
-      const entry = summary.kind === 'state' ? this.catalog.get(summary.target) : undefined;
-      const before = entry && !this.access.canReadState(caller, entry) ? undefined : summary.before;
-      return { ...summary, before, irreversible: steps[index]?.irreversible };
-    });
-    const shown = changes.filter(({ target }) => !this.policy.isHidden(target));
-    return {
-      changes: this.policy.scrub(shown),
-      needsApproval: guarded.length > 0 ? guarded.map(({ wording }) => wording.en) : undefined,
-    };
-  }
-
-  private async finish(
     action: Action,
-    failures: (Failure | undefined)[],
     batches: readonly (readonly Change[])[],
-  ): Promise<void> {
+    { findings, mayLose }: CommitOptions,
+  ): Promise<Committed> {
+    const changes = batches.flat();
+    const forecast = await this.foresight.of(
+      changes.flatMap((change) => this.kinds.ofChange(change).impactsOf(change)),
+    );
+    const effects = forecast.impacts.flatMap((impact) => impact.effects);
+    this.judge.checkStopSwitch(caller, effects);
+    this.judge.checkRights(caller, effects);
+    this.judge.checkGrants(caller, effects);
+    const questions = this.questionsIn(forecast).filter(({ key }) => !action.approved?.includes(key));
+    if (questions.length > 0 && action.approved)
+      throw new Failure('forbidden', 'It would now switch something guarded that was not approved.', '');
+
+    const readout: Readout = { stored: new Map(), offline: new Set() };
+    const captured = await this.kinds.capture(changes, readout).catch(nothingWritten);
+    const isKept = this.journal.canKeep(captured);
+    const steps = isKept ? captured : captured.map((step) => ({ ...step, irreversible: TOO_LARGE }));
+    const summaries = steps.map((step) => this.summaries.of(step, readout));
+    const loss = mayLose === undefined ? undefined : steps.find(({ irreversible, before }) => irreversible && before);
+    if (action.dryRun) {
+      const needsApproval = questions.length > 0 ? questions.map(({ wording }) => wording.en) : undefined;
+      const shown = this.summaries.preview(caller, steps, summaries);
+      throw new DryRun({
+        dry_run: true,
+        ...findings,
+        changes: shown,
+        needsApproval,
+        needsForce: loss ? true : undefined,
+      });
+    }
+    if (loss && !mayLose)
+      throw new Failure(
+        'irreversible',
+        `Undo could not bring ${loss.id} back. ${loss.irreversible} Nothing was changed.`,
+        'Ask the person; force goes ahead all the same.',
+      );
+
+    const approvedBy =
+      questions.length > 0 ? await this.approvals.redeem(caller, action, questions, summaries) : undefined;
+    const undoData = isKept && steps.some(({ kind }) => kind !== 'event') ? steps : undefined;
+    await this.journal.begin(caller, action, { changes: summaries, undoData, approvedBy }).catch(nothingWritten);
+    action.warning =
+      isKept && !loss
+        ? undefined
+        : `This cannot be undone${isKept ? ' in full' : ''}. ${loss?.irreversible ?? TOO_LARGE}`;
+    const failures = await Promise.all(
+      batches.map((batch) => this.make(caller, batch, effects).then(() => undefined, asFailure)),
+    );
     const tried = failures.filter((_, index) => batches[index]!.length > 0);
-    await this.journal.finish(action, outcomeOf(tried), tried.find(Boolean)?.message);
+    await this.journal.finish(action, outcomeOf(tried, summaries), tried.find(Boolean)?.message);
+    return { failures, replaced: readout.stored };
   }
 
-  private async make(caller: Caller, changes: readonly Change[]): Promise<void> {
+  private async make(caller: Caller, changes: readonly Change[], effects: Effect[]): Promise<void> {
     for (const [index, change] of changes.entries()) {
       try {
-        if (index > 0) this.checkSwitch();
-        await this.applier.apply(change, caller.user);
+        this.judge.checkStopSwitch(caller, effects);
+        await this.kinds.ofChange(change).apply(change, caller.user);
       } catch (error) {
         if (changes.length === 1) throw error;
         const failure = asFailure(error);
+        const made = changes.slice(0, index).map((earlier) => this.kinds.subjectOf(earlier));
         const progress = `The ${index} changes before it were made, the ${changes.length - index - 1} after it were not tried.`;
-        throw failure.with(
-          { made: changes.slice(0, index).map(subjectOf) },
-          `${subjectOf(change)}: ${failure.message} ${progress}`,
-        );
+        throw failure.with({ made }, `${this.kinds.subjectOf(change)}: ${failure.message} ${progress}`);
       }
     }
   }

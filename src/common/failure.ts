@@ -46,10 +46,23 @@ export class Failure extends Error {
   }
 }
 
+export function malformed(message: string): Failure {
+  return new Failure('invalid_argument', `${message} Nothing was written.`, 'Correct it and call again.');
+}
+
+export function ownerOnly(message: string): Failure {
+  return new Failure('protected', message, 'Only the owner can do this, in ioBroker admin. Do not retry.');
+}
+
 /** For batches, where one item's expected failure is a result. Anything unexpected still throws. */
 export function asFailure(error: unknown): Failure {
   if (error instanceof Failure) return error;
   throw error;
+}
+
+export function nothingWritten(error: unknown): never {
+  const failure = asFailure(error);
+  throw failure.with({}, `${failure.message} Nothing was written.`);
 }
 
 export function attempt<T>(work: () => T): T | Failure {

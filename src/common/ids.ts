@@ -1,3 +1,15 @@
+// The controller replaces these characters in an id without a word, and so would write to another id.
+export const OUTSIDE_IDS = /[^._\-/ :!#$%&()+=@^{}|~\p{Ll}\p{Lu}\p{Nd}]/gu;
+
+/** A name as one segment of an id. */
+export function idSegment(name: string): string {
+  return name.trim().normalize().replace(OUTSIDE_IDS, '_').replace(/[\s.]/g, '_');
+}
+
+export function isRewrittenId(id: string): boolean {
+  return id.search(OUTSIDE_IDS) >= 0 || id.endsWith('.');
+}
+
 export function parentId(id: string): string {
   return id.slice(0, Math.max(0, id.lastIndexOf('.')));
 }

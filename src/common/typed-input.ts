@@ -41,6 +41,16 @@ export function parseQuantity(text: string): Quantity | undefined {
   return Number.isFinite(number) ? { number, unit: unit.trim() } : undefined;
 }
 
+/** The flag or the plain number that a text spells, if any. */
+export function parseScalar(text: string): boolean | number | undefined {
+  const quantity = parseQuantity(text);
+  return quantity && !quantity.unit
+    ? quantity.number
+    : /^(?:true|false)$/i.test(text.trim())
+      ? parseBoolean(text)
+      : undefined;
+}
+
 const UNIT_SPELLINGS: [RegExp, string][] = [
   [/^(?:°|º|grad|degrees?)?\s*(?:c|celsius)$|^℃$/i, '°C'],
   [/^(?:°|º|grad|degrees?)?\s*(?:f|fahrenheit)$|^℉$/i, '°F'],

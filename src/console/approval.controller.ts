@@ -39,7 +39,7 @@ export class ApprovalController {
       </ul>
       <dl class="facts">
         <dt>${say('approval.askedBy')}</dt>
-        <dd>${approval.client}</dd>
+        <dd>${[approval.client, approval.origin?.program, approval.origin?.address].filter(Boolean).join(' · ')}</dd>
         <dt>${say('approval.asUser')}</dt>
         <dd>${approval.user.replace('system.user.', '')}</dd>
       </dl>

@@ -1,10 +1,10 @@
 import { type MiddlewareConsumer, Module, type NestModule } from '@nestjs/common';
 import { OAuthRecordsModule } from '../auth/oauth/oauth-records.module.js';
-import { InstallationModule } from '../changes/changes.module.js';
+import { ChangesModule } from '../changes/changes.module.js';
 import { DevicesModule } from '../devices/devices.module.js';
 import { McpModule } from '../mcp/mcp.module.js';
 import { formBody } from '../pages/form-body.js';
-import { AutomationModule } from '../timers/timers.module.js';
+import { TimersModule } from '../timers/timers.module.js';
 import { AccessPage } from './access/access-page.js';
 import { AccessController } from './access/access.controller.js';
 import { ActivityPage } from './activity/activity-page.js';
@@ -21,7 +21,7 @@ import { QuestionController } from './home/question.controller.js';
 import { ShortcutController } from './shortcut.controller.js';
 
 @Module({
-  imports: [InstallationModule, DevicesModule, AutomationModule, McpModule, OAuthRecordsModule],
+  imports: [ChangesModule, DevicesModule, TimersModule, McpModule, OAuthRecordsModule],
   controllers: [
     ApprovalController,
     ConnectController,

@@ -1,9 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
+import { storedIdOf } from '../catalog/entry.js';
 import type { StateChange } from '../changes/change.js';
 import { Home } from '../devices/home.js';
 import type { Write } from '../devices/slots/slot.js';
 import { StatusReader } from '../devices/status/status-reader.js';
+import type { Confirmation } from '../journal/action-record.js';
+import { Journal } from '../journal/journal.js';
 import { type StateCommand, StatePlanner } from '../states/state-planner.js';
 import { StateWriter, type WrittenState } from '../states/state-writer.js';
 import { Acknowledgements, answerTo } from './acknowledgements.js';
@@ -16,7 +19,7 @@ export interface ReportedState extends WrittenState {
 }
 
 export interface Verdict {
-  status: Outcome;
+  status: Confirmation;
   reported?: ioBroker.StateValue;
 }
 
@@ -29,6 +32,7 @@ export class ConfirmingWriter {
     private readonly home: Home,
     private readonly statuses: StatusReader,
     private readonly acknowledgements: Acknowledgements,
+    private readonly journal: Journal,
   ) {}
 
   async setOne(caller: Caller, command: StateCommand, confirm: boolean): Promise<ReportedState> {
@@ -71,10 +75,15 @@ export class ConfirmingWriter {
       awaited.flatMap(({ expectations }) => expectations),
       () => send().then(() => []),
     );
-    return awaited.map(({ write, status, expectations }) => {
+    const verdicts = awaited.map(({ write, status, expectations }) => {
       const { confirmed, reported } = answerTo(expectations, answers);
       return { status: outcomeOf(confirmed, status?.isOffline === true || isCutOff(write.entry)), reported };
     });
+    await this.journal.confirm(
+      caller.action!,
+      new Map(verdicts.map(({ status }, index) => [storedIdOf(writes[index]!.entry), status])),
+    );
+    return verdicts;
   }
 
   private async writeConfirmed(caller: Caller, changes: StateChange[]): Promise<(WrittenState & Verdict)[]> {

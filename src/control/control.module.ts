@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
-import { InstallationModule } from '../changes/changes.module.js';
 import { DevicesModule } from '../devices/devices.module.js';
+import { StatesModule } from '../states/states.module.js';
 import { Acknowledgements } from './acknowledgements.js';
 import { ConfirmingWriter } from './confirming-writer.js';
 import { DeviceController } from './device-controller.js';
@@ -10,7 +10,7 @@ import { DeviceReporter } from './device-reporter.js';
 const SERVICES = [ConfirmingWriter, DeviceController, DevicePlanner];
 
 @Module({
-  imports: [InstallationModule, DevicesModule],
+  imports: [StatesModule, DevicesModule],
   providers: [...SERVICES, Acknowledgements, DeviceReporter],
   exports: [...SERVICES, DevicesModule],
 })

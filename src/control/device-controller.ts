@@ -5,6 +5,7 @@ import { WriteGate } from '../changes/write-gate.js';
 import { Failure, type FailureFields } from '../common/failure.js';
 import { takeFitting } from '../common/paging.js';
 import type { DeviceCard } from '../devices/home-view.js';
+import { Journal } from '../journal/journal.js';
 import { Acknowledgements, type Answer, answerTo } from './acknowledgements.js';
 import { type DevicePlan, type DeviceWrite, type Plans, writesOf } from './device-planner.js';
 import { expectationsOf } from './expectation.js';
@@ -69,6 +70,7 @@ export class DeviceController {
   constructor(
     private readonly writeGate: WriteGate,
     private readonly acknowledgements: Acknowledgements,
+    private readonly journal: Journal,
   ) {}
 
   /** Makes the planned writes and waits for the devices. `alongside` is made in the same action. */
@@ -88,7 +90,9 @@ export class DeviceController {
     let failedAlongside: Failure | undefined;
 
     const answers = await this.acknowledgements.collect(caller, [...expected.values()].flat(), async () => {
-      const { failures: sent } = await this.writeGate.commitEach(caller, [...plans.map(writesOf), alongside], preview);
+      const { failures: sent } = await this.writeGate.commitEach(caller, [...plans.map(writesOf), alongside], {
+        findings: preview,
+      });
       failures = failures.map((failure, index) => failure ?? sent[index]);
       failedAlongside = sent[plans.length];
       return plans.flatMap((plan, index) =>
@@ -96,6 +100,12 @@ export class DeviceController {
       );
     });
     const answerFor = (write: DeviceWrite): Answer => answerTo(expected.get(write)!, answers);
+    const statuses = plans.flatMap((plan, index) =>
+      (failures[index] ? [] : writesOf(plan)).map(
+        (write) => [write.target.id, outcomeOf(answerFor(write).confirmed, plan.status.isOffline)] as const,
+      ),
+    );
+    await this.journal.confirm(caller.action!, new Map(statuses));
     const result = resultOf(
       plans.map((plan, index) => reportOn(plan, failures[index], answerFor)),
       skipped,

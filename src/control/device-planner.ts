@@ -4,7 +4,6 @@ import type { StateChange } from '../changes/change.js';
 import { attempt, Failure } from '../common/failure.js';
 import type { RequestedValues } from '../devices/capabilities/capability.js';
 import { SETTINGS } from '../devices/capabilities/index.js';
-import { isStep } from '../devices/capabilities/typed-values.js';
 import type { DeviceCard } from '../devices/home-view.js';
 import { Home } from '../devices/home.js';
 import type { Readings } from '../devices/slots/readings.js';
@@ -13,7 +12,7 @@ import type { DeviceStatus } from '../devices/status/device-status.js';
 import { StatusReader } from '../devices/status/status-reader.js';
 import { StatePlanner } from '../states/state-planner.js';
 import { canDo, writesFor } from './device-writes.js';
-import { readRequestedValues, type TypedValues } from './requested-values.js';
+import { hasStep, readRequestedValues, type TypedValues } from './requested-values.js';
 import { choose, type Selection, type Skipped } from './selection.js';
 
 export interface DeviceRequest extends Selection {
@@ -55,7 +54,7 @@ export class DevicePlanner {
   /** For a scene or a rule, whose writes are fixed now and must be right whenever they are made. */
   planForAnyTime(caller: Caller, request: DeviceRequest, planner: Planner = writesFor): Promise<Plans> {
     return this.planWith(caller, request, (status, requested) => {
-      if (Object.values(requested).some(isStep) || /^\s*[+-]/.test(String(request.set.fan_speed ?? '')))
+      if (hasStep(requested))
         throw new Failure('unsupported', 'A rule or scene cannot take a step such as "+10".', 'Give the value itself.');
       return planner(status.timeless(), requested);
     });

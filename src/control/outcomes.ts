@@ -1,4 +1,6 @@
-export type Outcome = 'confirmed' | 'unconfirmed' | 'offline' | 'failed' | 'planned';
+import type { Confirmation } from '../journal/action-record.js';
+
+export type Outcome = Confirmation | 'failed' | 'planned';
 
 export interface OutcomeSummary {
   /** Every device reported the new value. */
@@ -14,7 +16,7 @@ const MEANINGS: Record<Outcome, string> = {
   planned: 'planned, with nothing written',
 };
 
-export function outcomeOf(confirmed: boolean, isOffline: boolean): Outcome {
+export function outcomeOf(confirmed: boolean, isOffline: boolean): Confirmation {
   return confirmed ? 'confirmed' : isOffline ? 'offline' : 'unconfirmed';
 }
 

@@ -1,8 +1,9 @@
+import { textOf } from '../common/json.js';
 import { fold, quote } from '../common/text.js';
-import type { Setting, RequestedValues } from '../devices/capabilities/capability.js';
+import type { RequestedValues, Setting } from '../devices/capabilities/capability.js';
 import { kelvinForWord } from '../devices/capabilities/color-names.js';
 import { ACTIONS, SETTINGS } from '../devices/capabilities/index.js';
-import { type Amount, flagOf, invalid } from '../devices/capabilities/typed-values.js';
+import { type Amount, flagOf, invalid, isStep } from '../devices/capabilities/typed-values.js';
 import { wordList } from '../devices/slots/flag.js';
 import type { Value } from '../devices/slots/slot.js';
 
@@ -26,10 +27,18 @@ export const FIELDS: ReadonlyMap<string, Pick<Setting, 'help' | 'types' | 'parse
   ...SETTINGS,
   [
     'toggle',
-    { help: '', types: ['boolean'], parse: (typed, name): true | undefined => flagOf(typed, name) || undefined },
+    {
+      help: 'The opposite of now',
+      types: ['boolean'],
+      parse: (typed, name): true | undefined => flagOf(typed, name) || undefined,
+    },
   ],
   ['action', { help: "One of the device's actions", types: ['string'], parse: actionNamed }],
 ]);
+
+export function hasStep(requested: RequestedValues): boolean {
+  return Object.values(requested).some(isStep) || /^\s*[+-]/.test(textOf(requested.fan_speed));
+}
 
 function checkConsistent(requested: RequestedValues): void {
   const { power, color, color_temperature: kelvin, stop, position, toggle, fade, locked, action } = requested;

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import detectorModule, { type Types } from '@iobroker/type-detector';
+import { LRUCache } from 'lru-cache';
 import type { Catalog } from '../catalog/catalog.js';
 import type { Entry } from '../catalog/entry.js';
-import { SharedValues } from '../catalog/shared-values.js';
 import { lastSegment, parentId } from '../common/ids.js';
+import { memoized } from '../common/memoized.js';
 import { detectorTypeOf } from './detector-types.js';
 import type { Device } from './model/device.js';
 import { isSetting } from './model/vocabulary.js';
@@ -16,7 +17,7 @@ const MOST_STATES = 200;
 const UPKEEP = new Set(['UNREACH', 'LOWBAT', 'BATTERY', 'MAINTAIN', 'ERROR', 'WORKING', 'RSSI', 'CONNECTED', 'IGNORE']);
 
 /** Homes hold many copies of few models, and the detector takes about a millisecond for each. */
-const byShape = new SharedValues<[name: string, index: number][]>();
+const byShape = new LRUCache<string, [name: string, index: number][]>({ max: 4000 });
 const byDevice = new WeakMap<Device['slots'], Control[]>();
 
 function detect(type: string, keys: string[], commons: object[]): [string, number][] {
@@ -57,7 +58,7 @@ export function detectorControls(device: Device, catalog: Catalog): Control[] {
   const shape = createHash('sha1')
     .update(JSON.stringify([type, keys, commons]))
     .digest('base64');
-  const named = states.length > 0 && type !== 'info' ? byShape.of(shape, () => detect(type, keys, commons)) : [];
+  const named = states.length > 0 && type !== 'info' ? memoized(byShape, shape, () => detect(type, keys, commons)) : [];
   const controls = named.map(([name, index]): Control => [name, states[index]!]);
   byDevice.set(key, controls);
   return controls;

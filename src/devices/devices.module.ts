@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
-import { InstallationModule } from '../changes/changes.module.js';
+import { ObjectsModule } from '../objects/objects.module.js';
+import { StatesModule } from '../states/states.module.js';
 import { AddOns } from './add-ons.js';
 import { DeviceFinder } from './device-finder.js';
 import { DeviceLister } from './device-lister.js';
@@ -27,7 +28,7 @@ const SERVICES = [
 ];
 
 @Module({
-  imports: [InstallationModule],
+  imports: [StatesModule, ObjectsModule],
   providers: [...SERVICES, AddOns, Assignments, ChangeRecorder, GuardedDevices],
   exports: SERVICES,
 })

@@ -1,6 +1,7 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import type { Entry } from '../catalog/entry.js';
-import { Guard, type GuardedDevice } from '../changes/guard.js';
+import { type GuardedDevice, type GuardedDeviceMap, KnownDevices } from '../changes/known-devices.js';
+import { memoized } from '../common/memoized.js';
 import { inEachLanguage, type Wording, wording } from '../i18n/wording.js';
 import type { Candidate } from './model/alias-devices.js';
 import { correctionsOn, holderOfCorrections } from './model/corrections.js';
@@ -36,23 +37,21 @@ function recastOf({ main, slots }: Device, was: Entry, is: Entry): Wording | und
   return changes.length > 0 ? inEachLanguage((say) => changes.map((change) => say(change)).join(', ')) : undefined;
 }
 
-/** Tells the guard of every state of a lock, gate or alarm system, and of what writing to it means. */
+/** Tells the gate of every state of a lock, gate or alarm system, and of what writing to it means. */
 @Injectable()
 export class GuardedDevices implements OnModuleInit {
   private readonly known = new WeakMap<readonly Candidate[], Map<string, GuardedDevice>>();
 
   constructor(
     private readonly model: HomeModel,
-    private readonly guard: Guard,
+    private readonly devices: KnownDevices,
   ) {}
 
   onModuleInit(): void {
-    this.guard.learnFrom(async () => {
-      const candidates = await this.model.current();
-      const byState = this.known.get(candidates) ?? this.statesOf(candidates);
-      this.known.set(candidates, byState);
-      return byState;
-    });
+    const guardedIn = (model: HomeModel) => async (): Promise<GuardedDeviceMap> =>
+      memoized(this.known, await model.current(), (candidates) => this.statesOf(candidates));
+    this.devices.guarded = guardedIn(this.model);
+    this.devices.guardedAfterEdits = (fork, enums): KnownDevices['guarded'] => guardedIn(this.model.fork(fork, enums));
   }
 
   private statesOf(candidates: readonly Candidate[]): Map<string, GuardedDevice> {

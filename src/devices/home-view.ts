@@ -1,13 +1,13 @@
 import type { Catalog } from '../catalog/catalog.js';
-import { type Entry, nameOf } from '../catalog/entry.js';
+import type { Entry } from '../catalog/entry.js';
 import type { EnumKind, Enums, Visibility } from '../catalog/enums.js';
-import { isVariable } from '../changes/undo/step.js';
+import { isVariable } from '../catalog/special-states.js';
 import { Failure } from '../common/failure.js';
 import { isWithin } from '../common/ids.js';
-import { abbreviate, quote } from '../common/text.js';
+import { quote } from '../common/text.js';
 import { typeFilter } from './detector-types.js';
 import { DEVICE_TYPES, isGuardedType } from './model/device-types.js';
-import type { Device } from './model/device.js';
+import { type Device, deviceName } from './model/device.js';
 import { variableOf } from './model/variables.js';
 import { devicesNamed, devicesResembling, type Located, type Match } from './names/device-match.js';
 import { type Area, LIST_SEPARATOR, Rooms, union } from './names/rooms.js';
@@ -69,8 +69,8 @@ export class HomeView {
     this.rooms = new Rooms(catalog, enums, visible, (id) => this.labelOf(id));
   }
 
-  nameOf({ namedBy, nameSuffix, corrections }: Device): string {
-    return abbreviate(corrections.name ?? `${nameOf(namedBy, this.language)} ${nameSuffix}`.trim(), 200);
+  nameOf(device: Device): string {
+    return deviceName(device, this.language);
   }
 
   labelOf(enumId: string): string {

@@ -3,9 +3,9 @@ import { Access } from '../access/access.js';
 import type { Caller } from '../access/caller.js';
 import { ReadGate } from '../access/read-gate.js';
 import type { Entry } from '../catalog/entry.js';
-import { activeMembers } from '../changes/reach.js';
 import { numberOf } from '../common/json.js';
 import { RecentChanges } from '../devices/recent/recent-changes.js';
+import { activeMembers } from '../references/scene-references.js';
 import { StateValues } from '../states/state-values.js';
 import type { PossibleWriter } from './state-writers.js';
 

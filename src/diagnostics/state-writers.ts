@@ -4,7 +4,7 @@ import { ReadGate } from '../access/read-gate.js';
 import type { Entry } from '../catalog/entry.js';
 import type { Gaps } from '../common/gaps.js';
 import { instanceOf } from '../common/ids.js';
-import { References } from './usages/references.js';
+import { ObjectUsages } from './usages/object-usages.js';
 
 export interface PossibleWriter {
   kind: 'adapter' | 'alias' | 'scene' | 'script';
@@ -29,14 +29,14 @@ export interface Wiring {
 export class StateWriters {
   constructor(
     private readonly readGate: ReadGate,
-    private readonly references: References,
+    private readonly usages: ObjectUsages,
   ) {}
 
   async of(caller: Caller, entry: Entry, gaps: Gaps): Promise<Wiring> {
     const stored = new Set(entry.alias ? [entry.alias.readId, entry.alias.writeId] : [entry.id]);
     const targets = [...stored].flatMap((id) => this.readGate.find(caller, id) ?? []);
     const targetIds = targets.map(({ id }) => id);
-    const aliases = this.references.aliases(caller, (id) => targetIds.includes(id)).filter(({ id }) => id !== entry.id);
+    const aliases = this.usages.aliases(caller, (id) => targetIds.includes(id)).filter(({ id }) => id !== entry.id);
     // An alias that reads this state and writes another is how a device is told to change it.
     const steering = aliases
       .flatMap(({ id }) => this.readGate.find(caller, id) ?? [])
@@ -46,13 +46,13 @@ export class StateWriters {
     const covers = (id: string): boolean => names.has(id);
     const via = (ids: string[]): string[] | undefined => (ids.length === 0 || ids.includes(entry.id) ? undefined : ids);
 
-    const scripts = (await this.references.scripts(caller, covers, [...names], gaps))
+    const scripts = (await this.usages.scripts(caller, covers, [...names], gaps))
       .filter(({ access }) => access !== 'reads')
       .map(({ id, name, enabled, lines, ids, access, indirect }): PossibleWriter => {
         const uncertain = indirect ?? (access === 'unclear' || undefined);
         return { kind: 'script', id, name, enabled, lines, via: via(ids), uncertain };
       });
-    const scenes = this.references
+    const scenes = this.usages
       .scenes(caller, covers)
       .filter(({ uses }) => uses.includes('sets'))
       .map(({ id, name, enabled, ids }): PossibleWriter => ({ kind: 'scene', id, name, enabled, via: via(ids) }));

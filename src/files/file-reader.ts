@@ -4,12 +4,10 @@ import type { Caller } from '../access/caller.js';
 import { Policy } from '../access/policy.js';
 import { ReadGate } from '../access/read-gate.js';
 import { Catalog } from '../catalog/catalog.js';
-import { type ExistingFile, formatPath } from '../changes/change.js';
-import { FileImages } from '../changes/undo/file-images.js';
 import { Failure } from '../common/failure.js';
 import { type PageInfo, pageOf } from '../common/paging.js';
 import { quote } from '../common/text.js';
-import { type FilePath, FilesDb } from '../iobroker/files-db.js';
+import { type ExistingFile, type FilePath, FilesDb, formatPath } from '../iobroker/files-db.js';
 import { chunkOf, type ChunkRequest, type FileChunk } from './file-chunk.js';
 import { parseFilePath, parsePath } from './file-path.js';
 
@@ -39,7 +37,6 @@ export class FileReader {
     private readonly readGate: ReadGate,
     private readonly policy: Policy,
     private readonly db: FilesDb,
-    private readonly images: FileImages,
   ) {}
 
   async read(caller: Caller, typed: string, request: ChunkRequest): Promise<FileContent> {
@@ -77,7 +74,7 @@ export class FileReader {
 
   async find(caller: Caller, path: FilePath): Promise<ExistingFile | undefined> {
     this.checkStorage(caller, path);
-    return this.images.find(path);
+    return this.db.find(path);
   }
 
   async existing(caller: Caller, path: FilePath): Promise<ExistingFile> {

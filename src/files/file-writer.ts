@@ -1,10 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
-import { type ExistingFile, formatPath } from '../changes/change.js';
 import { WriteGate } from '../changes/write-gate.js';
 import { Failure } from '../common/failure.js';
 import { LIMITS } from '../common/limits.js';
-import { type FilePath, FilesDb } from '../iobroker/files-db.js';
+import { type ExistingFile, type FilePath, FilesDb, formatPath } from '../iobroker/files-db.js';
 import { childPath, parseFilePath } from './file-path.js';
 import { FileReader } from './file-reader.js';
 
@@ -37,12 +36,13 @@ export class FileWriter {
     typed: string,
     text: string,
     base64: boolean,
+    force: boolean,
   ): Promise<{ path: string; size: number; replaced: boolean }> {
     const path = parseFilePath(typed);
     const content = base64 ? fromBase64(text) : Buffer.from(text);
     const replaces = await this.occupant(caller, path);
     if (replaces?.isDir) throw inTheWay(replaces);
-    await this.writeGate.commit(caller, [{ kind: 'file', path, content, replaces }]);
+    await this.writeGate.commit(caller, [{ kind: 'file', path, content, replaces }], { mayLose: force });
     return { path: formatPath(path), size: content.length, replaced: replaces !== undefined };
   }
 
@@ -54,7 +54,12 @@ export class FileWriter {
     return { path: formatPath(path) };
   }
 
-  async delete(caller: Caller, typed: string, recursive: boolean): Promise<{ path: string; deleted: boolean }> {
+  async delete(
+    caller: Caller,
+    typed: string,
+    recursive: boolean,
+    force: boolean,
+  ): Promise<{ path: string; deleted: boolean }> {
     const file = await this.reader.existing(caller, parseFilePath(typed));
     const contents = await this.contentsOf(file);
     if (contents.length > 0 && !recursive) {
@@ -67,6 +72,7 @@ export class FileWriter {
     await this.writeGate.commit(
       caller,
       [...contents.reverse(), file].map((doomed) => ({ kind: 'file-delete', file: doomed })),
+      { mayLose: force },
     );
     return { path: formatPath(file.path), deleted: true };
   }

@@ -1,17 +1,13 @@
 import type { RequestHandler } from 'express';
 import ipaddr from 'ipaddr.js';
-import { isLocalAddress, isPrivateAddress } from '../common/addresses.js';
+import { isLocalAddress } from '../common/addresses.js';
 import type { Settings } from '../settings/settings.js';
 
 export function networkCheck({ lanOnly, auth }: Settings): RequestHandler {
   const reason = auth ? 'the setting lanOnly is on' : 'sign-in is off';
-  let lastPrivate: string | undefined;
-  const isLocal = (address: string): boolean => {
-    if (address !== lastPrivate && isPrivateAddress(address)) lastPrivate = address;
-    return address === lastPrivate || isLocalAddress(address);
-  };
+
   return (request, response, next) => {
-    if ((auth && !lanOnly) || isLocal(request.ip ?? '')) return next();
+    if ((auth && !lanOnly) || isLocalAddress(request.ip ?? '')) return next();
     const error_description = `This server answers only its local network, because ${reason}.`;
     response.status(511).json({ error: 'network_authentication_required', error_description });
   };

@@ -1,6 +1,7 @@
+import { posix } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import { Failure, messageOf } from '../common/failure.js';
-import { reading, writing } from './database-call.js';
+import { reading } from './database-call.js';
 import { IoBrokerHost } from './host.js';
 
 export interface FilePath {
@@ -17,10 +18,14 @@ export interface StoredFile {
   mayBeDamaged: boolean;
 }
 
-interface FileOwnership {
-  owner?: string;
-  ownerGroup?: string;
-  permissions?: number;
+export interface ExistingFile {
+  path: FilePath;
+  isDir: boolean;
+  acl?: { owner?: string; ownerGroup?: string; permissions?: number };
+}
+
+export function formatPath({ storage, name }: FilePath): string {
+  return name ? `${storage}/${name}` : storage;
 }
 
 /** ioBroker's file storage, with no rights applied. */
@@ -46,28 +51,9 @@ export class FilesDb {
     return { content: Buffer.from(file ?? ''), mimeType: mimeType ?? 'application/octet-stream', mayBeDamaged };
   }
 
-  async write({ storage, name }: FilePath, content: Buffer, user: string): Promise<void> {
-    await writing(this.host.adapter.writeFileAsync(storage, name, content, { user }));
-  }
-
-  async delete({ storage, name }: FilePath): Promise<void> {
-    await writing(this.host.adapter.unlinkAsync(storage, name));
-  }
-
-  /**
-   * Moves one file as a copy and a delete. The controller's own rename does nothing, silently, where the folder is
-   * missing, and hides every file whose name begins like this one's.
-   */
-  async move(from: FilePath, to: FilePath, acl: FileOwnership = {}): Promise<void> {
-    const { adapter } = this.host;
-    const { content, mimeType, mayBeDamaged } = await this.read(from);
-    const { owner, ownerGroup, permissions: mode } = acl;
-    await writing(adapter.writeFileAsync(to.storage, to.name, content, { mimeType, mode }));
-    if (owner) await writing(adapter.chownFileAsync(to.storage, to.name, { owner, ownerGroup }));
-    await (mayBeDamaged ? writing(adapter.renameAsync(from.storage, from.name, to.name)) : this.delete(from));
-  }
-
-  async makeFolder({ storage, name }: FilePath): Promise<void> {
-    await writing(this.host.adapter.mkdirAsync(storage, name));
+  async find(path: FilePath): Promise<ExistingFile | undefined> {
+    const { dir, base } = posix.parse(path.name);
+    const found = (await this.list({ storage: path.storage, name: dir })).find(({ file }) => file === base);
+    return found && { path, isDir: found.isDir, acl: found.isDir ? undefined : found.acl };
   }
 }

@@ -1,6 +1,7 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { Accounts } from './accounts.js';
 import { Connection } from './connection.js';
+import { DatabaseWriter } from './database-writer.js';
 import { FilesDb } from './files-db.js';
 import { IoBrokerHost } from './host.js';
 import { ListingTimes } from './listing-times.js';
@@ -16,6 +17,7 @@ import { WebSessions } from './web-sessions.js';
 const SERVICES = [
   Accounts,
   Connection,
+  DatabaseWriter,
   FilesDb,
   ListingTimes,
   Log,

@@ -1,6 +1,7 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { Observable } from 'rxjs';
-import { reading, writing } from './database-call.js';
+import { reading } from './database-call.js';
 import { IoBrokerHost, type ObjectChange } from './host.js';
 import { ListingTimes } from './listing-times.js';
 
@@ -39,14 +40,10 @@ export class ObjectsDb implements OnModuleDestroy {
     return rows.map((row) => row.value).filter((object) => typeof object?._id === 'string');
   }
 
-  async put(object: ioBroker.Object, user: string): Promise<void> {
-    const stamped = { ...object, from: `system.adapter.${this.host.namespace}`, user, ts: Date.now() };
-    await writing(this.host.adapter.setForeignObjectAsync(object._id, stamped as ioBroker.SettableObject));
-  }
-
-  /** Also deletes a state's value and takes the id out of every enum. */
-  async delete(id: string): Promise<void> {
-    await writing(this.host.adapter.delForeignObjectAsync(id));
+  /** Resolves once every change that was made before now has been heard of: it travels on the connection that they do. */
+  async caughtUp(): Promise<void> {
+    await reading(this.host.adapter.subscribeForeignObjectsAsync(this.host.everything));
+    await yieldToOthers();
   }
 
   onModuleDestroy(): void {

@@ -1,5 +1,5 @@
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import { BehaviorSubject, concatMap, defer, retry, type Subscription } from 'rxjs';
+import { BehaviorSubject, concatMap, defer, retry, Subject, type Subscription } from 'rxjs';
 import { parseBoolean } from '../common/typed-input.js';
 import { parseRedisUrl } from '../settings/redis-url.js';
 import { Settings } from '../settings/settings.js';
@@ -22,6 +22,8 @@ const FOLLOWED = /^(mcp\.\d+)\.(?:control\.(enabled|readOnly)|info\.replicaGroup
 @Injectable()
 export class OwnInstance implements OnModuleInit, OnModuleDestroy {
   readonly switches = new BehaviorSubject<Record<SwitchName, boolean>>(DEFAULTS);
+  /** Each use of one of this instance's own switches, with the state that tells who it was. */
+  readonly uses = new Subject<{ id: string; state: Partial<ioBroker.State>; on: boolean }>();
   readonly namespace: string;
   readonly dataFolder: string;
   /** The web instance that hosts this one, in extension mode. */
@@ -30,6 +32,7 @@ export class OwnInstance implements OnModuleInit, OnModuleDestroy {
   private readonly group: string;
   private readonly pattern: string;
   private readonly values = new Map<string, ioBroker.StateValue | undefined>();
+  private hasStarted = false;
   private following?: Subscription;
 
   constructor(
@@ -50,6 +53,7 @@ export class OwnInstance implements OnModuleInit, OnModuleDestroy {
     this.following = stateChanges.subscribe(({ id, state }) => this.adopt(id, state));
     await reading(adapter.subscribeForeignStatesAsync(this.pattern));
     await this.adoptStored();
+    this.hasStarted = true;
     const untilDone = defer(() => this.adoptStored()).pipe(retry({ delay: RETRY_MS }));
     this.following.add(this.connection.regained.pipe(concatMap(() => untilDone)).subscribe());
     if ((this.values.get(`${this.namespace}.${GROUP}`) ?? '') !== this.group)
@@ -57,11 +61,12 @@ export class OwnInstance implements OnModuleInit, OnModuleDestroy {
   }
 
   /** One replica's switch is enough to stop all, so going back to normal resets each that is thrown. */
-  async set(name: SwitchName, on: boolean): Promise<void> {
+  async set(name: SwitchName, on: boolean, user: string): Promise<void> {
     const others = on === DEFAULTS[name] ? this.thrown(name) : [];
     for (const id of new Set([`${this.namespace}.control.${name}`, ...others])) {
-      await writing(this.host.adapter.setForeignStateAsync(id, { val: on, ack: true }));
-      this.note(id, on);
+      const state = { val: on, ack: true, user, c: 'console' };
+      await writing(this.host.adapter.setForeignStateAsync(id, { ...state }));
+      this.adopt(id, state);
     }
   }
 
@@ -91,12 +96,15 @@ export class OwnInstance implements OnModuleInit, OnModuleDestroy {
     for (const [id, state] of Object.entries(stored)) if (!heardOf.has(id)) this.adopt(id, state);
   }
 
-  private adopt(id: string, state: ioBroker.State | null): void {
+  private adopt(id: string, state: Partial<ioBroker.State> | null): void {
     const [, namespace, name] = (id.startsWith('mcp.') && FOLLOWED.exec(id)) || [];
     if (!namespace) return;
+    const positionOf = (value: unknown): boolean => parseBoolean(value) ?? DEFAULTS[name as SwitchName];
+    const [was, on] = [positionOf(this.values.get(id)), positionOf(state?.val)];
     this.note(id, state?.val);
-    if (name && namespace === this.namespace && state && !state.ack)
-      this.states.setOwn(`control.${name}`, parseBoolean(state.val) ?? DEFAULTS[name as SwitchName]).catch(() => {});
+    if (!name || namespace !== this.namespace) return;
+    if (on !== was && this.hasStarted) this.uses.next({ id, state: state ?? {}, on });
+    if (state && !state.ack) this.states.setOwn(`control.${name}`, on).catch(() => {});
   }
 
   private note(id: string, value: ioBroker.StateValue | undefined): void {

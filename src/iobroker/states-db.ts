@@ -2,12 +2,6 @@ import { Injectable } from '@nestjs/common';
 import { reading, writing } from './database-call.js';
 import { IoBrokerHost } from './host.js';
 
-export interface StateWrite {
-  val: ioBroker.StateValue;
-  ack: boolean;
-  expire?: number;
-}
-
 /** Stored values, with no rights applied. Aliases have none: resolve them first. */
 @Injectable()
 export class StatesDb {
@@ -18,15 +12,6 @@ export class StatesDb {
     if (wanted.length === 0) return new Map();
     const states = await reading(this.host.adapter.getForeignStatesAsync(wanted));
     return new Map(Object.entries(states).filter(([, state]) => state));
-  }
-
-  async set(id: string, write: StateWrite, user: string): Promise<void> {
-    const state = { ...write, from: `system.adapter.${this.host.namespace}` };
-    await writing(this.host.adapter.setForeignStateAsync(id, state, { user }));
-  }
-
-  async delete(id: string): Promise<void> {
-    await writing(this.host.adapter.delForeignStateAsync(id));
   }
 
   async ping(ms: number): Promise<void> {

@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { Access } from '../access/access.js';
-import type { Caller } from '../access/caller.js';
+import type { Caller, Origin } from '../access/caller.js';
 import { Policy } from '../access/policy.js';
 import { Catalog } from '../catalog/catalog.js';
 import { jsonLength } from '../common/json.js';
+import { LIMITS } from '../common/limits.js';
 import { badCursor, PAGE_CHARACTERS } from '../common/paging.js';
 import { fold } from '../common/text.js';
 import { localTime, parseTime } from '../common/time.js';
@@ -15,22 +16,37 @@ const RECORDS_SEARCHED = 20_000;
 
 export interface ActionFilter {
   since?: string;
-  /** Part of a target, tool, user or client. */
+  /** Part of a name, target, tool, user or client. */
   query?: string;
   outcome?: string;
   limit: number;
   cursor?: string;
 }
 
-export type ActionView = Omit<ActionRecord, 'at' | 'bytes'> & { time: string; ts: number };
+export type ActionView = Omit<ActionRecord, 'at' | 'bytes' | 'origin'> &
+  Partial<Pick<Origin, 'program' | 'address'>> & { time: string; ts: number };
 
 export interface ActionPage {
   actions: ActionView[];
   nextCursor?: string;
 }
 
-function present({ at, bytes: _bytes, ...rest }: ActionRecord): ActionView {
-  return { ...rest, time: localTime(at), ts: at };
+function present({ at, bytes: _bytes, origin, ...rest }: ActionRecord): ActionView {
+  const outcome = rest.outcome === 'waiting' && Date.now() > at + LIMITS.approvalMs ? 'expired' : rest.outcome;
+  return {
+    ...rest,
+    outcome,
+    program: origin?.program || undefined,
+    address: origin?.address,
+    time: localTime(at),
+    ts: at,
+  };
+}
+
+function textIn({ tool, user, client, program, target, name, changes }: ActionView): string {
+  return fold(
+    [tool, user, client, program, target, name, ...changes.flatMap((change) => [change.target, change.name])].join(' '),
+  );
 }
 
 /** The journal as one caller may read it: their own actions, or everyone's for an administrator. */
@@ -62,13 +78,8 @@ export class ActionLog {
     let [searched, characters, last] = [0, 0, cursor];
     for await (const record of this.journal.newestFirst(cursor || undefined)) {
       if (record.at < from) break;
-      const view = outcome && record.outcome !== outcome ? undefined : viewOf(record);
-      const isMatch =
-        view &&
-        (!wanted ||
-          fold(
-            [view.tool, view.user, view.client, view.target, ...view.changes.map(({ target }) => target)].join(' '),
-          ).includes(wanted));
+      const view = viewOf(record);
+      const isMatch = view && (!outcome || view.outcome === outcome) && (!wanted || textIn(view).includes(wanted));
       characters += isMatch ? jsonLength(view) : 0;
       const isFull = isMatch && (actions.length >= limit || (actions.length > 0 && characters > PAGE_CHARACTERS));
       if (isFull || ++searched > RECORDS_SEARCHED) return { actions, nextCursor: last };

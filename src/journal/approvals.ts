@@ -1,15 +1,20 @@
+import type { Action } from '../access/action.js';
 import { createHash, randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import type { Caller } from '../access/caller.js';
+import { type Caller, isSameClient, type Origin } from '../access/caller.js';
 import { Failure } from '../common/failure.js';
 import { LIMITS } from '../common/limits.js';
 import type { Wording } from '../i18n/wording.js';
 import { type Collection, Store } from '../store/store.js';
+import type { ChangeSummary } from './action-record.js';
+import { Journal } from './journal.js';
 
 /** One change that needs a person's approval. */
 export interface GuardedChange {
   /** Says exactly what would be changed, and to what. */
   key: string;
+  /** For a timer, when. */
+  when?: string;
   wording: Wording;
 }
 
@@ -19,6 +24,12 @@ export interface Approval {
   ticket: string;
   user: string;
   client: string;
+  origin?: Origin;
+  at: number;
+  /** A hash of the credential, the tool and the changes. */
+  subject: string;
+  /** The journal's record of the question. */
+  actionId: string;
   tool: string;
   changes: Wording[];
   expiresAt: number;
@@ -40,18 +51,25 @@ export class ApprovalNeeded extends Failure {
   }
 }
 
-/** An approval belongs to one caller and one exact set of changes, and is used once. */
+/** An approval belongs to one client and one exact set of changes, and is used once. */
 @Injectable()
 export class Approvals {
-  constructor(private readonly store: Store) {}
+  constructor(
+    private readonly store: Store,
+    private readonly journal: Journal,
+  ) {}
 
   /** Uses up the answer to these changes and says who approved; without one, asks for it. */
-  async redeem({ user, client, credential }: Caller, tool: string, changes: GuardedChange[]): Promise<string> {
-    const id = createHash('sha256')
-      .update(JSON.stringify([user, client, credential, tool, changes.map(({ key }) => key)]))
+  async redeem(caller: Caller, action: Action, changes: GuardedChange[], summaries: ChangeSummary[]): Promise<string> {
+    const { user, client, credential, origin } = caller;
+    const { tool } = action;
+    const subject = createHash('sha256')
+      .update(JSON.stringify([credential, tool, changes.map(({ key, when }) => [key, when])]))
       .digest('base64url');
-    const present = await this.get(id);
-    const answer = present?.answer && (await this.store.take(APPROVALS, id))?.answer;
+    const present = (await this.all()).find(
+      (approval) => approval.subject === subject && isSameClient(caller, approval),
+    );
+    const answer = present?.answer && (await this.store.take(APPROVALS, present.id))?.answer;
     if (answer?.approved) return answer.by;
     if (answer)
       throw new Failure(
@@ -61,15 +79,20 @@ export class Approvals {
       );
     if (present && !present.answer) throw new ApprovalNeeded(present);
     const approval = {
-      id,
+      id: randomUUID(),
       ticket: randomUUID(),
       user,
       client,
+      origin,
+      at: Date.now(),
+      subject,
+      actionId: action.id,
       tool,
       changes: changes.map(({ wording }) => wording),
       expiresAt: Date.now() + LIMITS.approvalMs,
     };
-    await this.store.put(APPROVALS, id, approval, approval.expiresAt);
+    await this.store.put(APPROVALS, approval.id, approval, approval.expiresAt);
+    await this.journal.note(caller, action, { outcome: 'waiting', changes: summaries });
     throw new ApprovalNeeded(approval);
   }
 
@@ -82,13 +105,18 @@ export class Approvals {
     const answered = await this.store.update(APPROVALS, id, (approval) =>
       approval.answer ? undefined : { ...approval, answer: { approved, by } },
     );
+    const verdict = approved
+      ? ({ outcome: 'approved', approvedBy: by } as const)
+      : ({ outcome: 'declined', declinedBy: by } as const);
+    if (answered?.actionId) await this.journal.amend(answered.actionId, () => verdict);
     return answered !== undefined;
   }
 
   async pending(): Promise<Approval[]> {
-    return (await this.store.list(APPROVALS))
-      .map(([, approval]) => approval)
-      .filter(({ answer }) => !answer)
-      .sort((a, b) => a.expiresAt - b.expiresAt);
+    return (await this.all()).filter(({ answer }) => !answer).sort((a, b) => a.expiresAt - b.expiresAt);
+  }
+
+  private async all(): Promise<Approval[]> {
+    return (await this.store.list(APPROVALS)).map(([, approval]) => approval);
   }
 }

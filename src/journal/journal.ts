@@ -1,20 +1,33 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import type { Action } from '../access/action.js';
+import { acting, type Action } from '../access/action.js';
 import type { Caller } from '../access/caller.js';
 import { maskText } from '../access/secrets.js';
 import { messageOf } from '../common/failure.js';
 import { jsonLength } from '../common/json.js';
 import { abbreviate } from '../common/text.js';
 import { Log } from '../iobroker/log.js';
+import { OwnInstance } from '../iobroker/own-instance.js';
 import { Settings } from '../settings/settings.js';
 import { Store } from '../store/store.js';
-import { type ActionOutcome, type ActionRecord, ACTIONS, type ChangeSummary, UNDO_DATA } from './action-record.js';
+import {
+  type ActionOutcome,
+  type ActionRecord,
+  ACTIONS,
+  type ChangeSummary,
+  type Confirmation,
+  outcomeOfMade,
+  UNDO_DATA,
+} from './action-record.js';
 import { Sealer } from './sealer.js';
 
 const PAGE = 200;
 const CHANGES_KEPT = 100;
 const DAY_MS = 86_400_000;
+// Of the journal's size: what one action's undo data may take, and what the records leave to the newest of those.
+const UNDO_SHARE = 0.3;
+// Pruning leaves this much free, which is how much is written before the next.
+const SPARE_SHARE = 0.1;
 
 export interface Intent {
   changes: ChangeSummary[];
@@ -23,16 +36,48 @@ export interface Intent {
   approvedBy?: string;
 }
 
+type Note = Pick<ActionRecord, 'outcome'> & Partial<Pick<ActionRecord, 'target' | 'name' | 'error' | 'changes'>>;
+
+const noted = (error: string | undefined): string | undefined => error && abbreviate(maskText(error), 500);
+
+function recordOf(
+  { user, client, origin }: Caller,
+  { id, tool, undoes }: Action,
+  { changes = [], ...note }: Note,
+): ActionRecord {
+  const more = changes.length > 1 ? ` and ${changes.length - 1} more` : '';
+  const names = [...new Set(changes.flatMap(({ name }) => name ?? []))];
+  return {
+    id,
+    at: Date.now(),
+    user,
+    client,
+    origin,
+    tool,
+    undoes,
+    target: abbreviate(note.target ?? (changes[0]?.target ?? '') + more, 300),
+    name: note.name ?? (abbreviate(names.slice(0, 10).join(', '), 300) || undefined),
+    outcome: note.outcome,
+    error: noted(note.error),
+    changes: changes.slice(0, CHANGES_KEPT),
+    changeCount: 0,
+    undoable: false,
+    bytes: 0,
+  };
+}
+
 /** The durable record of every change and every refusal. It knows nothing of rights. */
 @Injectable()
 export class Journal implements OnModuleInit {
   private readonly maxBytes: number;
   private bytesSincePruning = 0;
+  private pruning: Promise<void> = Promise.resolve();
 
   constructor(
     private readonly store: Store,
     private readonly sealer: Sealer,
     private readonly settings: Settings,
+    private readonly instance: OwnInstance,
     private readonly log: Log,
   ) {
     this.maxBytes = settings.journalMegabytes * 1024 ** 2;
@@ -40,46 +85,65 @@ export class Journal implements OnModuleInit {
 
   onModuleInit(): void {
     this.pruneSoon();
+    this.instance.uses.subscribe(({ id, state: { user = '', from = '', c }, on }) => {
+      const caller = acting(
+        { user, client: c ?? from.replace('system.adapter.', ''), scopes: [] },
+        { tool: 'stop switch' },
+      );
+      void this.note(caller, caller.action, {
+        outcome: 'done',
+        changes: [{ kind: 'switch', target: id, before: !on, after: on }],
+      });
+    });
+  }
+
+  /** Sealing adds a third. */
+  canKeep(undoData: unknown): boolean {
+    return (Buffer.byteLength(JSON.stringify(undoData)) * 4) / 3 <= this.maxBytes * UNDO_SHARE;
   }
 
   /** Rejects if the record cannot be written, and then the change must not be made. */
   async begin(caller: Caller, action: Action, { changes, undoData, approvedBy }: Intent): Promise<void> {
     const sealed = undoData === undefined ? '' : await this.sealer.seal(undoData);
-    const undoable = sealed !== '' && sealed.length <= this.maxBytes / 4;
-    const more = changes.length > 1 ? ` and ${changes.length - 1} more` : '';
-    const record = {
-      ...this.recordOf(caller, action, 'unknown', (changes[0]?.target ?? '') + more),
-      changes: changes.slice(0, CHANGES_KEPT),
-      changeCount: changes.length,
-      undoable,
-      approvedBy,
-    };
-    if (undoable) await this.store.put(UNDO_DATA, action.id, sealed, this.expiry());
-    await this.write(record, undoable ? sealed.length : 0);
+    const record = recordOf(caller, action, { outcome: action.undoes ? 'partial' : 'unknown', changes });
+    if (sealed) await this.store.put(UNDO_DATA, action.id, sealed, this.expiry());
+    await this.write({ ...record, changeCount: changes.length, undoable: sealed !== '', approvedBy }, sealed.length);
+    action.isRecorded = true;
+    if (action.undoes) await this.amend(action.undoes, () => ({ partlyUndoneBy: action.id }));
+  }
+
+  finish({ id }: Action, outcome: ActionOutcome, error?: string): Promise<void> {
+    return this.amend(id, () => ({ outcome, error: noted(error) }));
+  }
+
+  /** Adds what the devices answered, by the id of the state that was written. */
+  confirm({ id }: Action, answers: ReadonlyMap<string, Confirmation>): Promise<void> {
+    return this.amend(id, (record) => {
+      const changes = record.changes.map((change) => ({
+        ...change,
+        status: answers.get(change.target) ?? change.status,
+      }));
+      // The record keeps only the first changes, and the outcome must speak for all.
+      const all = [...answers].map(([target, status]) => ({ kind: 'state', target, status }));
+      return { changes, outcome: record.error ? record.outcome : outcomeOfMade(all) };
+    });
+  }
+
+  /** Undoing an undo makes the action stand again that it had taken back. */
+  async markUndone(record: ActionRecord, by: Action): Promise<void> {
+    await this.amend(record.id, () => ({ undoneBy: by.id, partlyUndoneBy: undefined }));
+    if (record.undoes) await this.amend(record.undoes, () => ({ undoneBy: undefined, partlyUndoneBy: undefined }));
+  }
+
+  /** Records something that changed nothing through the gate. */
+  async note(caller: Caller, action: Action, note: Note): Promise<void> {
+    await this.write(recordOf(caller, action, note), 0).catch(this.warn(action.id));
     action.isRecorded = true;
   }
 
-  /** The change has been made by now, so a store that fails here must not make it look refused. */
-  async finish(action: Action, outcome: ActionOutcome, error?: string): Promise<void> {
-    const noted = error && abbreviate(maskText(error), 500);
-    await this.store
-      .update(ACTIONS, action.id, (record) => ({ ...record, outcome, error: noted }))
-      .catch(this.warn(action));
-  }
-
-  async refuse(
-    caller: Caller,
-    action: Action,
-    target: string,
-    error: string,
-    outcome: ActionOutcome = 'refused',
-  ): Promise<void> {
-    const record = {
-      ...this.recordOf(caller, action, outcome, abbreviate(target, 300)),
-      error: abbreviate(maskText(error), 500),
-    };
-    await this.write(record, 0).catch(this.warn(action));
-    action.isRecorded = true;
+  /** What it tells of has happened by now, so a store that fails here must not make that look refused. */
+  async amend(id: string, change: (record: ActionRecord) => Partial<ActionRecord>): Promise<void> {
+    await this.store.update(ACTIONS, id, (record) => ({ ...record, ...change(record) })).catch(this.warn(id));
   }
 
   get(id: string): Promise<ActionRecord | undefined> {
@@ -91,19 +155,6 @@ export class Journal implements OnModuleInit {
     return sealed === undefined ? undefined : this.sealer.open<T>(sealed);
   }
 
-  /** Of two who undo one action at once, one gets true. */
-  async markUndone(id: string, by: string): Promise<boolean> {
-    return (
-      (await this.store.update(ACTIONS, id, (record) =>
-        record.undoneBy ? undefined : { ...record, undoneBy: by },
-      )) !== undefined
-    );
-  }
-
-  async unmarkUndone(id: string): Promise<void> {
-    await this.store.update(ACTIONS, id, (record) => ({ ...record, undoneBy: undefined }));
-  }
-
   async *newestFirst(before?: string): AsyncGenerator<ActionRecord> {
     for (let bound = before; ; await yieldToOthers()) {
       const page = await this.store.list(ACTIONS, { before: bound, descending: true, limit: PAGE });
@@ -113,33 +164,11 @@ export class Journal implements OnModuleInit {
     }
   }
 
-  private recordOf(
-    { user, client }: Caller,
-    { id, tool, undoes }: Action,
-    outcome: ActionOutcome,
-    target: string,
-  ): ActionRecord {
-    return {
-      id,
-      at: Date.now(),
-      user,
-      client,
-      tool,
-      target,
-      outcome,
-      changes: [],
-      changeCount: 0,
-      undoable: false,
-      undoes,
-      bytes: 0,
-    };
-  }
-
   private async write(record: ActionRecord, undoBytes: number): Promise<void> {
     const bytes = jsonLength(record) + undoBytes;
     await this.store.put(ACTIONS, record.id, { ...record, bytes }, this.expiry());
     this.bytesSincePruning += bytes;
-    if (this.bytesSincePruning > this.maxBytes / 10) this.pruneSoon();
+    if (this.bytesSincePruning > this.maxBytes * SPARE_SHARE) this.pruneSoon();
   }
 
   private expiry(): number {
@@ -148,22 +177,31 @@ export class Journal implements OnModuleInit {
 
   private pruneSoon(): void {
     this.bytesSincePruning = 0;
-    this.prune().catch((error: unknown) => this.log.write('debug', `Pruning the journal stopped: ${messageOf(error)}`));
+    this.pruning = this.pruning
+      .then(() => this.prune())
+      .catch((error: unknown) => this.log.write('debug', `Pruning the journal stopped: ${messageOf(error)}`));
   }
 
-  /** Leaves a tenth free, which is how much is written before the next pruning. */
+  /** Records come first, up to their share. Undo data gets the rest, newest first. */
   private async prune(): Promise<void> {
     const oldest = Date.now() - this.settings.journalDays * DAY_MS;
-    let bytes = 0;
+    const undoable: { id: string; own: number; undoBytes: number }[] = [];
+    let [bytes, isFull] = [0, false];
     for await (const record of this.newestFirst()) {
-      bytes += record.bytes;
-      if (bytes <= this.maxBytes * 0.9 && record.at >= oldest) continue;
-      await this.store.take(UNDO_DATA, record.id);
-      await this.store.take(ACTIONS, record.id);
+      const own = jsonLength(record);
+      isFull ||= bytes + own > this.maxBytes * (1 - SPARE_SHARE - UNDO_SHARE) || record.at < oldest;
+      if (isFull) await Promise.all([this.store.take(UNDO_DATA, record.id), this.store.take(ACTIONS, record.id)]);
+      else bytes += own;
+      if (!isFull && record.undoable) undoable.push({ id: record.id, own, undoBytes: Math.max(0, record.bytes - own) });
+    }
+    for (const { id, own, undoBytes } of undoable) {
+      if ((bytes += undoBytes) <= this.maxBytes * (1 - SPARE_SHARE)) continue;
+      await this.amend(id, () => ({ undoable: false, bytes: own }));
+      await this.store.take(UNDO_DATA, id);
     }
   }
 
-  private warn({ id }: Action): (error: unknown) => void {
+  private warn(id: string): (error: unknown) => void {
     return (error) => this.log.write('warn', `[${id}] The journal could not be written: ${messageOf(error)}`);
   }
 }

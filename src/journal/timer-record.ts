@@ -5,7 +5,7 @@ export interface TimerRecord {
   id: string;
   at: number;
   /** Whose rights it fires with. */
-  owner: Omit<Caller, 'action'>;
+  owner: Omit<Caller, 'action' | 'succeeds'>;
   tool: string;
   /** The call to make, with names already resolved to ids. */
   request: Record<string, unknown>;
@@ -17,7 +17,9 @@ export interface TimerRecord {
   approved: string[];
   /** It puts devices back to how they were, with the commands in `request.restore`. It fires however late. */
   returns?: true;
-  /** Set once it has been found overdue. It then never fires, and stays listed for a day. */
+  /** The action of the last attempt to fire it. After a crash, the journal tells how far that got. */
+  firedAs?: string;
+  /** Set once it has been found overdue or cut short. It then never fires, and stays listed for a day. */
   missed?: true;
 }
 

@@ -1,6 +1,6 @@
 import { type MiddlewareConsumer, Module, type NestModule } from '@nestjs/common';
 import { DiscoveryModule } from '@nestjs/core';
-import { AccessModule } from '../access/access.module.js';
+import { ChangesModule } from '../changes/changes.module.js';
 import { DevicesModule } from '../devices/devices.module.js';
 import { CallGuard } from './call-guard.js';
 import { ListWatcher } from './list-watcher.js';
@@ -20,7 +20,7 @@ import { Sessions } from './transport/sessions.js';
 import { StatelessRequests } from './transport/stateless-requests.js';
 
 @Module({
-  imports: [DiscoveryModule, AccessModule, DevicesModule],
+  imports: [DiscoveryModule, ChangesModule, DevicesModule],
   controllers: [McpController],
   providers: [
     ActionRunner,

@@ -1,14 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { restoreSecrets } from '../access/restore-secrets.js';
 import { maskObject } from '../access/secrets.js';
+import { STICKY_KEYS } from '../catalog/entry.js';
+import { malformed } from '../common/failure.js';
 import { isRecord, type JsonRecord, mapValues, textsOf } from '../common/json.js';
 import { quote } from '../common/text.js';
-import { checkNewType, checkShape, malformed } from './object-shape.js';
+import { checkNewType, checkShape } from './object-shape.js';
 
 const SET_BY_IOBROKER = new Set(['from', 'ts', 'user', 'enums']);
 const EDITABLE = new Set(['type', 'common', 'native', 'acl']);
-// The controller keeps these keys of `common` unless they are written as null.
-export const STICKY_KEYS = new Set(['custom', 'smartName', 'material', 'habpanel', 'mobile']);
 
 function partOf(object: JsonRecord, key: string): JsonRecord {
   const part = object[key] ?? {};
@@ -67,6 +67,12 @@ export function mergeObject(
     common.custom = isRecord(common.custom)
       ? { ...storedCommon.custom, ...common.custom }
       : (common.custom ?? mapValues(storedCommon.custom, () => null));
+  // An alias that is pointed elsewhere keeps its formulas. Otherwise one that is left out is meant to go.
+  if (isRecord(storedCommon.alias) && isRecord(common.alias))
+    common.alias = mergePart(
+      isDeepStrictEqual(common.alias.id, storedCommon.alias.id) ? {} : storedCommon.alias,
+      common.alias,
+    );
   const native = mergePart(stored.native, partOf(edit, 'native'));
   const acl = edit.acl ? { acl: mergePart(stored.acl, partOf(edit, 'acl')) } : {};
   const merged = { ...stored, type: stored.type ?? edit.type, common, native, ...acl };

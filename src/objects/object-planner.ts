@@ -1,12 +1,15 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { Access, forbidden } from '../access/access.js';
 import type { Caller } from '../access/caller.js';
 import { Policy } from '../access/policy.js';
 import { ReadGate } from '../access/read-gate.js';
 import { Catalog } from '../catalog/catalog.js';
-import { membersOf, toEntry } from '../catalog/entry.js';
+import { CORRECTIONS_KEY, membersOf, toEntry } from '../catalog/entry.js';
 import type { ObjectWrite } from '../changes/change.js';
+import { Failure } from '../common/failure.js';
 import { isRecord, type JsonRecord, textsOf } from '../common/json.js';
+import { quote } from '../common/text.js';
 import { ObjectsDb } from '../iobroker/objects-db.js';
 import { mergeObject } from './merge-object.js';
 import { checkNewId } from './object-shape.js';
@@ -42,10 +45,36 @@ export class ObjectPlanner {
     const after = mergeObject(id, before, typeof edit === 'function' ? edit(before) : edit, (masked) =>
       before?.type === 'enum' ? masked : this.policy.scrub(masked),
     );
+    this.checkCustomSettings(caller, before, after);
     if (before?.type === 'enum' && !this.access.seesEverything(caller)) this.keepUnseenMembers(caller, before, after);
     if (!before)
       after.acl = { ...this.aclForNew(caller, after.type), ...(this.access.isAdministrator(caller) && after.acl) };
     return { kind: 'object', before, after };
+  }
+
+  /** Settings for an instance that does not exist would be stored, and log nothing. */
+  private checkCustomSettings(caller: Caller, before: ioBroker.Object | undefined, after: ioBroker.Object): void {
+    const [was, is] = [before, after]
+      .map((object) => (object?.common as JsonRecord | undefined)?.custom)
+      .map((custom) => (isRecord(custom) ? custom : {}));
+    const missing = Object.keys(is!).find(
+      (key) =>
+        key !== CORRECTIONS_KEY &&
+        isRecord(is![key]) &&
+        !isDeepStrictEqual(is![key], was![key]) &&
+        this.catalog.get(`system.adapter.${key}`)?.type !== 'instance',
+    );
+    if (missing === undefined) return;
+    const candidates = this.readGate
+      .below(caller, 'system.adapter', 'instance')
+      .filter(({ extra }) => extra.supportCustoms)
+      .map(({ id }) => id.replace('system.adapter.', ''));
+    throw new Failure(
+      'not_found',
+      `common.custom names ${quote(missing)}, but there is no such instance. Nothing was written.`,
+      'Use one of the candidates.',
+      { candidates },
+    );
   }
 
   /** The caller was never shown these members, so leaving them out is no request to remove them. */

@@ -1,9 +1,8 @@
-import { Failure } from '../common/failure.js';
+import { malformed } from '../common/failure.js';
+import { OUTSIDE_IDS } from '../common/ids.js';
 import { isRecord, type JsonRecord } from '../common/json.js';
 import { quote } from '../common/text.js';
 
-// The controller replaces these characters in an id without a word, and so would write to another id.
-const OUTSIDE_IDS = /[^._\-/ :!#$%&()+=@^{}|~\p{Ll}\p{Lu}\p{Nd}]/gu;
 const OBJECT_TYPES = [
   'state',
   'channel',
@@ -21,19 +20,6 @@ const OBJECT_TYPES = [
   'design',
 ];
 const VALUE_TYPES = ['boolean', 'number', 'string', 'array', 'object', 'json', 'mixed', 'file'];
-
-export function malformed(message: string): Failure {
-  return new Failure('invalid_argument', `${message} Nothing was written.`, 'Correct it and call again.');
-}
-
-/** A name as one segment of an id. */
-export function idSegment(name: string): string {
-  return name.trim().normalize().replace(OUTSIDE_IDS, '_').replace(/[\s.]/g, '_');
-}
-
-export function isRewrittenId(id: string): boolean {
-  return id.search(OUTSIDE_IDS) >= 0 || id.endsWith('.');
-}
 
 export function checkNewId(id: string): void {
   const character = id.match(OUTSIDE_IDS)?.[0] ?? (id.includes('$%$') ? '$%$' : undefined);

@@ -5,13 +5,13 @@ import { ReadGate } from '../access/read-gate.js';
 import { Catalog } from '../catalog/catalog.js';
 import { type Entry, toEntry } from '../catalog/entry.js';
 import { coerceValue } from '../catalog/values/coerce-value.js';
-import type { Change } from '../changes/change.js';
-import { WriteGate } from '../changes/write-gate.js';
+import type { Change, ObjectWrite } from '../changes/change.js';
+import { type CommitOptions, WriteGate } from '../changes/write-gate.js';
 import { Failure } from '../common/failure.js';
 import { lastSegment } from '../common/ids.js';
-import type { JsonRecord } from '../common/json.js';
-import { KeyedQueue } from '../common/keyed-queue.js';
+import { isRecord, type JsonRecord } from '../common/json.js';
 import { LIMITS } from '../common/limits.js';
+import { quote } from '../common/text.js';
 import { ObjectPlanner } from './object-planner.js';
 
 export interface NewState {
@@ -32,6 +32,7 @@ export interface NewState {
 export interface SavedObject {
   id: string;
   created: boolean;
+  note?: string;
 }
 
 export interface DeletedObject {
@@ -42,10 +43,20 @@ export interface DeletedObject {
   remaining?: number;
 }
 
+function noteOnFormulas({ after }: ObjectWrite, { common }: JsonRecord): string | undefined {
+  const [given, stored] = [common, after.common].map((part) =>
+    isRecord(part) && isRecord(part.alias) ? part.alias : undefined,
+  );
+  const kept = ['read', 'write']
+    .filter((key) => given && !(key in given) && stored?.[key])
+    .map((key) => `${key}: ${quote(stored![key])}`);
+  return kept.length > 0
+    ? `The alias keeps its formula (${kept.join(', ')}). If that does not fit the new target, set it to null.`
+    : undefined;
+}
+
 @Injectable()
 export class ObjectWriter {
-  private readonly edits = new KeyedQueue();
-
   constructor(
     private readonly catalog: Catalog,
     private readonly access: Access,
@@ -54,39 +65,26 @@ export class ObjectWriter {
     private readonly writeGate: WriteGate,
   ) {}
 
-  set(caller: Caller, id: string, edit: JsonRecord): Promise<SavedObject> {
-    return this.inTurn(caller, id, () => this.merge(caller, id, edit));
-  }
-
-  createState(caller: Caller, state: NewState): Promise<{ id: string; value?: ioBroker.StateValue }> {
-    return this.inTurn(caller, state.id, () => this.create(caller, state));
-  }
-
-  async delete(caller: Caller, typedId: string, recursive: boolean, findings?: JsonRecord): Promise<DeletedObject> {
+  async delete(caller: Caller, typedId: string, recursive: boolean, options: CommitOptions): Promise<DeletedObject> {
     const [id, doomed] = this.doomedBy(caller, typedId, recursive);
     await this.writeGate.commit(
       caller,
       doomed.map((entry) => ({ kind: 'object-delete', entry })),
-      findings,
+      options,
     );
     return { id, deleted: true, count: doomed.length, remaining: this.readGate.below(caller, id).length || undefined };
   }
 
-  /** Models send calls side by side. Each must start from what the one before it stored, or that change is lost. */
-  private inTurn<T>(caller: Caller, typedId: string, job: () => Promise<T>): Promise<T> {
-    return this.edits.run(this.readGate.find(caller, typedId)?.id ?? typedId.trim().normalize(), job);
-  }
-
-  private async merge(caller: Caller, id: string, edit: JsonRecord): Promise<SavedObject> {
+  async set(caller: Caller, id: string, edit: JsonRecord): Promise<SavedObject> {
     const change = await this.planner.plan(caller, id, (before) => {
       if (!before && !edit.type) this.readGate.object(caller, id);
       return edit;
     });
     await this.writeGate.commit(caller, [change]);
-    return { id: change.after._id, created: !change.before };
+    return { id: change.after._id, created: !change.before, note: noteOnFormulas(change, edit) };
   }
 
-  private async create(
+  async createState(
     caller: Caller,
     { id: typedId, def, name, ...common }: NewState,
   ): Promise<{ id: string; value?: ioBroker.StateValue }> {
@@ -101,7 +99,10 @@ export class ObjectWriter {
     });
     const entry = toEntry(change.after._id, change.after);
     const changes: Change[] = [change];
-    const value = def === undefined || def === null ? undefined : coerceValue(def, entry);
+    const value =
+      def === undefined || def === null || (def === '' && !['string', 'mixed'].includes(common.type))
+        ? undefined
+        : coerceValue(def, entry);
     if (value !== undefined) {
       Object.assign(change.after.common, { def: value });
       // The controller would store the default too, but marked as a substitute, which reads as unreliable.

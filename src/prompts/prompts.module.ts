@@ -1,12 +1,12 @@
 import { Module } from '@nestjs/common';
-import { InstallationModule } from '../changes/changes.module.js';
+import { StatesModule } from '../states/states.module.js';
 import { CreateScenePrompt } from './create-scene.prompt.js';
 import { EnergyReportPrompt } from './energy-report.prompt.js';
 import { StatusReportPrompt } from './status-report.prompt.js';
 import { TroubleshootAdapterPrompt } from './troubleshoot-adapter.prompt.js';
 
 @Module({
-  imports: [InstallationModule],
+  imports: [StatesModule],
   providers: [StatusReportPrompt, CreateScenePrompt, TroubleshootAdapterPrompt, EnergyReportPrompt],
 })
 export class PromptsModule {}

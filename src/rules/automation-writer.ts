@@ -2,18 +2,18 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
 import { Catalog } from '../catalog/catalog.js';
 import type { ObjectWrite } from '../changes/change.js';
+import { overtaken } from '../changes/kinds/kind.js';
 import { WriteGate } from '../changes/write-gate.js';
-import { asFailure, Failure } from '../common/failure.js';
+import { asFailure, Failure, malformed } from '../common/failure.js';
+import { idSegment } from '../common/ids.js';
 import type { JsonRecord } from '../common/json.js';
-import { KeyedQueue } from '../common/keyed-queue.js';
 import { ObjectPlanner } from '../objects/object-planner.js';
 import { ObjectReader } from '../objects/object-reader.js';
-import { idSegment, malformed } from '../objects/object-shape.js';
 import { Automations } from './automations.js';
 import { type CompiledRule, RulePlanner } from './rule-planner.js';
 import type { Rule } from './rule.js';
 import { ScriptEngines, type ScriptStatus } from './script-engines.js';
-import { checkNotGlobal, type Script, toScript } from './script.js';
+import { type Script, toScript } from './script.js';
 
 const FOLDER = 'script.js.automations';
 const JAVASCRIPT = 'Javascript/js';
@@ -81,8 +81,6 @@ function newId(name: string = ''): string {
 
 @Injectable()
 export class AutomationWriter {
-  private readonly edits = new KeyedQueue();
-
   constructor(
     private readonly catalog: Catalog,
     private readonly automations: Automations,
@@ -93,28 +91,27 @@ export class AutomationWriter {
     private readonly writeGate: WriteGate,
   ) {}
 
-  save(caller: Caller, request: AutomationRequest): Promise<SavedAutomation> {
+  async save(caller: Caller, request: AutomationRequest): Promise<SavedAutomation> {
     const typed = request.id?.trim();
     const id = typed ? this.automations.resolve(caller, typed).id : newId(request.name);
-    return this.edits.run(id, async () => {
-      const existing = typed ? toScript(await this.reader.whole(caller, id)) : undefined;
-      const [change, skipped] = await this.plan(caller, id, request, existing);
-      const folders = existing || this.catalog.get(FOLDER) ? [] : [await this.planFolder(caller)];
-      const savedAt = Date.now();
-      await this.writeGate.commit(caller, [...folders, change], { skipped });
-      const script = toScript(change.after);
-      const status = await this.engines.afterSaving(caller, script, savedAt).catch((error: unknown) => ({
-        started: null,
-        note: `Saved, but whether it runs is unknown: ${asFailure(error).message}`,
-      }));
-      return { id, created: !existing, enabled: script.enabled, ...status, skipped };
-    });
+
+    const existing = typed ? toScript(await this.reader.whole(caller, id)) : undefined;
+    const [change, skipped] = await this.plan(caller, id, request, existing);
+    const folders = existing || this.catalog.get(FOLDER) ? [] : [await this.planFolder(caller)];
+    const savedAt = Date.now();
+    await this.writeGate.commit(caller, [...folders, change], { findings: { skipped } });
+    const script = toScript(change.after);
+    const status = await this.engines.afterSaving(caller, script, savedAt).catch((error: unknown) => ({
+      started: null,
+      note: `Saved, but whether it runs is unknown: ${asFailure(error).message}`,
+    }));
+    return { id, created: !existing, enabled: script.enabled, ...status, skipped };
   }
 
-  async delete(caller: Caller, typed: string): Promise<{ id: string; deleted: true }> {
+  async delete(caller: Caller, typed: string, force: boolean): Promise<{ id: string; deleted: true }> {
     const entry = this.automations.resolve(caller, typed);
-    checkNotGlobal(entry.id, entry.name);
-    await this.edits.run(entry.id, () => this.writeGate.commit(caller, [{ kind: 'object-delete', entry }]));
+
+    await this.writeGate.commit(caller, [{ kind: 'object-delete', entry }], { mayLose: force });
     return { id: entry.id, deleted: true };
   }
 
@@ -125,8 +122,7 @@ export class AutomationWriter {
     existing: Script | undefined,
   ): Promise<[ObjectWrite, SavedAutomation['skipped']]> {
     const name = request.name?.trim() || undefined;
-    const storedName = this.catalog.get(id)?.name;
-    for (const candidate of [name, storedName]) checkNotGlobal(id, candidate);
+
     const content = contentOf(request, existing);
     if (existing && content !== 'none') checkReplaceable(existing, content, request.force);
 
@@ -147,13 +143,12 @@ export class AutomationWriter {
           `${id} exists already.`,
           'Pass it as id to change it, or use another name.',
         );
-      if ((before && toScript(before).source) !== existing?.source)
-        throw new Failure('unavailable', `${id} has just been changed by someone else.`, 'Read it again first.');
+      if ((before && toScript(before).source) !== existing?.source) throw overtaken(id);
       return { type: 'script', common };
     });
     if (!compiled) return [change, undefined];
-    const { writes, skipped } = compiled;
-    return [{ ...change, generated: { writes } }, skipped.length > 0 ? skipped : undefined];
+    const { skipped } = compiled;
+    return [{ ...change, isCompiled: true }, skipped.length > 0 ? skipped : undefined];
   }
 
   private planFolder(caller: Caller): Promise<ObjectWrite> {

@@ -1,11 +1,15 @@
+import { isDeepStrictEqual } from 'node:util';
 import { asFailure } from '../common/failure.js';
 import { wrong } from './rule-times.js';
 
-// Some models fill every field of a schema, the unneeded ones with nothing.
-function isGiven([key, value]: [string, unknown]): boolean {
-  if (value === '') return ['value', 'equals', 'not_equals'].includes(key);
-  if (key === 'ack') return value === true;
-  return value !== undefined && !(Array.isArray(value) && value.length === 0);
+/** Some models fill every field of a schema. An empty text is a value only where nothing else beside `id` gives one. */
+function withoutFiller<T extends object>(item: T): T {
+  const given = Object.entries(item).filter(
+    ([key, value]) => value !== undefined && !(key === 'ack' && !value) && !isDeepStrictEqual(value, []),
+  );
+  const values = given.filter(([key]) => ['value', 'equals', 'not_equals', 'above', 'below'].includes(key));
+  const keepsEmpty = values.length === 1 && given.some(([key]) => key === 'id');
+  return Object.fromEntries(given.filter(([, value]) => value !== '' || keepsEmpty)) as T;
 }
 
 /** Plans each item of a list without its empty fields, and names the item in a failure. */
@@ -17,7 +21,7 @@ export async function planEach<T extends object, R>(
   const planned: R[] = [];
   for (const [index, item] of items.entries()) {
     try {
-      planned.push(await plan(Object.fromEntries(Object.entries(item).filter(isGiven)) as T));
+      planned.push(await plan(withoutFiller(item)));
     } catch (error) {
       const failure = asFailure(error);
       throw failure.with({}, `${list}.${index}: ${failure.message}`);

@@ -1,12 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
-import { toEntry } from '../catalog/entry.js';
 import type { StateChange } from '../changes/change.js';
-import { Failure } from '../common/failure.js';
-import { jsonLength, textsOf } from '../common/json.js';
+import { Failure, malformed } from '../common/failure.js';
+import { jsonLength } from '../common/json.js';
 import { LIMITS } from '../common/limits.js';
 import { quote } from '../common/text.js';
-import { malformed } from '../objects/object-shape.js';
+import { quotedIds } from '../references/ids-in-text.js';
 import { ActionPlanner, type PlannedAction } from './action-planner.js';
 import { compileRule } from './compile-rule.js';
 import { planEach } from './rule-parts.js';
@@ -15,13 +14,12 @@ import { TriggerPlanner } from './trigger-planner.js';
 
 export interface CompiledRule {
   source: string;
-  writes: StateChange[];
   skipped: NonNullable<PlannedAction['skipped']>;
 }
 
 /** Hiding a script and finding its usages depend on the index seeing each id in it. */
 function checkIndexable({ starts, checks, steps }: Program, writes: StateChange[], source: string): void {
-  const mentions = textsOf(toEntry('', { type: 'script', common: { source } }).extra.mentions);
+  const mentions = quotedIds(source);
   const tests = [...starts, ...checks, ...steps].flatMap((part) => ('test' in part && part.test ? [part.test] : []));
   const ids = [...tests, ...writes.map(({ entry }) => entry)].map(({ id }) => id);
   const odd = ids.find((id) => !mentions.includes(id));
@@ -59,6 +57,6 @@ export class RulePlanner {
     };
     const source = compileRule(program);
     checkIndexable(program, writes, source);
-    return { source, writes, skipped: actions.flatMap(({ skipped = [] }) => skipped) };
+    return { source, skipped: actions.flatMap(({ skipped = [] }) => skipped) };
   }
 }

@@ -1,7 +1,9 @@
 import { Module } from '@nestjs/common';
-import { InstallationModule } from '../changes/changes.module.js';
 import { ControlModule } from '../control/control.module.js';
-import { AutomationModule } from '../timers/timers.module.js';
+import { ObjectsModule } from '../objects/objects.module.js';
+import { ScenesModule } from '../scenes/scenes.module.js';
+import { StatesModule } from '../states/states.module.js';
+import { SystemModule } from '../system/system.module.js';
 import { ActionPlanner } from './action-planner.js';
 import { AutomationWriter } from './automation-writer.js';
 import { Automations } from './automations.js';
@@ -12,7 +14,7 @@ import { TriggerPlanner } from './trigger-planner.js';
 const SERVICES = [Automations, AutomationWriter];
 
 @Module({
-  imports: [InstallationModule, ControlModule, AutomationModule],
+  imports: [StatesModule, ObjectsModule, SystemModule, ControlModule, ScenesModule],
   providers: [...SERVICES, ActionPlanner, RulePlanner, ScriptEngines, TriggerPlanner],
   exports: SERVICES,
 })

@@ -1,5 +1,5 @@
-import { Failure } from '../common/failure.js';
 import { isRecord, type JsonRecord, textOf } from '../common/json.js';
+import { isGlobalScript } from '../references/script-references.js';
 import { readStamp, type Stamp } from './rule-stamp.js';
 
 export interface Script {
@@ -14,20 +14,6 @@ export interface Script {
   stamp?: Stamp;
 }
 
-/** The javascript adapter goes by the folder, and by an older convention for names. */
-function isGlobal(id: string, name: unknown): boolean {
-  return id.includes('script.js.global.') || textOf(name).endsWith('_global');
-}
-
-export function checkNotGlobal(id: string, name: unknown): void {
-  if (!isGlobal(id, name)) return;
-  throw new Failure(
-    'protected',
-    `${id} is global: a script in script.js.global, or whose name ends in _global, becomes part of every other script.`,
-    'Only the owner can change such a script, in ioBroker admin.',
-  );
-}
-
 export function toScript(object: object): Script {
   const { _id: id, common: stored, native } = object as JsonRecord;
   const common = isRecord(stored) ? stored : {};
@@ -40,7 +26,7 @@ export function toScript(object: object): Script {
     source,
     enabled: Boolean(common.enabled),
     engine: textOf(common.engine),
-    isGlobal: isGlobal(textOf(id), common.name),
+    isGlobal: isGlobalScript(textOf(id), common.name),
     isEncrypted: isRecord(native) && Boolean(native.protected),
     stamp,
   };

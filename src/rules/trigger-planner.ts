@@ -15,7 +15,7 @@ const COMPARISONS = ['equals', 'not_equals', 'above', 'below'];
 function testOf(entry: Entry, typed: Comparison): Test {
   const { id, valueType = 'mixed', role, unit, max } = entry;
   const exact = (value: unknown): ioBroker.StateValue | undefined => {
-    if (value === undefined) return undefined;
+    if (value === undefined || (value === '' && (valueType === 'number' || valueType === 'boolean'))) return undefined;
     if (['array', 'object'].includes(valueType))
       throw wrong(`${id} holds an ${valueType}, which cannot be compared.`, 'Trigger on any change of it.');
     return coerceValue(value, { ...entry, step: undefined });
@@ -70,12 +70,13 @@ export class TriggerPlanner {
     if (after !== undefined && after === before) throw wrong('after and before are the same time.', 'Change one.');
     const check = { after, before, days: readDays(typed.days) };
     if (kind !== 'id') return [typed, check];
-    if (!COMPARISONS.some((key) => key in typed))
-      throw wrong('It compares the state with nothing.', `Add one of ${COMPARISONS.join(', ')}.`);
     const entry = this.watchable(caller, typed.id!);
+    const test = testOf(entry, typed);
+    if ([test.equals, test.notEquals, test.above, test.below].every((value) => value === undefined))
+      throw wrong('It compares the state with nothing.', `Add one of ${COMPARISONS.join(', ')}.`);
     return [
       { ...typed, id: entry.id },
-      { ...check, test: testOf(entry, typed) },
+      { ...check, test },
     ];
   }
 

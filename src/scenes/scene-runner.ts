@@ -4,21 +4,21 @@ import { Catalog } from '../catalog/catalog.js';
 import { type Entry, nameOf } from '../catalog/entry.js';
 import { coerceValue } from '../catalog/values/coerce-value.js';
 import type { StateChange } from '../changes/change.js';
-import { activeMembers } from '../changes/reach.js';
 import { WriteGate } from '../changes/write-gate.js';
 import { attempt, Failure } from '../common/failure.js';
 import { textOf } from '../common/json.js';
 import { LIMITS } from '../common/limits.js';
-import { ConfirmingWriter, type Verdict } from '../control/confirming-writer.js';
-import { type OutcomeSummary, summarizeOutcomes } from '../control/outcomes.js';
+import { ConfirmingWriter } from '../control/confirming-writer.js';
+import { type Outcome, type OutcomeSummary, summarizeOutcomes } from '../control/outcomes.js';
 import { StatesDb } from '../iobroker/states-db.js';
+import { activeMembers } from '../references/scene-references.js';
 import { StatePlanner } from '../states/state-planner.js';
 import { Scenes } from './scenes.js';
 
 export interface SceneRun extends OutcomeSummary {
   id: string;
   name: string;
-  members: ({ id: string } & Verdict)[];
+  members: { id: string; status: Outcome; reported?: ioBroker.StateValue }[];
 }
 
 @Injectable()

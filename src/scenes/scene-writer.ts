@@ -3,15 +3,16 @@ import { filter, firstValueFrom, map, of, timeout } from 'rxjs';
 import type { Caller } from '../access/caller.js';
 import { Catalog } from '../catalog/catalog.js';
 import type { StateChange } from '../changes/change.js';
-import { copiedIdsOf } from '../changes/scene-members.js';
 import { WriteGate } from '../changes/write-gate.js';
-import { Failure } from '../common/failure.js';
+import { Failure, malformed } from '../common/failure.js';
+import { idSegment } from '../common/ids.js';
+import type { JsonRecord } from '../common/json.js';
 import { quote, translationsOf } from '../common/text.js';
 import type { DeviceRequest } from '../control/device-planner.js';
 import { StateFeed } from '../iobroker/state-feed.js';
 import { StatesDb } from '../iobroker/states-db.js';
 import { ObjectPlanner } from '../objects/object-planner.js';
-import { idSegment, malformed } from '../objects/object-shape.js';
+import { copiedIdIn } from '../references/scene-references.js';
 import { StatePlanner } from '../states/state-planner.js';
 import { type Captured, type CaptureRequest, SceneCapture } from './scene-capture.js';
 
@@ -44,7 +45,7 @@ function memberOf({ entry, value }: StateChange): object {
   if (value === null) throw malformed(`The scenes adapter skips a null value, so it would never set ${entry.id}.`);
   // A null "off" value makes the scenes adapter leave the state alone when the scene is switched off.
   const member = { id: entry.id, setIfTrue: value, setIfFalse: null, delay: 0, stopAllDelays: true };
-  if (copiedIdsOf(member).length > 0)
+  if (copiedIdIn(value) !== undefined)
     throw malformed(`The scenes adapter would read ${quote(value)} as another state's id.`);
   return member;
 }
@@ -97,19 +98,21 @@ export class SceneWriter {
           role: 'scene.state',
           read: true,
           write: true,
-          enabled: true,
+          enabled: before ? Boolean((before.common as JsonRecord).enabled) : true,
           engine,
         },
         native: { ...triggers, virtualGroup: null, members: planned.map(memberOf) },
       };
     });
     const isRunning = (await this.states.getMany([`${engine}.alive`])).get(`${engine}.alive`)?.val === true;
-    const loaded = isRunning && this.nextReport(id, engine);
+    const isEnabled = (change.after.common as JsonRecord).enabled === true;
+    const loaded = isEnabled && isRunning && this.nextReport(id, engine);
     await this.writeGate.commit(caller, [change]);
     const ready = await loaded;
-    const note = ready
-      ? undefined
-      : `Saved, but scenes.${number} ${isRunning ? 'has not confirmed loading it' : 'is not running, so it cannot run yet'}.`;
+    const obstacle = !isEnabled
+      ? 'the scene is disabled and stays so'
+      : `scenes.${number} ${isRunning ? 'has not confirmed loading it' : 'is not running, so it cannot run yet'}`;
+    const note = ready ? undefined : `Saved, but ${obstacle}.`;
     return {
       id,
       members: planned.length,

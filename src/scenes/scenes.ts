@@ -4,13 +4,13 @@ import { ReadGate } from '../access/read-gate.js';
 import { maskValue } from '../access/secrets.js';
 import { Catalog } from '../catalog/catalog.js';
 import { type Entry, nameOf } from '../catalog/entry.js';
-import { activeMembers, Reach } from '../changes/reach.js';
 import { Failure } from '../common/failure.js';
 import { lastSegment } from '../common/ids.js';
 import { numberOf, textOf } from '../common/json.js';
 import { type PageInfo, pageOf } from '../common/paging.js';
 import { fold, quote } from '../common/text.js';
 import { Home } from '../devices/home.js';
+import { activeMembers, idsOfMember } from '../references/scene-references.js';
 import { StateValues } from '../states/state-values.js';
 
 const MEMBERS_SHOWN = 50;
@@ -45,7 +45,7 @@ export class Scenes {
     private readonly catalog: Catalog,
     private readonly readGate: ReadGate,
     private readonly values: StateValues,
-    private readonly reach: Reach,
+
     private readonly home: Home,
   ) {}
 
@@ -107,7 +107,7 @@ export class Scenes {
       if (isStacking) stackedDelay = delay;
       const value = scene.extra.virtualGroup ? true : member.setIfTrue;
       const isDynamic = Boolean(member.enums) || textOf(value).includes('{{');
-      const entries = this.reach.idsOf(member).flatMap((id) => this.readGate.find(caller, id) ?? []);
+      const entries = idsOfMember(this.catalog, member).flatMap((id) => this.readGate.find(caller, id) ?? []);
       return value === null || value === undefined ? [] : entries.map((entry) => ({ entry, value, delay, isDynamic }));
     });
   }

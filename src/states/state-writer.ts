@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
 import { maskValue } from '../access/secrets.js';
+import { isVariable } from '../catalog/special-states.js';
 import type { StateChange } from '../changes/change.js';
-import { isVariable } from '../changes/undo/step.js';
 import { WriteGate } from '../changes/write-gate.js';
 import { attempt } from '../common/failure.js';
 import { abbreviate } from '../common/text.js';

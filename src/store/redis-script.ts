@@ -87,6 +87,17 @@ function methods.count(name, by, windowMs)
   return { count, remainingMs }
 end
 
+function methods.lock(owner, ms)
+  for at = 6, #ARGV do
+    local holder = redis.call('GET', prefix .. 'locks:' .. ARGV[at])
+    if ms == '0' and holder == owner then redis.call('DEL', prefix .. 'locks:' .. ARGV[at]) end
+    if ms ~= '0' and holder and holder ~= owner then return 0 end
+  end
+  if ms == '0' then return 1 end
+  for at = 6, #ARGV do redis.call('SET', prefix .. 'locks:' .. ARGV[at], owner, 'PX', ms) end
+  return 1
+end
+
 function methods.ping()
   redis.call('SET', prefix .. 'ping', now, 'PX', 60000)
 end

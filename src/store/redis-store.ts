@@ -117,6 +117,10 @@ export class RedisStore extends Store {
     return { count, resetsAt: Date.now() + remainingMs };
   }
 
+  async lock(keys: string[], owner: string, ms: number): Promise<boolean> {
+    return (await this.run<number>('lock', [owner, ms, ...keys])) === 1;
+  }
+
   async dump(): Promise<StoredDocument[]> {
     const rows = await this.run<[string, string, string, string | null][]>('dump');
     return rows.map(([collection, key, json, expiry]) => ({

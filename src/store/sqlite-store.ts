@@ -1,4 +1,5 @@
 import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite';
+import { LRUCache } from 'lru-cache';
 import { openDatabase } from './sqlite-file.js';
 import {
   type Collection,
@@ -24,7 +25,7 @@ interface Row {
 export class SqliteStore extends Store {
   private readonly database: DatabaseSync;
   private readonly statements = new Map<string, StatementSync>();
-  private readonly counters = new Map<string, WindowCount>();
+  private readonly counters = new LRUCache<string, WindowCount>({ max: COUNTERS_KEPT });
   private readonly sweeper: NodeJS.Timeout;
 
   constructor(path: string) {
@@ -70,8 +71,13 @@ export class SqliteStore extends Store {
     const counted = { ...running, count: Math.max(0, running.count + by) };
     if (counted.count > 0) this.counters.set(counter, counted);
     else this.counters.delete(counter);
-    if (this.counters.size > COUNTERS_KEPT) this.counters.delete(this.counters.keys().next().value!);
+
     return counted;
+  }
+
+  /** No other process uses this file, so there is nobody to keep out. */
+  async lock(): Promise<boolean> {
+    return true;
   }
 
   async dump(): Promise<StoredDocument[]> {

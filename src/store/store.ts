@@ -66,6 +66,12 @@ export abstract class Store {
   /** Adds to a counter that starts afresh `windowMs` after its first count. A restart may reset it. */
   abstract count(counter: string, by: number, windowMs: number): Promise<WindowCount>;
 
+  /**
+   * Takes all of these locks for `ms`, or none. Their owner may take them again to keep them, and gives them up with an
+   * `ms` of 0.
+   */
+  abstract lock(keys: string[], owner: string, ms: number): Promise<boolean>;
+
   /** Every document, as of one moment. */
   abstract dump(): Promise<StoredDocument[]>;
 

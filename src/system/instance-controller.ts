@@ -4,19 +4,20 @@ import { Access, forbidden } from '../access/access.js';
 import type { Caller } from '../access/caller.js';
 import { ReadGate } from '../access/read-gate.js';
 import { Catalog } from '../catalog/catalog.js';
+import { toEntry } from '../catalog/entry.js';
 import type { ObjectWrite } from '../changes/change.js';
+import { Judge } from '../changes/judge.js';
 import { WriteGate } from '../changes/write-gate.js';
-import { Failure } from '../common/failure.js';
+import { Failure, ownerOnly } from '../common/failure.js';
 import { Gaps } from '../common/gaps.js';
 import { type JsonRecord, textOf } from '../common/json.js';
 import { LIMITS } from '../common/limits.js';
 import { quote } from '../common/text.js';
-import { OwnInstance } from '../iobroker/own-instance.js';
 import { StateFeed } from '../iobroker/state-feed.js';
 import { StatesDb } from '../iobroker/states-db.js';
 import { ObjectPlanner } from '../objects/object-planner.js';
 import { StateValues } from '../states/state-values.js';
-import { type InstanceKind, kindOf, webHostOf } from './instance-kind.js';
+import { type InstanceKind, kindOf } from './instance-kind.js';
 import { excerptOf, type LogExcerpt, LogReader } from './log-reader.js';
 
 export const INSTANCE_ACTIONS = ['start', 'stop', 'restart'] as const;
@@ -52,11 +53,6 @@ function arrives(events: Observable<boolean>, wanted: boolean, ms: number): Prom
   return firstValueFrom(arrival, { defaultValue: false });
 }
 
-function refuse(id: string): Failure {
-  const hint = 'Only the owner can do this, in ioBroker admin. Do not retry.';
-  return new Failure('protected', `Controlling ${id} could cut off an MCP server.`, hint);
-}
-
 @Injectable()
 export class InstanceController {
   constructor(
@@ -68,7 +64,7 @@ export class InstanceController {
     private readonly values: StateValues,
     private readonly states: StatesDb,
     private readonly feed: StateFeed,
-    private readonly own: OwnInstance,
+    private readonly judge: Judge,
     private readonly log: LogReader,
   ) {}
 
@@ -135,7 +131,7 @@ export class InstanceController {
       .trim()
       .toLowerCase()
       .replace(/^system\.adapter\./, '');
-    if (/^mcp(?:\.\d+)?$/.test(wanted)) throw refuse(wanted);
+    if (/^mcp(?:\.\d+)?$/.test(wanted)) throw ownerOnly(`Controlling ${wanted} could cut off an MCP server.`);
     const ids = this.readGate.below(caller, 'system.adapter', 'instance').map(({ id }) => id.slice(PREFIX.length));
     const exact = this.readGate.find(caller, PREFIX + wanted)?.type === 'instance';
     const found = exact ? [wanted] : ids.filter((id) => `${id.toLowerCase()}.`.startsWith(`${wanted}.`));
@@ -147,11 +143,9 @@ export class InstanceController {
   }
 
   private async check(caller: Caller, id: string, { after }: ObjectWrite): Promise<InstanceKind> {
-    const { hostedBy } = this.own;
     const kind = kindOf(after);
-    // web restarts whenever one of its extensions changes.
-    const restartsOurHost = hostedBy && kind === 'extension' && ['*', hostedBy].includes(webHostOf(after));
-    if (id === hostedBy || restartsOurHost) throw refuse(id);
+    const entry = toEntry(after._id, after);
+    this.judge.checkRights(caller, [{ kind: 'object', right: 'write', entry }]);
     if (kind === 'none')
       throw new Failure('unsupported', `${id} has no process to start or stop.`, 'It only provides files or settings.');
     const aliveState = this.catalog.get(`${after._id}.alive`);

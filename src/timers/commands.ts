@@ -2,16 +2,18 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
 import { Catalog } from '../catalog/catalog.js';
 import { nameOf } from '../catalog/entry.js';
+import { Locks } from '../changes/locks.js';
 import { Failure } from '../common/failure.js';
 import { textOf } from '../common/json.js';
 import { DeviceController } from '../control/device-controller.js';
 import { DevicePlanner, type DeviceRequest, type Plans, writesOf } from '../control/device-planner.js';
+import { hasStep, readRequestedValues } from '../control/requested-values.js';
 import { resolvedSelection } from '../control/selection.js';
 import { isGuardedType } from '../devices/model/device-types.js';
 import type { TimerRecord } from '../journal/timer-record.js';
 import { SceneRunner } from '../scenes/scene-runner.js';
 import { type Due, dueOf, type When } from './due.js';
-import { durationOf, RevertTimers } from './revert-timers.js';
+import { durationOf, linkedIds, RevertTimers } from './revert-timers.js';
 import { TimerBook } from './timer-book.js';
 
 export interface TimedRequest extends DeviceRequest {
@@ -29,6 +31,7 @@ export class Commands {
     private readonly scenes: SceneRunner,
     private readonly timers: TimerBook,
     private readonly reverts: RevertTimers,
+    private readonly locks: Locks,
   ) {}
 
   async controlDevice(caller: Caller, request: TimedRequest & When): Promise<object> {
@@ -37,9 +40,19 @@ export class Commands {
     if (span) durationOf(span);
     const planned = await this.planner.plan(caller, request);
     if (due) return this.later(caller, { ...request, for: span || undefined }, planned, due);
-    if (!span) return this.controller.carryOut(caller, planned);
-    const { plans, changes, timer } = await this.reverts.plan(caller, planned.plans, span);
-    return { ...(await this.controller.carryOut(caller, { ...planned, plans }, changes)), timer };
+    const requested = readRequestedValues(request.set);
+    if (!span && !hasStep(requested) && !requested.toggle) return this.controller.carryOut(caller, planned);
+    // These start from how the devices are, so they are planned again once no other call is under way for them.
+    const ids = [
+      ...planned.plans.flatMap(({ status }) => linkedIds(status.device)),
+      ...(span ? [`reverts of ${caller.user}`] : []),
+    ];
+    return this.locks.during(caller.action!, ids, async () => {
+      const fresh = await this.planner.plan(caller, request);
+      if (!span) return this.controller.carryOut(caller, fresh);
+      const { plans, changes, timer } = await this.reverts.plan(caller, fresh.plans, span);
+      return { ...(await this.controller.carryOut(caller, { ...fresh, plans }, changes)), timer };
+    });
   }
 
   async runScene(caller: Caller, request: { scene: string } & When): Promise<object> {

@@ -8,9 +8,8 @@ import { parseDuration } from '../common/time.js';
 import { ConfirmingWriter } from '../control/confirming-writer.js';
 import { type DevicePlan, DevicePlanner, type DeviceWrite, writesOf } from '../control/device-planner.js';
 import { wayBackFromAll } from '../control/way-back.js';
-import { Home } from '../devices/home.js';
+import type { Device } from '../devices/model/device.js';
 import { statesIn } from '../devices/slots/slot.js';
-import { StatusReader } from '../devices/status/status-reader.js';
 import { wording } from '../i18n/wording.js';
 import { type TimerRecord, TIMERS } from '../journal/timer-record.js';
 import { type StateCommand, StatePlanner } from '../states/state-planner.js';
@@ -39,12 +38,9 @@ const commandsIn = ({ request }: TimerRecord): StateCommand[] => request.restore
 /** The timers behind `for`, which put devices back to how they were. */
 @Injectable()
 export class RevertTimers {
-  private readonly startedAt = Date.now();
-
   constructor(
     private readonly store: Store,
-    private readonly home: Home,
-    private readonly statuses: StatusReader,
+
     private readonly devices: DevicePlanner,
     private readonly states: StatePlanner,
     private readonly writer: ConfirmingWriter,
@@ -100,20 +96,6 @@ export class RevertTimers {
     return this.writer.setMany(caller, commandsIn(timer), true);
   }
 
-  /** After a restart the devices' adapters may start later than this one, and would miss the command. */
-  async shouldWait(timer: TimerRecord): Promise<boolean> {
-    if (Date.now() - Math.max(timer.at, this.startedAt) > LIMITS.returnWaitMs) return false;
-    const view = await this.home.wholeViewFor(timer.owner);
-    const devices = [...new Set(timer.stateIds.map((id) => view.owning(id)))];
-    if (devices.includes(undefined)) return false;
-    return (
-      await this.statuses.read(
-        timer.owner,
-        devices.filter((device) => device !== undefined),
-      )
-    ).every(({ isOffline }) => isOffline);
-  }
-
   private wayBackOf(caller: Caller, plan: DevicePlan): DeviceWrite[] {
     if (plan.writes instanceof Failure) throw plan.writes;
     const back = wayBackFromAll(plan.status, writesOf(plan));
@@ -126,7 +108,7 @@ export class RevertTimers {
   }
 }
 
-function linkedIds({ slots }: DevicePlan['status']['device']): string[] {
+export function linkedIds({ slots }: Device): string[] {
   return statesIn(slots).map(({ id }) => id);
 }
 

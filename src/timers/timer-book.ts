@@ -3,7 +3,6 @@ import { Access } from '../access/access.js';
 import type { Caller } from '../access/caller.js';
 import { Policy } from '../access/policy.js';
 import type { StateChange, TimerChange } from '../changes/change.js';
-import { Guard } from '../changes/guard.js';
 import { WriteGate } from '../changes/write-gate.js';
 import { Failure } from '../common/failure.js';
 import { LIMITS } from '../common/limits.js';
@@ -41,7 +40,7 @@ export class TimerBook {
     private readonly store: Store,
     private readonly access: Access,
     private readonly policy: Policy,
-    private readonly guard: Guard,
+
     private readonly writeGate: WriteGate,
   ) {}
 
@@ -56,7 +55,7 @@ export class TimerBook {
     { at, wording }: Due,
     { request, label, returns, writes }: Order,
   ): Promise<TimerChange & { after: TimerRecord }> {
-    const { action, ...owner } = caller;
+    const { action, succeeds: _succeeds, ...owner } = caller;
     if ((await this.store.list(TIMERS)).length >= LIMITS.timers)
       throw new Failure(
         'too_large',
@@ -64,7 +63,7 @@ export class TimerBook {
         'Delete some with delete_automation.',
       );
     // The gate stores the timer only if a person approves these, so it may carry them as approved.
-    const approved = (await this.guard.changesIn(writes)).map(({ key }) => key);
+    const approved = (await this.writeGate.questionsOn(writes)).map(({ key }) => key);
     const stateIds = writes.map(({ entry }) => entry.id);
     const timer = {
       id: `timer.${action!.id}`,
@@ -111,6 +110,6 @@ export class TimerBook {
       owner.user === caller.user || this.access.isAdministrator(caller);
     const isHidden = ({ stateIds }: TimerRecord): boolean =>
       !caller.isOwner && stateIds.some((id) => this.policy.isHidden(id));
-    return timers.filter((timer) => isOwn(timer) && !isHidden(timer));
+    return timers.filter((timer) => isOwn(timer) && !isHidden(timer) && (timer.missed ?? !timer.firedAs));
   }
 }

@@ -1,10 +1,14 @@
 import { Module } from '@nestjs/common';
-import { InstallationModule } from '../changes/changes.module.js';
 import { ControlModule } from '../control/control.module.js';
 import { DiagnosticsModule } from '../diagnostics/diagnostics.module.js';
+import { FilesModule } from '../files/files.module.js';
 import { HistoryModule } from '../history/history.module.js';
+import { ObjectsModule } from '../objects/objects.module.js';
 import { RulesModule } from '../rules/rules.module.js';
-import { AutomationModule } from '../timers/timers.module.js';
+import { ScenesModule } from '../scenes/scenes.module.js';
+import { StatesModule } from '../states/states.module.js';
+import { SystemModule } from '../system/system.module.js';
+import { TimersModule } from '../timers/timers.module.js';
 import { AUTOMATION_TOOLS } from './automation/index.js';
 import { FILES_TOOLS } from './files/index.js';
 import { HISTORY_TOOLS } from './history/index.js';
@@ -14,7 +18,18 @@ import { STATES_TOOLS } from './states/index.js';
 import { SYSTEM_TOOLS } from './system/index.js';
 
 @Module({
-  imports: [InstallationModule, ControlModule, HistoryModule, AutomationModule, RulesModule, DiagnosticsModule],
+  imports: [
+    StatesModule,
+    ObjectsModule,
+    FilesModule,
+    SystemModule,
+    ControlModule,
+    HistoryModule,
+    ScenesModule,
+    TimersModule,
+    RulesModule,
+    DiagnosticsModule,
+  ],
   providers: [
     ...HOME_TOOLS,
     ...HISTORY_TOOLS,

@@ -14,6 +14,10 @@ export function argumentsOf({ properties = {}, required = [] }: any, prefix = ''
   ]);
 }
 
+export function descriptionOf({ description, anyOf }: any): string | undefined {
+  return description ?? anyOf?.[0].description;
+}
+
 export function typeOf({ type, anyOf, enum: choices, items }: any): string {
   if (items) return `list of ${typeOf(items)}`;
   if (choices) return String(choices) === String(LANGUAGES) ? 'language' : choices.join('|');
@@ -31,6 +35,7 @@ export function portabilityFaults(schema: any, path = 'input'): string[] {
   const options = schema.anyOf ?? schema.oneOf ?? [];
   const faults = [
     ...banned.filter((keyword) => keyword in schema).map((keyword) => `uses ${keyword}`),
+    schema.anyOf && Object.keys(schema).length > 1 && path !== 'input' && 'has anyOf beside another key',
     Array.isArray(schema.type) && 'has a list of types',
     !schema.type && options.length === 0 && 'has no type',
     schema.type === 'array' && !schema.items && 'has no items',

@@ -1,5 +1,5 @@
 import { format, resolveConfig } from 'prettier';
-import { type Argument, argumentsOf, rangeOf, typeOf } from './schemas.js';
+import { type Argument, argumentsOf, descriptionOf, rangeOf, typeOf } from './schemas.js';
 
 const INTRODUCTION = `# Tools
 
@@ -15,7 +15,7 @@ const table = (head: string[], rows: string[]) => [row(...head), row(...head.map
 function argumentRow({ path, required, schema }: Argument) {
   const fallback = required ? 'required' : 'default' in schema ? `\`${JSON.stringify(schema.default)}\`` : '';
   const type = typeOf(schema).replaceAll('|', ', ') + rangeOf(schema);
-  return row(`\`${path}\``, type, fallback, cell(schema.description ?? ''));
+  return row(`\`${path}\``, type, fallback, cell(descriptionOf(schema)!));
 }
 
 function section({ name, description, annotations, inputSchema }: any) {

@@ -1,5 +1,6 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import { Accounts } from '../../iobroker/accounts.js';
 import { type UserBinding, Users } from '../users.js';
 import { PasswordThrottle } from './password-throttle.js';
@@ -12,7 +13,7 @@ const LONGEST_NAME = 200;
 export class Passwords {
   private readonly key = randomBytes(32);
   /** A script sends its password with every request, and hashing it takes 20 ms each time. */
-  private readonly checks = new Map<string, Promise<boolean>>();
+  private readonly checks = new LRUCache<string, Promise<boolean>>({ max: REMEMBERED });
 
   constructor(
     private readonly accounts: Accounts,
@@ -36,7 +37,7 @@ export class Passwords {
         async () => password !== '' && binding !== undefined && this.accounts.isPassword(user, password),
       );
     this.checks.set(fingerprint, check);
-    if (this.checks.size > REMEMBERED) this.checks.delete(this.checks.keys().next().value!);
+
     let isRight = false;
     try {
       isRight = await check;

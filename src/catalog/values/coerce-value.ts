@@ -132,7 +132,11 @@ function toMixed(input: unknown, spec: ValueSpec): ioBroker.StateValue {
   if (typeof input === 'number') return toNumber(input, spec);
   const key = typeof input === 'string' ? keyForLabel(input, spec.labels) : undefined;
   if (key !== undefined) return (jsonOrUndefined(key) ?? key) as ioBroker.StateValue;
-  return input as ioBroker.StateValue;
+  // A range is for numbers, however they are sent. Words such as "auto" may stand beside it.
+  const hasRange = (spec.min ?? spec.max) !== undefined;
+  return hasRange && typeof input === 'string' && parseQuantity(input)
+    ? toNumber(input, spec)
+    : (input as ioBroker.StateValue);
 }
 
 /** The value to store for what a person or model sent. Throws wherever it would have to guess. */

@@ -18,7 +18,14 @@ import { badge, bareUser, card, type ConsoleView, notice, table, type Tone } fro
 const ROUTE = '/console/activity';
 const CHANGES_SHOWN = 6;
 
-const TONES: Partial<Record<ActionOutcome, Tone>> = { done: 'good', failed: 'bad', refused: 'bad' };
+const TONES: Partial<Record<ActionOutcome, Tone>> = {
+  done: 'good',
+  failed: 'bad',
+  refused: 'bad',
+  offline: 'bad',
+  declined: 'bad',
+  approved: 'plain',
+};
 
 export function filterOf(query: unknown): Record<'query' | 'outcome' | 'since' | 'cursor', string> {
   const text = (key: string): string => (isRecord(query) ? textOf(query[key]).trim() : '');
@@ -147,12 +154,14 @@ export class ActivityPage {
     const more = action.changeCount - CHANGES_SHOWN;
     return [
       html`<span class="whole">${view.time(action.ts)}</span>`,
-      html`${action.client} <span class="muted">· ${bareUser(action.user)}</span>
+      html`${action.client} ${action.program} <span class="muted">· ${bareUser(action.user)}</span>
         <div class="muted">${action.tool}</div>`,
-      html`${action.changes.length === 0 && html`<div>${action.target}</div>`}${action.changes.slice(0, CHANGES_SHOWN).map((change) => this.change(home, change))}
+      html`${action.changes.length === 0 && html`<div><strong>${action.name}</strong> ${action.target}</div>`}${action.changes.slice(0, CHANGES_SHOWN).map((change) => this.change(home, change))}
       ${more > 0 && html`<div class="muted">${say('activity.andMore', { more })}</div>`}${action.error && html`<div class="muted">${action.error.replace(/^[a-z_]+: /, '')}</div>`}`,
       html`${badge(say(`outcome.${action.outcome}`), TONES[action.outcome] ?? 'warn')}
       ${action.undoneBy && badge(say('activity.undone'))}
+      ${action.partlyUndoneBy && badge(say('activity.partlyUndone'), 'warn')}
+      ${action.declinedBy && badge(`${say('activity.declinedBy')} ${bareUser(action.declinedBy)}`)}
       ${action.approvedBy && badge(`${say('activity.approvedBy')} ${bareUser(action.approvedBy)}`)}`,
       action.undoable && !action.undoneBy && action.outcome !== 'failed'
         ? view.button(`${ROUTE}/actions/${action.id}/undo`, say('activity.undo'))
@@ -160,9 +169,15 @@ export class ActivityPage {
     ];
   }
 
-  private change(home: HomeView, { kind, target, before, after }: ChangeSummary): Html {
+  private change(home: HomeView, { kind, target, name: noted, before, after }: ChangeSummary): Html {
     const [device, entry] = [home.owning(target), this.catalog.get(target)];
-    const name = device ? home.nameOf(device) : kind === 'timer' ? 'Timer' : entry && nameOf(entry, home.language);
+    const name = device
+      ? home.nameOf(device)
+      : kind === 'timer'
+        ? 'Timer'
+        : entry
+          ? nameOf(entry, home.language)
+          : noted;
     return html`<div class="change">
       <span><strong>${name}</strong> <del>${side(before)}</del> → <ins>${side(after)}</ins></span
       ><code class="muted">${target}</code>

@@ -5,7 +5,7 @@ import type { Request, Response } from 'express';
 import { acting } from '../../access/action.js';
 import type { Caller } from '../../access/caller.js';
 import { CurrentCaller } from '../../auth/authentication.js';
-import { Undoer } from '../../changes/undo/undoer.js';
+import { Undoer } from '../../changes/undoer.js';
 import { asFailure, Failure } from '../../common/failure.js';
 import type { JsonRecord } from '../../common/json.js';
 import { OwnInstance } from '../../iobroker/own-instance.js';
@@ -14,13 +14,12 @@ import { ApprovalNeeded, Approvals } from '../../journal/approvals.js';
 import { type Html, html } from '../../pages/html.js';
 import { TimerBook } from '../../timers/timer-book.js';
 import { type ConsoleView, ConsoleViews, notice } from '../console-view.js';
+import { asOwner } from '../home/routes.js';
 import { ConsoleSection } from '../owner-only.js';
 import { ActivityPage, filterOf } from './activity-page.js';
 import { CSV_HEAD, csvRows } from './csv.js';
 
 const ROUTE = '/console/activity';
-
-const asOwner = (caller: Caller): Caller => ({ ...caller, client: 'console', isOwner: true });
 
 @ConsoleSection('/activity')
 export class ActivityController {
@@ -60,9 +59,9 @@ export class ActivityController {
   }
 
   @Post('switches')
-  async flip(@Res() response: Response, @Body() form: JsonRecord): Promise<void> {
+  async flip(@Res() response: Response, @CurrentCaller() caller: Caller, @Body() form: JsonRecord): Promise<void> {
     for (const name of ['enabled', 'readOnly'] as const)
-      if (form[name] !== undefined) await this.instance.set(name, form[name] === 'true');
+      if (form[name] !== undefined) await this.instance.set(name, form[name] === 'true', caller.user);
     this.views.of(response).goTo(ROUTE);
   }
 

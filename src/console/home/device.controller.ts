@@ -2,7 +2,7 @@ import { Body, Get, Param, Post, Res } from '@nestjs/common';
 import type { Response } from 'express';
 import type { Caller } from '../../access/caller.js';
 import { CurrentCaller } from '../../auth/authentication.js';
-import { Guard } from '../../changes/guard.js';
+import { WriteGate } from '../../changes/write-gate.js';
 import { Failure } from '../../common/failure.js';
 import type { JsonRecord } from '../../common/json.js';
 import type { HomeView } from '../../devices/home-view.js';
@@ -43,7 +43,7 @@ export class DeviceController {
     private readonly views: ConsoleViews,
     private readonly home: Home,
     private readonly statuses: StatusReader,
-    private readonly guard: Guard,
+    private readonly writeGate: WriteGate,
     private readonly editor: Editor,
   ) {}
 
@@ -99,7 +99,7 @@ export class DeviceController {
     const { type, reason, ungrouped, corrections } = device;
 
     const status = (await this.statuses.read(owner, [device]))[0]!;
-    const isGuarded = await this.guard.guards(device.main);
+    const isGuarded = await this.writeGate.guards(device.main);
     const facts: [label: string, content: Html | string | false | undefined][] = [
       [say('home.type'), html`${say(`type.${type}`)} ${isGuarded && badge(say('home.guarded'), 'good')}`],
       [say('home.decidedBy'), say(reason)],

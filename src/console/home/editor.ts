@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { acting } from '../../access/action.js';
 import type { Caller } from '../../access/caller.js';
+import { CONFIGURATION, Locks } from '../../changes/locks.js';
 import { asFailure, type Failure } from '../../common/failure.js';
 import { KeyedQueue } from '../../common/keyed-queue.js';
 import { Organizer } from '../../devices/organizing/organizer.js';
@@ -35,6 +36,7 @@ export class Editor {
     private readonly organizer: Organizer,
     private readonly approvals: Approvals,
     private readonly store: Store,
+    private readonly locks: Locks,
     private readonly instance: OwnInstance,
   ) {}
 
@@ -89,7 +91,8 @@ export class Editor {
 
   private async apply(owner: Caller, back: string, { request, summary }: Edit): Promise<string> {
     try {
-      await this.organizer.organize(acting(owner, { tool: 'organize_objects' }), request);
+      const actor = acting(owner, { tool: 'organize_objects' });
+      await this.locks.during(actor.action, [CONFIGURATION], () => this.organizer.organize(actor, request));
       return withQuery(back, { saved: 'yes' });
     } catch (error) {
       if (!(error instanceof ApprovalNeeded)) throw error;

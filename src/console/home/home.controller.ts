@@ -5,7 +5,7 @@ import { type Caller, SCOPES } from '../../access/caller.js';
 import { Policy } from '../../access/policy.js';
 import { Catalog } from '../../catalog/catalog.js';
 import { nameOf } from '../../catalog/entry.js';
-import { Guard } from '../../changes/guard.js';
+import { WriteGate } from '../../changes/write-gate.js';
 import { textOf } from '../../common/json.js';
 import { capabilitiesOf } from '../../devices/capabilities/index.js';
 import type { HomeView } from '../../devices/home-view.js';
@@ -33,7 +33,7 @@ export class HomeController {
     private readonly catalog: Catalog,
     private readonly access: Access,
     private readonly policy: Policy,
-    private readonly guard: Guard,
+    private readonly writeGate: WriteGate,
     private readonly model: HomeModel,
     private readonly home: Home,
     private readonly statuses: StatusReader,
@@ -110,7 +110,7 @@ export class HomeController {
         ${status.doubts().unconfirmed && badge(say('home.unconfirmed'), 'warn')}
         ${status.is('low_battery') && badge(say('home.lowBattery'), 'warn')}
         ${takesCommands && isReadOnly && badge(say('home.readOnly'))}
-        ${takesCommands && (await this.guard.guards(device.main)) && badge(say('home.guarded'), 'good')}
+        ${takesCommands && (await this.writeGate.guards(device.main)) && badge(say('home.guarded'), 'good')}
         ${takesCommands && device.ungrouped && badge(say('home.notInGroups'))}
         ${device.polarity === 'unknown' && badge(say('home.directionUnknown'), 'warn')}
       </div>

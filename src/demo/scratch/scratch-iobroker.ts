@@ -14,6 +14,9 @@ import { seedDatabases, type Seed } from './seed.js';
 type DeviceAdapterName = 'hm-rpc' | 'shelly' | 'sonoff' | 'zigbee2mqtt';
 type AdapterName = 'mcp' | 'web' | 'history' | 'scenes' | 'javascript' | DeviceAdapterName;
 
+// Without it, web asks an outside host whether its port can be reached from the internet.
+const OFFLINE: Partial<Record<AdapterName, Native>> = { web: { doNotCheckPublicIP: true } };
+
 export interface ScratchOptions extends InstallOptions, Seed {
   /** Each gets an instance with default settings at the first start. */
   adapters?: readonly AdapterName[];
@@ -103,7 +106,7 @@ export class ScratchIoBroker {
     const isServer = 'port' in ioPackage.native;
     const settings = {
       common: { ...(this.options.compact && { runAsCompactMode: true, compactGroup: 0 }), ...options.common },
-      native: { ...(isServer && { bind: LOOPBACK, port: await freePort() }), ...native },
+      native: { ...(isServer && { bind: LOOPBACK, port: await freePort() }), ...OFFLINE[adapter], ...native },
     };
     await writeInstanceObjects(this.db, ioPackage, number, settings);
     const readyStateId = isServer ? `${id}.info.connection` : `system.adapter.${id}.alive`;

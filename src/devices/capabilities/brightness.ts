@@ -6,7 +6,7 @@ import { type Amount, percentSetting, resolve } from './typed-values.js';
 const setting: Setting<Amount> = {
   ...percentSetting('brightness', '%'),
   plan(amount, now, _, planned) {
-    const percent = resolve('brightness', amount, isPowered(now) === false ? 0 : now.number('brightness'), 0, 100);
+    const percent = resolve('brightness', amount, isPowered(now) === false ? 0 : now.stepBase('brightness'), 0, 100);
     const level = now.write('brightness', percent);
     if (!now.takes('power')) return [level];
     // At level 0 the next "on" would show nothing, so off leaves the level alone.

@@ -52,7 +52,7 @@ const setting: Setting<Amount> = {
       ? range.toReversed().map((end) => end && swapKelvinAndMired(end))
       : range;
     const [warmest, coldest] = [ends[0] || 1500, ends[1] || 10_000];
-    const kelvin = resolve('color_temperature', amount, now.number(SLOT), warmest, coldest);
+    const kelvin = resolve('color_temperature', amount, now.stepBase(SLOT), warmest, coldest);
     if (kelvin < warmest * 0.99 || kelvin > coldest * 1.01) {
       throw new Failure(
         'invalid_value',

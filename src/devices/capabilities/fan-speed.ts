@@ -50,7 +50,7 @@ function speedFor(typed: Value, now: Readings): Value {
   if (own) return own[1];
   const named = (word: string): number | undefined => PERCENT_BY_WORD.find(([words]) => words.test(word))?.[1];
   if (choicesOf(point).length > 0 && !parseQuantity(text)) return text;
-  const percent = resolve('fan_speed', percentOf(typed, 'fan_speed', named), now.number('fanSpeed'), 0, 100);
+  const percent = resolve('fan_speed', percentOf(typed, 'fan_speed', named), now.stepBase('fanSpeed'), 0, 100);
   return percent > 0 && isStepped(point) ? stepAt(percent, point) : percent;
 }
 

@@ -10,7 +10,7 @@ export const UNLOCKED = 'unlocked, unlock, unsecured, entriegelt, aufgeschlossen
 const JAMMED = ['jammed', 'not fully locked', 'motor blocked', 'clutch failure', 'motor aborted'];
 
 const setting: Setting<boolean> = {
-  help: '',
+  help: 'False unlocks',
   types: ['boolean'],
   parse: (typed, name) => flagOf(typed, name, wordList(LOCKED), wordList(UNLOCKED)),
   isOffered: takes('lock'),

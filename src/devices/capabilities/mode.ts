@@ -16,7 +16,7 @@ export function switchBy(link: Link | undefined): Link | undefined {
 }
 
 const setting: Setting<Value> = {
-  help: '',
+  help: 'One of modes',
   types: ['string'],
   parse: (typed) => typed,
   isOffered: takes('mode'),

@@ -52,14 +52,14 @@ export function moveTo(percent: number, now: Readings): Write {
 const setting: Setting<Amount> = {
   ...percentSetting('position', '%; 100 is open', positionWord),
   isOffered: (slots) => takes('position', 'gate')(slots) || canOnlyEnd(slots),
-  plan: (amount, now) => [moveTo(resolve('position', amount, now.number('position'), 0, 100), now)],
+  plan: (amount, now) => [moveTo(resolve('position', amount, now.stepBase('position'), 0, 100), now)],
 };
 
 const canOnlyEnd: Setting['isOffered'] = ({ open, close, pulse: trigger, contact }) =>
   Boolean((open?.command && close?.command) ?? (trigger?.command && contact));
 
 const stop: Setting<true> = {
-  help: '',
+  help: 'Stop moving',
   types: ['boolean'],
   parse: (typed, name) => flagOf(typed, name) || undefined,
   isOffered: takes('stop', 'pause'),

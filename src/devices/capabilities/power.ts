@@ -23,7 +23,7 @@ export function switchingOn(now: Readings, planned: Write[]): Write[] {
 }
 
 const setting: Setting<boolean> = {
-  help: '',
+  help: 'On or off',
   types: ['boolean'],
   parse: flagOf,
   isOffered: (slots) => takes('power', 'brightness')(slots) || canRest(slots),

@@ -90,7 +90,7 @@ export function ownAmount(name: string, slot: string, amount: Amount, now: Readi
       `It counts in ${unit || 'no unit'}, not in ${amount.unit}.`,
       'Convert the value.',
     );
-  return resolve(name, amount, now.number(slot), min, max);
+  return resolve(name, amount, now.stepBase(slot), min, max);
 }
 
 export function percentSetting(slot: string, help: string, named?: Named): Setting<Amount> {
@@ -99,6 +99,6 @@ export function percentSetting(slot: string, help: string, named?: Named): Setti
     types: ['number', 'string'],
     parse: (typed, name) => percentOf(typed, name, named),
     isOffered: takes(slot),
-    plan: (amount, now) => [now.write(slot, resolve(slot, amount, now.number(slot), 0, 100))],
+    plan: (amount, now) => [now.write(slot, resolve(slot, amount, now.stepBase(slot), 0, 100))],
   };
 }

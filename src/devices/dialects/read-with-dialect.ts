@@ -1,6 +1,8 @@
+import { LRUCache } from 'lru-cache';
 import type { Entry } from '../../catalog/entry.js';
 import { parentId } from '../../common/ids.js';
 import { textOf } from '../../common/json.js';
+import { memoized } from '../../common/memoized.js';
 import { wording } from '../../i18n/wording.js';
 import { SLOTS } from '../capabilities/index.js';
 import type { Claim, Part } from '../model/claims.js';
@@ -12,22 +14,16 @@ import type { Dialect, Rule } from './dialect.js';
 type Groups = Record<string, string | undefined>;
 type Match = [Rule, Groups];
 
-const KEYS_KEPT = 20_000;
 /** Homes hold many copies of few models, so the same keys come again and again. */
-const matchesByKey = new Map<string, Match[]>();
+const matchesByKey = new LRUCache<string, Match[]>({ max: 20_000 });
 
 function matchesOf(dialect: Dialect, key: string): Match[] {
-  const cacheKey = `${dialect.adapters[0]} ${key}`;
-  let matches = matchesByKey.get(cacheKey);
-  if (!matches) {
-    matches = dialect.rules.flatMap((rule): Match[] => {
+  return memoized(matchesByKey, `${dialect.adapters[0]} ${key}`, () =>
+    dialect.rules.flatMap((rule): Match[] => {
       const match = rule.key.exec(key);
       return match ? [[rule, match.groups ?? {}]] : [];
-    });
-    if (matchesByKey.size >= KEYS_KEPT) matchesByKey.clear();
-    matchesByKey.set(cacheKey, matches);
-  }
-  return matches;
+    }),
+  );
 }
 
 function hasKey(pattern: RegExp, { part }: Groups, keys: string[]): boolean {

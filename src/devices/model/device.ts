@@ -1,4 +1,5 @@
-import type { Entry } from '../../catalog/entry.js';
+import { type Entry, nameOf } from '../../catalog/entry.js';
+import { abbreviate } from '../../common/text.js';
 import type { Wording } from '../../i18n/wording.js';
 import type { Links } from '../slots/slot.js';
 import type { Corrections } from './corrections.js';
@@ -55,4 +56,8 @@ export interface Device extends Pick<Thing, 'type' | 'reason' | 'main' | 'slots'
   ungrouped?: Wording;
   /** Set on a lock, a gate or an alarm system: every state that could move it. */
   guardedIds?: string[];
+}
+
+export function deviceName({ namedBy, nameSuffix, corrections }: Device, language: string): string {
+  return abbreviate(corrections.name ?? `${nameOf(namedBy, language)} ${nameSuffix}`.trim(), 200);
 }

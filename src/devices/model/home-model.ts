@@ -3,6 +3,7 @@ import { Catalog, type CatalogChange } from '../../catalog/catalog.js';
 import { type Entry, membersOf } from '../../catalog/entry.js';
 import { Enums } from '../../catalog/enums.js';
 import { lineage, parentId } from '../../common/ids.js';
+import { memoized } from '../../common/memoized.js';
 import { TimeSlicer } from '../../common/time-slicer.js';
 import { dialectOf } from '../dialects/index.js';
 import { statesIn } from '../slots/slot.js';
@@ -18,9 +19,10 @@ const NO_DEVICES =
 /** Every device of the installation. After a change only the branches that it touches are worked out again. */
 @Injectable()
 export class HomeModel implements OnModuleInit {
-  private readonly byUnit = new Map<string, Device[]>();
+  private byUnit = new Map<string, Device[]>();
+  private readonly standIns = new WeakMap<Candidate[], Map<Device, Device>>();
   private readonly owners = new WeakMap<Device[], Map<string, Device>>();
-  private readonly touched = new Set<string>();
+  private touched = new Set<string>();
   private readonly slicer = new TimeSlicer();
   private candidates: Candidate[] = [];
   private hasBuilt = false;
@@ -47,14 +49,37 @@ export class HomeModel implements OnModuleInit {
     return this.candidates;
   }
 
+  /** A model of a fork of the catalog, which works out anew only what is changed there. Call `current` first. */
+  fork(catalog: Catalog, enums: Enums): HomeModel {
+    const copy = new HomeModel(catalog, enums);
+    [copy.byUnit, copy.touched, copy.candidates] = [new Map(this.byUnit), new Set(this.touched), this.candidates];
+    copy.hasBuilt = true;
+    return copy;
+  }
+
+  /** The alias device that stands in for this one, or else itself. Call `current` first. */
+  shownAs(device: Device): Device {
+    const standIns = memoized(
+      this.standIns,
+      this.candidates,
+      (candidates) =>
+        new Map(candidates.flatMap(({ device: shown, behind }) => behind.map((real) => [real, shown] as const))),
+    );
+    return standIns.get(device) ?? device;
+  }
+
   /** The device that a state belongs to, as its adapter made it: no alias stands in for it. Call `current` first. */
   deviceWith(state: Entry): Device | undefined {
     const devices = this.byUnit.get(this.unitOf(state.id));
     if (!devices) return undefined;
-    const owners =
-      this.owners.get(devices) ??
-      new Map(devices.toReversed().flatMap((device) => statesIn(device.slots).map(({ id }) => [id, device] as const)));
-    this.owners.set(devices, owners);
+    const owners = memoized(
+      this.owners,
+      devices,
+      () =>
+        new Map(
+          devices.toReversed().flatMap((device) => statesIn(device.slots).map(({ id }) => [id, device] as const)),
+        ),
+    );
     return owners.get(state.id);
   }
 

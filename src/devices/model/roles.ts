@@ -1,6 +1,7 @@
+import { LRUCache } from 'lru-cache';
 import type { Entry } from '../../catalog/entry.js';
-import { SharedValues } from '../../catalog/shared-values.js';
 import { lastSegment } from '../../common/ids.js';
+import { memoized } from '../../common/memoized.js';
 import { wording } from '../../i18n/wording.js';
 import { SLOTS } from '../capabilities/index.js';
 import type { Claim } from './claims.js';
@@ -17,11 +18,11 @@ const UPKEEP_KEYS: [slot: string, valueType: string, key: RegExp][] = [
   ['battery', 'number', /^battery(?:_?(?:level|percent))?$/i],
 ];
 
-const places = new SharedValues<Place[]>();
+const places = new LRUCache<string, Place[]>({ max: 4000 });
 
 function placeOf(role: string, state: Entry): Place | undefined {
   const { valueType, writable } = state;
-  return places.of(`${role} ${state.role} ${valueType} ${writable}`, () => {
+  return memoized(places, `${role} ${state.role} ${valueType} ${writable}`, () => {
     const reason = wording('reason.role', { role: state.role });
     return [...SLOTS].flatMap(([slot, { codec, commandRole, statusRole }]): Place[] => {
       const isCommand = commandRole?.test(role) ?? false;

@@ -1,5 +1,5 @@
 import type { Entry } from '../../catalog/entry.js';
-import { isVariable } from '../../changes/undo/step.js';
+import { isVariable } from '../../catalog/special-states.js';
 import { lastSegment } from '../../common/ids.js';
 import { type Wording, wording } from '../../i18n/wording.js';
 import { dialectOf } from '../dialects/index.js';

@@ -1,6 +1,7 @@
+import { LRUCache } from 'lru-cache';
 import type { Entry } from '../../catalog/entry.js';
-import { SharedValues } from '../../catalog/shared-values.js';
 import { lastSegment } from '../../common/ids.js';
+import { memoized } from '../../common/memoized.js';
 import { fold } from '../../common/text.js';
 
 // Everything here works on folded text, so umlauts and "ue" are both "u".
@@ -72,12 +73,12 @@ export function speaksOfHeating(foldedText: string): boolean {
   return /heiz|thermostat|klima|\b(?:heat(?:ing|er)|radiator|climate|air ?con\w*|trv)\b/.test(foldedText);
 }
 
-const wordsByKey = new SharedValues<readonly string[]>();
+const wordsByKey = new LRUCache<string, string[]>({ max: 4000 });
 
 /** The words of an id's last segment: `AutoTimerOff` and `auto_timer_off` alike. */
 export function keyWords(id: string): readonly string[] {
   const key = lastSegment(id);
-  return wordsByKey.of(key, () => fold(key.replace(/([a-z])([A-Z])|(\p{L})(\d)/gu, '$1$3 $2$4')).split(' '));
+  return memoized(wordsByKey, key, () => fold(key.replace(/([a-z])([A-Z])|(\p{L})(\d)/gu, '$1$3 $2$4')).split(' '));
 }
 
 const wordSet = (words: string): Set<string> => new Set(fold(words).split(' '));

@@ -1,7 +1,7 @@
 import { fold, wordsOf } from '../../common/text.js';
+import { isOneTypoAway } from '../../common/typos.js';
 import { typeNamed, wordsFor } from '../model/device-types.js';
 import type { Device } from '../model/device.js';
-import { isOneTypoAway } from './typos.js';
 
 const wordSet = (words: string): Set<string> => new Set(fold(words).split(' '));
 

@@ -2,8 +2,8 @@ import type { Catalog } from '../../catalog/catalog.js';
 import type { Enums, Visibility } from '../../catalog/enums.js';
 import { isWithin, lineage } from '../../common/ids.js';
 import { fold } from '../../common/text.js';
+import { isOneTypoAway } from '../../common/typos.js';
 import { EVERYWHERE, INDOORS, isOutdoors, OUTDOORS, synonymsOf } from './places.js';
-import { isOneTypoAway } from './typos.js';
 
 const PREPOSITION = /^(?:(?:im|in|ins|auf|on|the|der|dem|die|das) )+/;
 export const LIST_SEPARATOR = /\s*(?:[,;&+]|\b(?:und|and)\b)\s*/i;

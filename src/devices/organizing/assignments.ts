@@ -5,10 +5,9 @@ import { ReadGate } from '../../access/read-gate.js';
 import { Catalog } from '../../catalog/catalog.js';
 import { type Entry, membersOf } from '../../catalog/entry.js';
 import { type EnumKind, Enums } from '../../catalog/enums.js';
-import { Failure } from '../../common/failure.js';
-import { isWithin, lineage } from '../../common/ids.js';
+import { Failure, malformed } from '../../common/failure.js';
+import { idSegment, isWithin, lineage } from '../../common/ids.js';
 import { quote } from '../../common/text.js';
-import { idSegment, malformed } from '../../objects/object-shape.js';
 
 export interface AssignmentRequest {
   add_rooms?: string[];

@@ -1,7 +1,7 @@
 import { CORRECTIONS_KEY } from '../../catalog/entry.js';
+import { malformed } from '../../common/failure.js';
 import type { JsonRecord } from '../../common/json.js';
 import { fold } from '../../common/text.js';
-import { malformed } from '../../objects/object-shape.js';
 import { type Corrections, holderOfCorrections, storedForm } from '../model/corrections.js';
 import type { DeviceType } from '../model/device-types.js';
 import type { Device } from '../model/device.js';

@@ -2,6 +2,8 @@ import type { Entry } from '../../catalog/entry.js';
 import type { Device } from '../model/device.js';
 import { type Link, type Point, pointOf, type Value, type Write } from './slot.js';
 
+const PENDING_MS = 10_000;
+
 export type States = ReadonlyMap<string, ioBroker.State>;
 
 /** What a device's slots hold. What the device reports outranks what it was told. */
@@ -37,6 +39,16 @@ export class Readings {
   number(slot: string): number | undefined {
     const value = this.value(slot);
     return typeof value === 'number' ? value : undefined;
+  }
+
+  /** What a step such as "+1" starts from: a command that the device has yet to follow, or else what it reports. */
+  stepBase(slot: string): number | undefined {
+    const link = this.device.slots[slot];
+    const sentAt = (link?.command && this.states.get(link.command.entry.id)?.ts) ?? 0;
+    const isPending =
+      Date.now() - sentAt < PENDING_MS && (link?.slot.travels ?? sentAt > (this.stateOf(slot)?.ts ?? 0));
+    const commanded = link && isPending ? this.decoded(link, link.command) : undefined;
+    return typeof commanded === 'number' ? commanded : this.number(slot);
   }
 
   /** The state that `value` comes from. */

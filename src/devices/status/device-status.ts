@@ -1,4 +1,4 @@
-import { isVariable } from '../../changes/undo/step.js';
+import { isVariable } from '../../catalog/special-states.js';
 import { localTime } from '../../common/time.js';
 import { canonicalUnit } from '../../common/typed-input.js';
 import { CAPABILITIES, UNITS } from '../capabilities/index.js';

@@ -4,7 +4,7 @@ import type { Caller } from '../../access/caller.js';
 import { ReadGate } from '../../access/read-gate.js';
 import { Catalog } from '../../catalog/catalog.js';
 import { LIMITS } from '../../common/limits.js';
-import { References, type Usage } from '../usages/references.js';
+import { ObjectUsages, type Usage } from '../usages/object-usages.js';
 import type { Finding } from './finding.js';
 
 function missingIn({ ids }: Usage): string {
@@ -19,20 +19,20 @@ export class LinkCheck {
     private readonly catalog: Catalog,
     private readonly access: Access,
     private readonly readGate: ReadGate,
-    private readonly references: References,
+    private readonly usages: ObjectUsages,
   ) {}
 
   run(caller: Caller): Finding[] {
     this.access.require(caller, 'object.list', 'list objects');
     const isGone = (id: string): boolean => !this.catalog.get(id);
-    const scenes = this.references.scenes(caller, isGone).map((scene): Finding => ({
+    const scenes = this.usages.scenes(caller, isGone).map((scene): Finding => ({
       severity: 'warning',
       kind: 'dangling_scene_member',
       subject: scene.id,
       message: missingIn(scene),
       nextStep: 'Replace or remove them in the scene.',
     }));
-    const enums = this.references.enums(caller, isGone).map((group): Finding => ({
+    const enums = this.usages.enums(caller, isGone).map((group): Finding => ({
       severity: 'info',
       kind: 'dangling_enum_member',
       subject: group.id,

@@ -17,12 +17,6 @@ function severityOf(amount: number, below: { warning: number; error: number }): 
   return (['error', 'warning'] as const).find((severity) => amount < below[severity]);
 }
 
-function isNewer(offered: string, installed: string): boolean {
-  const [[offer = '', offerTag], [own = '', ownTag]] = [offered.split('-'), installed.split('-')];
-  const order = offer.localeCompare(own, 'en', { numeric: true });
-  return own !== '' && (order > 0 || (order === 0 && ownTag !== undefined && offerTag === undefined));
-}
-
 /** Hosts, instances and their versions. */
 @Injectable()
 export class RuntimeCheck {
@@ -81,6 +75,7 @@ export class RuntimeCheck {
   }
 
   async updates(caller: Caller): Promise<Finding[]> {
+    const { default: semver } = await import('semver');
     const offers = await this.repository.offers(caller);
     const hosts = await this.inventory.hosts(caller);
     const installed = [
@@ -95,7 +90,8 @@ export class RuntimeCheck {
       const offered = textOf(offers.get(name)?.version);
       const message = `${offered} is available; ${version} is installed.`;
       const nextStep = 'The owner can read the changelog and update in ioBroker admin.';
-      return isNewer(offered, version) ? [{ severity: 'info', kind: 'update', subject, message, nextStep }] : [];
+      const isNewer = semver.valid(offered) && semver.valid(version) && semver.gt(offered, version);
+      return isNewer ? [{ severity: 'info', kind: 'update', subject, message, nextStep }] : [];
     });
   }
 

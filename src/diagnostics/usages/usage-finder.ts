@@ -11,7 +11,7 @@ import { isRecord } from '../../common/json.js';
 import { LIMITS } from '../../common/limits.js';
 import { takeFitting } from '../../common/paging.js';
 import { quote } from '../../common/text.js';
-import { type AliasUsage, References, type SceneUsage, type ScriptUsage, type Usage } from './references.js';
+import { type AliasUsage, ObjectUsages, type SceneUsage, type ScriptUsage, type Usage } from './object-usages.js';
 import { type ViewUsage, VisProjects } from './vis-projects.js';
 
 // Six kinds share one result.
@@ -54,7 +54,7 @@ export class UsageFinder {
     private readonly catalog: Catalog,
     private readonly access: Access,
     private readonly readGate: ReadGate,
-    private readonly references: References,
+    private readonly usages: ObjectUsages,
     private readonly vis: VisProjects,
   ) {}
 
@@ -93,10 +93,10 @@ export class UsageFinder {
       return shown.length > 0 ? shown : undefined;
     };
     const found = {
-      scripts: bounded(await this.references.scripts(caller, covers, candidates, gaps)),
-      scenes: bounded(this.references.scenes(caller, covers)),
-      aliases: bounded(this.references.aliases(caller, covers)),
-      enums: bounded(this.references.enums(caller, covers)),
+      scripts: bounded(await this.usages.scripts(caller, covers, candidates, gaps)),
+      scenes: bounded(this.usages.scenes(caller, covers)),
+      aliases: bounded(this.usages.aliases(caller, covers)),
+      enums: bounded(this.usages.enums(caller, covers)),
       settings: bounded(entries.filter((entry) => this.access.canSee(caller, entry)).flatMap(customUsageOf)),
       views: bounded(await this.vis.using(caller, root, covers, gaps)),
     };

@@ -7,12 +7,10 @@ import { isRecord, jsonOrUndefined } from '../../common/json.js';
 import { LIMITS } from '../../common/limits.js';
 import { FileReader } from '../../files/file-reader.js';
 import { FilesDb } from '../../iobroker/files-db.js';
+import { idsInView } from '../../references/ids-in-text.js';
 
 const STORAGES = ['vis.0', 'vis-2.0'];
 const VIEWS_FILE = 'vis-views.json';
-// An id is a whole attribute, or stands in a binding such as {a:hue.0.x.level;a*2} or, quoted, in HTML.
-const ID = /(?<![\w.-])(?:[\w-]{1,50}\.\d{1,4}|system|enum|script)\.[^;{}"'`<>,\n]{1,500}/g;
-const BINDING_FIELD = /\.(?:val|ts|lc|ack)$/;
 
 export interface ViewUsage {
   file: string;
@@ -64,20 +62,13 @@ export class VisProjects {
   private inView(file: string, [view, content]: [string, unknown], covers: (id: string) => boolean): ViewUsage[] {
     if (!isRecord(content)) return [];
     const widgets = Object.entries(isRecord(content.widgets) ? content.widgets : {})
-      .map(([name, widget]) => ({ name, ids: this.idsIn(widget).filter(covers) }))
+      .map(([name, widget]) => ({ name, ids: idsInView(this.catalog, widget).filter(covers) }))
       .filter(({ ids }) => ids.length > 0);
-    const ids = new Set([...this.idsIn(content.settings).filter(covers), ...widgets.flatMap(({ ids }) => ids)]);
+    const ids = new Set([
+      ...idsInView(this.catalog, content.settings).filter(covers),
+      ...widgets.flatMap(({ ids }) => ids),
+    ]);
     const names = widgets.slice(0, LIMITS.detailsPerUsage).map(({ name }) => name);
     return ids.size > 0 ? [{ file, view, widgets: names, ids: [...ids] }] : [];
-  }
-
-  private idsIn(part: unknown): string[] {
-    const found: string[] = [];
-    const pending = [part];
-    for (const value of pending) {
-      if (typeof value === 'object' && value !== null) for (const child of Object.values(value)) pending.push(child);
-      else if (typeof value === 'string') for (const [id] of value.matchAll(ID)) found.push(id.trim());
-    }
-    return found.map((id) => (this.catalog.get(id) ? id : id.replace(BINDING_FIELD, '')));
   }
 }

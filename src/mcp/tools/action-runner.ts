@@ -3,6 +3,7 @@ import { acting, type Action } from '../../access/action.js';
 import type { Caller } from '../../access/caller.js';
 import { holdsSecret } from '../../access/secrets.js';
 import { Catalog } from '../../catalog/catalog.js';
+import { Summaries } from '../../changes/summaries.js';
 import { DryRun } from '../../changes/write-gate.js';
 import { asFailure, Failure } from '../../common/failure.js';
 import { isRecord, type JsonRecord, textOf } from '../../common/json.js';
@@ -34,6 +35,7 @@ export class ActionRunner {
     private readonly settings: Settings,
     private readonly log: Log,
     private readonly guard: CallGuard,
+    private readonly summaries: Summaries,
   ) {}
 
   async run(
@@ -50,7 +52,7 @@ export class ActionRunner {
       const data = await this.guard.run(`[${action.id}] ${tool}`, () => this.perform(actor, args, work), true);
       // After the answer, because ioBroker formats even a line that it then drops.
       if (action.isRecorded) setImmediate(() => this.log.write('debug', origin));
-      return { data, action_id: action.isRecorded ? action.id : undefined };
+      return { data, action_id: action.isRecorded ? action.id : undefined, warning: action.warning };
     } catch (error) {
       const { code, details } = asFailure(error);
       if (action.isRecorded) {
@@ -74,7 +76,9 @@ export class ActionRunner {
     } catch (error) {
       if (error instanceof DryRun) return error.preview;
       const failure = error instanceof Failure ? error : new Failure('internal', 'The log has the details.', '');
-      if (!action.dryRun && !action.isRecorded) await this.refuse(actor, args, failure);
+      // A question and its answer have one record, however often the call is repeated.
+      const isAboutApproval = failure.code === 'approval_required' || failure.code === 'declined';
+      if (!action.dryRun && !action.isRecorded && !isAboutApproval) await this.refuse(actor, args, failure);
       throw error;
     }
   }
@@ -86,7 +90,14 @@ export class ActionRunner {
       (id) => id.startsWith('system.adapter.') || (this.catalog.get(id) && holdsSecret(this.catalog.get(id)!)),
     );
     const reason = mayQuoteSecret && failure.code.startsWith('invalid') ? 'The value was refused.' : failure.message;
-    await this.journal.refuse(caller, caller.action, targets[0] ?? '', `${failure.code}: ${reason}`);
+    const [target = ''] = targets;
+    const name = this.summaries.nameOf(target);
+    await this.journal.note(caller, caller.action, {
+      outcome: 'refused',
+      target,
+      name,
+      error: `${failure.code}: ${reason}`,
+    });
   }
 
   private async count(caller: Caller & { action: Action }, args: JsonRecord): Promise<void> {

@@ -25,11 +25,13 @@ import { parseBoolean } from '../../common/typed-input.js';
 import { schemaOf } from './input-schema.js';
 
 // Each decorator validates one argument, describes it in the schema, and forgives how clients really send it:
-// numbers, flags, lists and objects often arrive as JSON text, and null stands for "not given".
+// numbers, flags, lists and objects often arrive as JSON text, and some models fill what they do not need with null or "".
 
 interface Field<T> {
   optional?: boolean;
   default?: T;
+  /** An empty text is a value here. */
+  keepsEmpty?: boolean;
 }
 
 interface Bounds {
@@ -41,6 +43,15 @@ type Reader = (value: unknown) => unknown;
 
 const SCALARS = [{ type: 'string' }, { type: 'number' }, { type: 'boolean' }];
 
+function isEmpty(value: unknown): boolean {
+  if (Array.isArray(value)) return value.length > 0 && value.every(isEmpty);
+  return isRecord(value)
+    ? Object.values(value).every(isEmpty)
+    : typeof value === 'string'
+      ? value.trim() === ''
+      : value === null || value === undefined;
+}
+
 function field(
   description: string,
   options: Field<unknown>,
@@ -49,17 +60,19 @@ function field(
   checks: PropertyDecorator[],
 ): PropertyDecorator {
   const isOptional = options.optional === true || options.default !== undefined;
-  const shown = {
-    ...schema,
-    ...(options.default !== undefined && { default: options.default }),
-    ...(description && { description }),
-  };
+  const [first, ...others] = (schema.anyOf ?? []) as JsonRecord[];
+  // Gemini on Vertex refuses anyOf beside any other key.
+  const shown = first
+    ? { anyOf: [{ ...first, description }, ...others] }
+    : { ...schema, default: options.default, description };
   return applyDecorators(
     // Keeps class-transformer from walking into the value, where a key named "constructor" would make it throw.
     ConvertTo(() => Boolean),
     Transform(({ obj, key }) => {
       const given: unknown = (obj as JsonRecord)[key];
-      return isOptional && (given === null || given === undefined) ? options.default : read(given);
+      return isOptional && (options.keepsEmpty ? (given ?? null) === null : isEmpty(given))
+        ? options.default
+        : read(given);
     }),
     ...checks,
     ...(isOptional ? [IsOptional(), Expose()] : []),
@@ -149,7 +162,9 @@ export function Scalar(
 export function AnyValue(description: string, options: Field<never> = {}): PropertyDecorator {
   const list = { type: 'array', items: { anyOf: [...SCALARS, { type: 'object' }] } };
   const schema = { anyOf: [...SCALARS, { type: 'object' }, list, { type: 'null' }] };
-  return field(description, options, schema, (value) => value, [isPresent((value) => value !== undefined, 'given')]);
+  return field(description, { ...options, keepsEmpty: true }, schema, (value) => value, [
+    isPresent((value) => value !== undefined, 'given'),
+  ]);
 }
 
 export function AnyObject(description: string, options: Field<never> = {}): PropertyDecorator {
@@ -171,7 +186,11 @@ function list(
   const read: Reader = (value) => {
     const parsed = fromJsonText(value);
     // Too long a list is cut before its items are examined; one item over the limit is enough to refuse it.
-    if (Array.isArray(parsed)) return parsed.slice(0, max + 1).map(readItem);
+    if (Array.isArray(parsed))
+      return parsed
+        .filter((item) => !options.optional || !isEmpty(item))
+        .slice(0, max + 1)
+        .map(readItem);
     return value === undefined || value === null ? value : [readItem(value)];
   };
   return field(description, options, { type: 'array', items }, read, [
@@ -205,9 +224,9 @@ export function NestedList(description: string, type: Type, options: Field<never
 }
 
 export function Cursor(): PropertyDecorator {
-  return Text('nextCursor of the previous page', { optional: true });
+  return Text('nextCursor of the last page', { optional: true });
 }
 
 export function Language(): PropertyDecorator {
-  return Choice("Default: the system's", LANGUAGES, { optional: true });
+  return Choice("For names. Default: the system's", LANGUAGES, { optional: true });
 }

@@ -5,9 +5,14 @@ import { type JsonRecord, nestsDeeperThan } from '../../common/json.js';
 import { LIMITS } from '../../common/limits.js';
 import { abbreviate } from '../../common/text.js';
 import { parseBoolean } from '../../common/typed-input.js';
+import { nearestName } from '../../common/typos.js';
 import type { RegisteredTool } from './tool-registry.js';
 
 const PROBLEMS_SHOWN = 5;
+// What n8n adds to every call, and what Cursor sends to a tool that takes nothing.
+const ADDED_BY_CLIENTS = ['toolCallId', 'sessionId', 'chatInput', 'random_string', '_meta'];
+// These could be a misplaced argument, so they are taken for a client's only beside one of the others.
+const ADDED_BESIDE = ['action', 'tool'];
 
 export interface Input {
   input: object;
@@ -19,53 +24,73 @@ interface Shape {
   items?: Shape;
 }
 
-function problemsIn(errors: ValidationError[], path: string = ''): string[] {
+interface Problem {
+  text: string;
+  /** What the object in which it lies takes. */
+  hint: string;
+}
+
+const keysOf = (shape: Shape | undefined): string[] => Object.keys(shape?.properties ?? {});
+const takes = (name: string, shape: Shape | undefined): string =>
+  `${name} takes ${keysOf(shape).join(', ') || 'no arguments'}.`;
+
+function unknownKey(path: string, key: string, shape: Shape | undefined): string {
+  const [shown, near] = [abbreviate(key, 100), nearestName(key.slice(0, 100), keysOf(shape))];
+  return `${path}${shown} is not an argument${near ? ` (did you mean ${near}?)` : ''}`;
+}
+
+function problemsIn(errors: ValidationError[], shape: Shape | undefined, name: string, path: string = ''): Problem[] {
   return errors.flatMap(({ property, value, constraints = {}, children = [] }) => {
-    const message = Object.values(constraints)[0];
-    if (!message) return problemsIn(children, `${path}${property}.`);
-    if ('whitelistValidation' in constraints) return [`${path}${abbreviate(property, 100)} is not an argument`];
-    return [value === undefined ? `${path}${property} is missing` : path + message];
+    const [message] = Object.values(constraints);
+    const inner = shape?.items ? `${name}[]` : path ? `${name}.${property}` : property;
+    if (!message)
+      return problemsIn(children, shape?.items ?? shape?.properties?.[property], inner, `${path}${property}.`);
+    const text =
+      'whitelistValidation' in constraints
+        ? unknownKey(path, property, shape)
+        : value === undefined
+          ? `${path}${property} is missing`
+          : path + message;
+    return [{ text, hint: takes(name, shape) }];
   });
 }
 
-/** What each nested object with an unknown key takes instead. */
-function nestedHints(errors: ValidationError[], schema: Shape | undefined, path: string = ''): string[] {
-  return errors.flatMap(({ property, constraints = {}, children = [] }) => {
-    if ('whitelistValidation' in constraints && schema?.properties)
-      return [`${path} takes ${Object.keys(schema.properties).join(', ')}.`];
-    if (schema?.items) return nestedHints(children, schema.items, `${path}[]`);
-    return nestedHints(children, schema?.properties?.[property], path ? `${path}.${property}` : property);
-  });
-}
-
-/**
- * A tool that only reads ignores an unknown argument and says so, as some clients add their own. A tool that changes
- * something refuses it: a misplaced `ack` would otherwise be dropped and the wrong write reported as success.
- */
-export function readInput({ definition, listed }: RegisteredTool, args: JsonRecord): Input {
-  if (nestsDeeperThan(args, LIMITS.argumentDepth)) {
+/** An unknown argument is refused: a misspelt filter would return everything, and a misplaced `ack` make a wrong write. */
+export function readInput({ definition, listed: { inputSchema } }: RegisteredTool, args: JsonRecord): Input {
+  if (nestsDeeperThan(args, LIMITS.argumentDepth))
     throw new Failure(
       'too_large',
       `The arguments nest deeper than ${LIMITS.argumentDepth} levels.`,
       'Send a flatter value.',
     );
-  }
-  const { properties } = listed.inputSchema;
-  const ignored = Object.keys(args).filter((key) => !Object.hasOwn(properties, key));
-  const known = Object.fromEntries(
-    Object.entries(args).filter(([key]) => Object.hasOwn(properties, key) && key !== 'dry_run'),
+  const { known = [], others = [] } = Object.groupBy(Object.keys(args), (key) =>
+    Object.hasOwn(inputSchema.properties, key) ? 'known' : 'others',
   );
-  const input = plainToInstance(definition.input, known);
+  const isAddedTo = others.some((key) => ADDED_BY_CLIENTS.includes(key));
+  // A reading call changes nothing, so it is its own dry run.
+  const ignored = others.filter(
+    (key) => key === 'dry_run' || (isAddedTo && [...ADDED_BY_CLIENTS, ...ADDED_BESIDE].includes(key)),
+  );
+  const input = plainToInstance(
+    definition.input,
+    Object.fromEntries(known.filter((key) => key !== 'dry_run').map((key) => [key, args[key]])),
+  );
   const errors = validateSync(input, { whitelist: true, forbidNonWhitelisted: true, forbidUnknownValues: false });
-  const shownIgnored = ignored.slice(0, PROBLEMS_SHOWN).map((key) => abbreviate(key, 100));
-  const unknown = definition.effect === 'read' && errors.length === 0 ? [] : shownIgnored;
-  const problems = [...problemsIn(errors), ...unknown.map((key) => `${key} is not an argument`)];
-  if ('dry_run' in properties && parseBoolean(args.dry_run ?? false) === undefined)
-    problems.push('dry_run must be true or false');
-  if (problems.length === 0) return { input, ignored: shownIgnored };
-  const hint = [
-    ...new Set(nestedHints(errors, listed.inputSchema as Shape)),
-    `${definition.name} takes ${Object.keys(properties).join(', ') || 'no arguments'}.`,
-  ].join(' ');
-  throw new Failure('invalid_argument', `${problems.slice(0, PROBLEMS_SHOWN).join('; ')}.`, hint);
+  const atTop = [
+    ...others
+      .filter((key) => !ignored.includes(key))
+      .slice(0, PROBLEMS_SHOWN)
+      .map((key) => unknownKey('', key, inputSchema)),
+    ...(parseBoolean(args.dry_run || false) === undefined ? ['dry_run must be true or false'] : []),
+  ];
+  const problems = [
+    ...atTop.map((text) => ({ text, hint: takes(definition.name, inputSchema) })),
+    ...problemsIn(errors, inputSchema, definition.name),
+  ].slice(0, PROBLEMS_SHOWN);
+  if (problems.length === 0) return { input, ignored };
+  throw new Failure(
+    'invalid_argument',
+    `${problems.map(({ text }) => text).join('; ')}.`,
+    [...new Set(problems.map(({ hint }) => hint))].join(' '),
+  );
 }

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../../access/caller.js';
 import { Catalog } from '../../catalog/catalog.js';
+import { CONFIGURATION, Locks } from '../../changes/locks.js';
 import { asFailure, Failure } from '../../common/failure.js';
 import type { JsonRecord } from '../../common/json.js';
 import { parseBoolean } from '../../common/typed-input.js';
@@ -43,6 +44,7 @@ export class ToolPipeline {
     private readonly approvals: Approvals,
     private readonly metrics: Metrics,
     private readonly names: StateNames,
+    private readonly locks: Locks,
   ) {}
 
   async call(client: McpClient, call: ToolCall, { signal, person }: CallContext): Promise<ToolResult> {
@@ -79,13 +81,17 @@ export class ToolPipeline {
     let ignored: string[] = [];
     let meta: JsonRecord | undefined;
     const run = async (caller: Caller): Promise<object> => {
-      // It may have waited for the objects to load, and its client may be about to send it again.
-      if (signal.aborted) throw new Failure('unavailable', 'The call was cancelled. Nothing was changed.', '');
       const tool = this.registry.get(client, name);
       const read = readInput(tool, args);
       ignored = read.ignored;
-      if (ids) await resolveNames(read.input, ids, this.names.resolverFor(caller));
-      const data = await tool.handler.run(caller, read.input, signal);
+      const work = async (): Promise<object> => {
+        // It may have waited for the objects to load or for its turn, and its client may be about to send it again.
+        if (signal.aborted) throw new Failure('unavailable', 'The call was cancelled. Nothing was changed.', '');
+        if (ids) await resolveNames(read.input, ids, this.names.resolverFor(caller));
+        return tool.handler.run(caller, read.input, signal);
+      };
+      // Models send calls side by side. Each edit must be planned from what the one before it stored.
+      const data = await (effect === 'configure' ? this.locks.during(caller.action!, [CONFIGURATION], work) : work());
       meta = tool.handler.metaOf?.(data);
       return data;
     };

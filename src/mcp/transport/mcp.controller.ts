@@ -9,7 +9,7 @@ import { quote } from '../../common/text.js';
 import { Pages } from '../../pages/pages.js';
 import { isToolset, TOOLSETS } from '../../settings/settings.js';
 import { usesSessions } from './era.js';
-import { Presence } from './presence.js';
+import { originOf, Presence, programIn } from './presence.js';
 import { sendRpcError } from './rpc-error.js';
 import { ScopeCheck } from './scope-check.js';
 import { Sessions } from './sessions.js';
@@ -43,7 +43,7 @@ export class McpController {
     if (unknown)
       return sendRpcError(response, 400, `There is no toolset ${quote(unknown)}. Choose from ${TOOLSETS.join(', ')}.`);
     const client = {
-      caller,
+      caller: { ...caller, origin: originOf(caller, programIn(request), request) },
       pagesUrl: this.urls.origin(request) + this.pages.path(''),
       toolsets: wanted.length > 0 ? TOOLSETS.filter((name) => wanted.includes(name)) : undefined,
     };

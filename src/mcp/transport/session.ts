@@ -5,6 +5,7 @@ import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import type { JSONRPCMessage, RequestId } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import type { Request, Response } from 'express';
+import type { Caller } from '../../access/caller.js';
 import { LIMITS } from '../../common/limits.js';
 import type { ListName } from '../list-watcher.js';
 import type { McpClient } from '../mcp-client.js';
@@ -12,6 +13,7 @@ import { type McpService, SERVER_INFO, SERVER_OPTIONS } from '../mcp-service.js'
 import type { Subscriptions } from '../resources/subscriptions.js';
 import { answerIn, type Question } from '../tools/approval-question.js';
 import { EventStream } from './event-stream.js';
+import { originOf } from './presence.js';
 import { answer } from './session-methods.js';
 import { SessionTransport } from './session-transport.js';
 
@@ -33,6 +35,9 @@ function notificationFor(topic: string): JSONRPCMessage {
 /** One client of the revisions up to 2025-11-25, bound to the service through `@modelcontextprotocol/sdk`. */
 export class Session {
   readonly id: string = randomUUID();
+  /** Names it in the journal, where its id would let a reader use it. */
+  readonly label: string = randomUUID().slice(0, 8);
+  private readonly startedAt = Date.now();
   private readonly server = new Server(SERVER_INFO, OPTIONS);
   private readonly transport = new SessionTransport(this.id);
   private subscriptions?: Subscriptions;
@@ -44,6 +49,7 @@ export class Session {
   constructor(
     private readonly service: McpService,
     private readonly client: McpClient,
+    private readonly sessionLabelled: (label: string | undefined) => Session | undefined,
   ) {}
 
   get user(): string {
@@ -87,13 +93,27 @@ export class Session {
       token: '',
       clientId: client.caller.client,
       scopes: [],
-      extra: { client: { ...client, toolsets: client.toolsets ?? this.client.toolsets } },
+      extra: {
+        client: {
+          ...client,
+          caller: this.within(client.caller, request),
+          toolsets: client.toolsets ?? this.client.toolsets,
+        },
+      },
     };
     this.transport.receive(messages, response, { authInfo });
   }
 
   close(): Promise<void> {
     return this.server.close();
+  }
+
+  /** Only the first request of a session says which program it is. */
+  private within(caller: Caller, request: Request): Caller {
+    const origin = { ...originOf(caller, this.client.caller.origin?.program ?? '', request), session: this.label };
+    const succeeds: Caller['succeeds'] = (label, at) =>
+      at <= this.startedAt && (this.sessionLabelled(label)?.idleMs ?? Infinity) >= Date.now() - this.startedAt;
+    return { ...caller, origin, succeeds };
   }
 
   private async ask(

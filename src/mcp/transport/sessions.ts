@@ -61,7 +61,9 @@ export class Sessions implements BeforeApplicationShutdown {
   ): Promise<void> {
     if (messages.length > 1) return sendRpcError(response, 400, 'Send initialize alone, not in a batch.', -32600);
     if (this.sessions.size >= LIMITS.sessions) void this.longestIdle().close();
-    const session = new Session(this.service, client);
+    const session = new Session(this.service, client, (label) =>
+      [...this.sessions.values()].find((other) => other.label === label),
+    );
     this.sessions.set(session.id, session);
     await session.open(() => this.sessions.delete(session.id));
     await session.handle(client, request, response, messages);

@@ -1,9 +1,10 @@
 import type { McpHttpHandler } from '@modelcontextprotocol/server';
 import { type BeforeApplicationShutdown, Injectable } from '@nestjs/common';
 import type { Request, Response } from 'express';
+import { LRUCache } from 'lru-cache';
 import type { Caller } from '../../access/caller.js';
 import { asFailure, Failure } from '../../common/failure.js';
-import { isRecord, textOf, textsOf } from '../../common/json.js';
+import { isRecord, textsOf } from '../../common/json.js';
 import { LIMITS } from '../../common/limits.js';
 import { isGone } from '../../common/responses.js';
 import type { McpClient } from '../mcp-client.js';
@@ -18,7 +19,6 @@ interface ListenRequest {
   method?: string;
   params?: {
     notifications?: { resourceSubscriptions?: unknown };
-    _meta?: Record<string, { name?: unknown } | undefined>;
   };
 }
 
@@ -26,8 +26,8 @@ interface ListenRequest {
 @Injectable()
 export class StatelessRequests implements BeforeApplicationShutdown {
   private readonly streams = new Set<McpHttpHandler>();
-  /** When a client last began to listen to a URI, oldest first. Without sessions, nothing else tells of a reconnect. */
-  private readonly listenedAt = new Map<string, number>();
+  /** When a client last began to listen to a URI. Without sessions, nothing else tells of a reconnect. */
+  private readonly listenedAt = new LRUCache<string, number>({ max: REMEMBERED_LISTENS });
 
   constructor(
     private readonly service: McpService,
@@ -71,7 +71,7 @@ export class StatelessRequests implements BeforeApplicationShutdown {
     });
     const filter = body.params?.notifications;
     if (isRecord(filter) && Array.isArray(filter.resourceSubscriptions)) {
-      const listener = `${caller.user} ${textOf(body.params?._meta?.['io.modelcontextprotocol/clientInfo']?.name).slice(0, 100)}`;
+      const listener = `${caller.user} ${caller.origin?.program}`;
       const wanted = textsOf(filter.resourceSubscriptions).slice(0, LIMITS.subscriptionsPerClient);
       const honoured = await Promise.all(wanted.map((uri) => this.subscribe(caller, listener, uri, subscriptions)));
       // The SDK acknowledges whatever the request names, so the request must name only what is honoured.
@@ -89,9 +89,9 @@ export class StatelessRequests implements BeforeApplicationShutdown {
     if ((await subscriptions.add(caller, uri).catch(asFailure)) instanceof Failure) return [];
     const key = `${listener} ${uri}`;
     const earlier = this.listenedAt.get(key);
-    this.listenedAt.delete(key);
+
     this.listenedAt.set(key, Date.now());
-    if (this.listenedAt.size > REMEMBERED_LISTENS) this.listenedAt.delete(this.listenedAt.keys().next().value!);
+
     if (earlier && (await this.resources.changedAt(caller, uri).catch(() => Infinity)) >= earlier)
       subscriptions.mark(uri);
     return [uri];

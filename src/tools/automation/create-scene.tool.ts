@@ -9,7 +9,7 @@ class SceneMember extends DeviceSelection {
   @Text('State id or name', { optional: true })
   id?: string;
 
-  @AnyValue('', { optional: true })
+  @AnyValue('With id: what to set it to', { optional: true })
   value?: unknown;
 
   @Nested('As in control_device, without steps or toggle', DeviceSettings, { optional: true })
@@ -17,7 +17,7 @@ class SceneMember extends DeviceSelection {
 }
 
 class CreateSceneInput {
-  @Text('')
+  @Text("The scene's name")
   name!: string;
 
   @NestedList('Each has id and value, or set with its devices', SceneMember, {
@@ -38,7 +38,7 @@ class CreateSceneInput {
   @Text('Default: scene.0', { optional: true })
   instance?: string;
 
-  @Text('', { optional: true })
+  @Text('What the scene is for', { optional: true })
   description?: string;
 }
 

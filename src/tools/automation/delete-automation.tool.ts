@@ -1,5 +1,5 @@
 import type { Caller } from '../../access/caller.js';
-import { Text } from '../../mcp/tools/fields.js';
+import { Flag, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 import { AutomationWriter } from '../../rules/automation-writer.js';
 import { isTimerId, TimerBook } from '../../timers/timer-book.js';
@@ -7,6 +7,9 @@ import { isTimerId, TimerBook } from '../../timers/timer-book.js';
 class DeleteAutomationInput {
   @Text('Id or name')
   id!: string;
+
+  @Flag('Go ahead even where undo could not bring it back')
+  force?: boolean;
 }
 
 @Tool({
@@ -23,7 +26,7 @@ export class DeleteAutomationTool implements ToolHandler<DeleteAutomationInput> 
     private readonly timers: TimerBook,
   ) {}
 
-  run(caller: Caller, { id }: DeleteAutomationInput): Promise<object> {
-    return (isTimerId(id) ? this.timers : this.writer).delete(caller, id);
+  run(caller: Caller, { id, force = false }: DeleteAutomationInput): Promise<object> {
+    return isTimerId(id) ? this.timers.delete(caller, id) : this.writer.delete(caller, id, force);
   }
 }

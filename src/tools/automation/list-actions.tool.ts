@@ -8,13 +8,13 @@ class ListActionsInput {
   @Text('Such as -24h or yesterday', { optional: true })
   since?: string;
 
-  @Text('Part of a target, tool, user or client', { optional: true })
+  @Text('Part of a name, target, tool, user or client', { optional: true })
   query?: string;
 
-  @Choice('', OUTCOMES, { optional: true })
+  @Choice('Only actions that ended so', OUTCOMES, { optional: true })
   outcome?: string;
 
-  @Integer('', { default: 20, min: 1 })
+  @Integer('Actions per page', { default: 20, min: 1 })
   limit!: number;
 
   @Cursor()

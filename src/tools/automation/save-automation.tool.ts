@@ -9,22 +9,23 @@ import { DeviceSelection, DeviceSettings } from '../home/device-fields.js';
 type Typed = string | number | boolean;
 
 const OPTIONAL = { optional: true };
+const ANY_TEXT = { optional: true, keepsEmpty: true };
 const PARTS = { optional: true, max: LIMITS.ruleItems };
 
 class Comparison {
   @Text('State id or name', OPTIONAL)
   id?: string;
 
-  @Scalar('', ['string', 'number', 'boolean'], OPTIONAL)
+  @Scalar('The state has this value', ['string', 'number', 'boolean'], ANY_TEXT)
   equals?: Typed;
 
-  @Scalar('', ['string', 'number', 'boolean'], OPTIONAL)
+  @Scalar('The state has any other value', ['string', 'number', 'boolean'], ANY_TEXT)
   not_equals?: Typed;
 
-  @Scalar('', ['number'], OPTIONAL)
+  @Scalar('The state is greater than this', ['number'], OPTIONAL)
   above?: Typed;
 
-  @Scalar('', ['number'], OPTIONAL)
+  @Scalar('The state is less than this', ['number'], OPTIONAL)
   below?: Typed;
 
   @TextList('mon, mon-fri, weekend', OPTIONAL)
@@ -49,7 +50,7 @@ class Condition extends Comparison {
   @Text('22:00, sunrise or sunset', OPTIONAL)
   after?: string;
 
-  @Text('', OPTIONAL)
+  @Text('06:00, sunrise or sunset', OPTIONAL)
   before?: string;
 }
 
@@ -57,10 +58,10 @@ class Action extends DeviceSelection {
   @Text('State id or name', OPTIONAL)
   id?: string;
 
-  @Scalar('', ['string', 'number', 'boolean'], OPTIONAL)
+  @Scalar('With id: what to write', ['string', 'number', 'boolean'], ANY_TEXT)
   value?: Typed;
 
-  @Flag('')
+  @Flag('With id: true only records the value')
   ack?: boolean;
 
   @Nested('As in control_device, without steps', DeviceSettings, OPTIONAL)
@@ -80,10 +81,10 @@ class SaveAutomationInput {
   @Text('The automation to change; what is left out stays. Omit to create one', OPTIONAL)
   id?: string;
 
-  @Text('', { optional: true, max: LIMITS.ruleNameCharacters })
+  @Text('Needed to create one', { optional: true, max: LIMITS.ruleNameCharacters })
   name?: string;
 
-  @Text('', OPTIONAL)
+  @Text('What it is for', OPTIONAL)
   description?: string;
 
   @NestedList('Any one starts it. Each has id (alone: any change), at, or every', Trigger, PARTS)
@@ -101,7 +102,7 @@ class SaveAutomationInput {
   @Text('JavaScript instead of a rule; needs allowScripts', { optional: true, max: LIMITS.scriptCharacters })
   source?: string;
 
-  @Flag('')
+  @Flag('False pauses it')
   enabled?: boolean;
 
   @Flag('Overwrite what was edited or written by hand')

@@ -9,6 +9,9 @@ class DeleteFileInput {
 
   @Flag('Needed for a folder that is not empty')
   recursive?: boolean;
+
+  @Flag('Go ahead even where undo could not bring it back')
+  force?: boolean;
 }
 
 @Tool({
@@ -23,6 +26,6 @@ export class DeleteFileTool implements ToolHandler<DeleteFileInput> {
   constructor(private readonly files: FileWriter) {}
 
   run(caller: Caller, input: DeleteFileInput): Promise<{ path: string; deleted: boolean }> {
-    return this.files.delete(caller, input.path, input.recursive ?? false);
+    return this.files.delete(caller, input.path, input.recursive ?? false, input.force ?? false);
   }
 }

@@ -8,11 +8,14 @@ class WriteFileInput {
   @Text('<adapter>/<path>, such as 0_userdata.0/notes/a.txt, or an iobfile:// URI')
   path!: string;
 
-  @Text('', { max: LIMITS.requestBytes })
+  @Text('The whole new content', { max: LIMITS.requestBytes })
   content!: string;
 
   @Flag('content is base64')
   base64?: boolean;
+
+  @Flag('Go ahead even where undo could not bring it back')
+  force?: boolean;
 }
 
 @Tool({
@@ -27,6 +30,6 @@ export class WriteFileTool implements ToolHandler<WriteFileInput> {
   constructor(private readonly files: FileWriter) {}
 
   run(caller: Caller, input: WriteFileInput): Promise<{ path: string }> {
-    return this.files.write(caller, input.path, input.content, input.base64 ?? false);
+    return this.files.write(caller, input.path, input.content, input.base64 ?? false, input.force ?? false);
   }
 }

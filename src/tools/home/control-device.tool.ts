@@ -5,7 +5,7 @@ import { Commands } from '../../timers/commands.js';
 import { DeviceSelection, DeviceSettings } from './device-fields.js';
 
 class ControlDeviceInput extends DeviceSelection {
-  @Nested('', DeviceSettings)
+  @Nested('New values', DeviceSettings)
   set!: DeviceSettings;
 
   @Text('Then go back to how it was, such as 20min', { optional: true })

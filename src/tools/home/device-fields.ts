@@ -16,22 +16,22 @@ export class DeviceSelection {
   @Text('Name or id of one device', OPTIONAL)
   target?: string;
 
-  @TextList('', { ...OPTIONAL, max: LIMITS.namesPerCall })
+  @TextList('Several', { ...OPTIONAL, max: LIMITS.namesPerCall })
   targets?: string[];
 
   @Text('Or a floor, indoors or outdoors', OPTIONAL)
   room?: string;
 
-  @TextList('', OPTIONAL)
+  @TextList('Several', OPTIONAL)
   rooms?: string[];
 
-  @Text('', OPTIONAL)
+  @Text('Such as heating', OPTIONAL)
   function?: string;
 
   @Text('light, socket, thermostat, blind…', OPTIONAL)
   type?: string;
 
-  @TextList('', OPTIONAL)
+  @TextList('Several', OPTIONAL)
   types?: string[];
 
   @TextList('Devices, rooms or functions to leave out', { ...OPTIONAL, max: LIMITS.namesPerCall })

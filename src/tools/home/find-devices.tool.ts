@@ -8,16 +8,16 @@ class FindDevicesInput {
   @Text('Part of a name', { optional: true })
   query?: string;
 
-  @Text('', { optional: true })
+  @Text('Or a floor', { optional: true })
   room?: string;
 
-  @Text('', { optional: true })
+  @Text('Such as heating', { optional: true })
   function?: string;
 
   @Text('light, socket, thermostat, blind, window, lock, climate, meter…', { optional: true })
   type?: string;
 
-  @Choice('', CONDITIONS, { optional: true })
+  @Choice('Only these', CONDITIONS, { optional: true })
   status?: Condition;
 
   @Cursor()

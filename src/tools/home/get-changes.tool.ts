@@ -10,10 +10,10 @@ class GetChangesInput {
   @TextList('Ids, patterns or device names', { optional: true })
   ids?: string[];
 
-  @Text('', { optional: true })
+  @Text('Or a floor', { optional: true })
   room?: string;
 
-  @Integer('', { optional: true, min: 0, max: 50 })
+  @Integer('Wait for the next change', { optional: true, min: 0, max: 50 })
   wait_seconds?: number;
 
   @Cursor()
@@ -23,7 +23,7 @@ class GetChangesInput {
 @Tool({
   name: 'get_changes',
   title: 'Recent changes',
-  description: 'What changed lately and who wrote it, newest first. With wait_seconds it waits for the next change.',
+  description: 'What changed lately and who wrote it, newest first. ',
   input: GetChangesInput,
   toolset: 'home',
   effect: 'read',

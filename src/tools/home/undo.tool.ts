@@ -1,10 +1,10 @@
 import type { Caller } from '../../access/caller.js';
-import { Undoer, type Undone } from '../../changes/undo/undoer.js';
+import { Undoer, type Undone } from '../../changes/undoer.js';
 import { Flag, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 
 class UndoInput {
-  @Text('', { optional: true })
+  @Text('From a result', { optional: true })
   action_id?: string;
 
   @Flag('Even if something has changed since')
@@ -14,7 +14,7 @@ class UndoInput {
 @Tool({
   name: 'undo',
   title: 'Undo',
-  description: 'Takes back one whole call, by default your last.',
+  description: 'Takes back one whole call, by default your last, if recent.',
   input: UndoInput,
   toolset: 'home',
   effect: 'either',

@@ -4,34 +4,34 @@ import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 import { ObjectWriter } from '../../objects/object-writer.js';
 
 class CreateStateInput {
-  @Text('')
+  @Text('Such as 0_userdata.0.my_state')
   id!: string;
 
-  @Text('', { optional: true })
+  @Text("Default: the id's last part", { optional: true })
   name?: string;
 
-  @Choice('', ['boolean', 'number', 'string', 'array', 'object', 'mixed'], { default: 'mixed' })
+  @Choice('Of its value', ['boolean', 'number', 'string', 'array', 'object', 'mixed'], { default: 'mixed' })
   type!: string;
 
   @Text('Such as switch or value.temperature', { default: 'state' })
   role!: string;
 
-  @Flag('', { default: true })
+  @Flag('Whether it can be read', { default: true })
   read!: boolean;
 
-  @Flag('', { default: true })
+  @Flag('Whether it takes commands', { default: true })
   write!: boolean;
 
-  @Text('', { optional: true })
+  @Text('Such as \u00b0C', { optional: true })
   unit?: string;
 
-  @Decimal('', { optional: true })
+  @Decimal('Lowest value', { optional: true })
   min?: number;
 
-  @Decimal('', { optional: true })
+  @Decimal('Highest value', { optional: true })
   max?: number;
 
-  @Decimal('', { optional: true })
+  @Decimal('Values are rounded to this', { optional: true })
   step?: number;
 
   @AnyValue('The initial value', { optional: true })

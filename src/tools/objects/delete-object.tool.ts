@@ -5,11 +5,14 @@ import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 import { type DeletedObject, ObjectWriter } from '../../objects/object-writer.js';
 
 class DeleteObjectInput {
-  @Text('')
+  @Text('Object id, or its exact name')
   id!: string;
 
   @Flag('Also delete everything below it')
   recursive?: boolean;
+
+  @Flag('Go ahead even where undo could not bring it back')
+  force?: boolean;
 }
 
 @Tool({
@@ -27,8 +30,11 @@ export class DeleteObjectTool implements ToolHandler<DeleteObjectInput> {
     private readonly usages: UsageFinder,
   ) {}
 
-  async run(caller: Caller, { id, recursive = false }: DeleteObjectInput): Promise<DeletedObject & { usages: Usages }> {
+  async run(
+    caller: Caller,
+    { id, recursive = false, force = false }: DeleteObjectInput,
+  ): Promise<DeletedObject & { usages: Usages }> {
     const usages = await this.usages.of(caller, id, recursive);
-    return { ...(await this.objects.delete(caller, id, recursive, { usages })), usages };
+    return { ...(await this.objects.delete(caller, id, recursive, { findings: { usages }, mayLose: force })), usages };
   }
 }

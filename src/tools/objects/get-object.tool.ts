@@ -4,7 +4,7 @@ import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 import { type ObjectPage, ObjectReader } from '../../objects/object-reader.js';
 
 class GetObjectInput {
-  @Text('')
+  @Text('Object id or name')
   id!: string;
 
   @Cursor()

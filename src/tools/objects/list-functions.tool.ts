@@ -8,7 +8,7 @@ class ListFunctionsInput {
   @Language()
   language?: string;
 
-  @Flag('')
+  @Flag('Include icons, which can be large')
   withIcons?: boolean;
 
   @Cursor()

@@ -9,7 +9,7 @@ class Rename {
   @Text('Name or id')
   target!: string;
 
-  @Text('')
+  @Text('The new name')
   name!: string;
 }
 
@@ -29,16 +29,16 @@ class OrganizeObjectsInput {
   @Language()
   language?: string;
 
-  @TextList('', { optional: true })
+  @TextList('Rooms to put the targets in', { optional: true })
   add_rooms?: string[];
 
-  @TextList('', { optional: true })
+  @TextList('Rooms to take them out of', { optional: true })
   remove_rooms?: string[];
 
-  @TextList('', { optional: true })
+  @TextList('Functions to give them', { optional: true })
   add_functions?: string[];
 
-  @TextList('', { optional: true })
+  @TextList('Functions to take from them', { optional: true })
   remove_functions?: string[];
 
   @Flag('Create rooms and functions that do not exist')

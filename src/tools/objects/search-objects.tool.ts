@@ -4,7 +4,7 @@ import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 import { ObjectSearch, type SearchPage } from '../../objects/object-search.js';
 
 class SearchObjectsInput {
-  @Text('')
+  @Text('Words of a name or an id')
   query!: string;
 
   @Text('Object type: state, channel, device, enum, script, instance…', { optional: true })
@@ -19,7 +19,7 @@ class SearchObjectsInput {
   @Text('Adapter or instance, such as hue or hue.0', { optional: true })
   adapter?: string;
 
-  @Integer('', { default: 50, min: 1 })
+  @Integer('Results per page', { default: 50, min: 1 })
   limit!: number;
 
   @Language()

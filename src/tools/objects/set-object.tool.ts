@@ -5,7 +5,7 @@ import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 import { ObjectWriter, type SavedObject } from '../../objects/object-writer.js';
 
 class SetObjectInput {
-  @Text('')
+  @Text('Object id, or its exact name')
   id!: string;
 
   @AnyObject('{type, common, native}; type is needed only to create')

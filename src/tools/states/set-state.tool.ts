@@ -12,13 +12,13 @@ class WriteOptions {
 }
 
 class SetStateInput {
-  @Text('')
+  @Text('State id or name')
   id!: string;
 
   @AnyValue('A value or one of its labels; "on" and "21,5" are understood')
   value!: unknown;
 
-  @Nested('', WriteOptions, { optional: true })
+  @Nested('How it is stored', WriteOptions, { optional: true })
   options?: WriteOptions;
 
   @Flag('Wait up to 2 s and report whether the device confirmed')

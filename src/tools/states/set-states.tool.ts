@@ -5,10 +5,10 @@ import { AnyValue, Flag, NestedList, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 
 class StateAssignment {
-  @Text('')
+  @Text('State id or name')
   id!: string;
 
-  @AnyValue('')
+  @AnyValue('As in set_state')
   value!: unknown;
 
   @Flag('true only records the value')
@@ -16,7 +16,7 @@ class StateAssignment {
 }
 
 class SetStatesInput {
-  @NestedList('', StateAssignment, { max: LIMITS.statesPerWrite })
+  @NestedList('The writes', StateAssignment, { max: LIMITS.statesPerWrite })
   states!: StateAssignment[];
 
   @Flag('Wait up to 2 s and report whether the devices confirmed')

@@ -12,7 +12,7 @@ class ControlInstanceInput {
   @Text('Such as hue.0')
   id!: string;
 
-  @Choice('', INSTANCE_ACTIONS)
+  @Choice('What to do with it', INSTANCE_ACTIONS)
   action!: InstanceAction;
 }
 

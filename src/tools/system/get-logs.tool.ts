@@ -11,7 +11,7 @@ class GetLogsInput {
   @Integer('Only lines from this time on, in ms since 1970', { optional: true, min: 0 })
   from_ts?: number;
 
-  @Integer('', { default: 200, min: 1 })
+  @Integer('Lines per page', { default: 200, min: 1 })
   limit!: number;
 
   @Text('Adapter or instance, such as hue or hue.0', { optional: true })

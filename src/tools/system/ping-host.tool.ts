@@ -7,7 +7,7 @@ class PingHostInput {
   @Text('Name or IP address')
   host!: string;
 
-  @Integer('', { optional: true, min: 1, max: 65535 })
+  @Integer('TCP port to try as well', { optional: true, min: 1, max: 65535 })
   port?: number;
 
   @Integer('ICMP packets', { default: 2, min: 1, max: 10 })

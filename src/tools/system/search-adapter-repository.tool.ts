@@ -10,13 +10,13 @@ class SearchAdapterRepositoryInput {
   @Text('Category, such as lighting or energy', { optional: true })
   type?: string;
 
-  @Flag('')
+  @Flag('Leave out those that are installed')
   onlyNotInstalled?: boolean;
 
   @Language()
   language?: string;
 
-  @Integer('', { default: 20, min: 1 })
+  @Integer('Adapters per page', { default: 20, min: 1 })
   limit!: number;
 
   @Cursor()

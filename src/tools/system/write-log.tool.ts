@@ -6,10 +6,10 @@ import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 import { LogWriter } from '../../system/log-writer.js';
 
 class WriteLogInput {
-  @Text('', { max: LIMITS.logMessageCharacters })
+  @Text('The text of the entry', { max: LIMITS.logMessageCharacters })
   message!: string;
 
-  @Choice('', LOG_LEVELS, { default: 'info' })
+  @Choice('Its severity', LOG_LEVELS, { default: 'info' })
   level!: LogLevel;
 }
 

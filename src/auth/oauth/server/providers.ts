@@ -2,7 +2,9 @@ import { timingSafeEqual } from 'node:crypto';
 import { IncomingMessage } from 'node:http';
 import { Injectable } from '@nestjs/common';
 import type { Request, Response } from 'express';
+import { LRUCache } from 'lru-cache';
 import Provider, { type Adapter, type Client } from 'oidc-provider';
+import { memoized } from '../../../common/memoized.js';
 import { Log } from '../../../iobroker/log.js';
 import { Pages } from '../../../pages/pages.js';
 import { Settings } from '../../../settings/settings.js';
@@ -27,7 +29,7 @@ function matchesSecretHash(this: Client, secret: string): boolean {
 /** A provider has one issuer, and without `publicUrl` the server has as many as it has names. They share the store. */
 @Injectable()
 export class Providers {
-  private readonly providers = new Map<string, Provider>();
+  private readonly providers = new LRUCache<string, Provider>({ max: PROVIDERS_KEPT });
 
   constructor(
     private readonly settings: Settings,
@@ -48,12 +50,9 @@ export class Providers {
     if (URL.parse(`${issuer}/`)?.pathname !== '/' || /[?#@]/.test(issuer) || !/^https?:/i.test(issuer))
       throw new Refusal(400, 'invalid_request', 'The Host header is malformed.');
     const keys = await providerKeys(this.store);
-    const name = `${issuer} ${keys.cookie}`;
-    const provider = this.providers.get(name) ?? this.create(issuer, this.resource(request), keys);
-    this.providers.delete(name);
-    this.providers.set(name, provider);
-    if (this.providers.size > PROVIDERS_KEPT) this.providers.delete(this.providers.keys().next().value!);
-    return provider;
+    return memoized(this.providers, `${issuer} ${keys.cookie}`, () =>
+      this.create(issuer, this.resource(request), keys),
+    );
   }
 
   /** Lets the provider answer a cleaned copy of the request, which has our origin and no header that it need not see. */

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { codeIn, isPlainArithmetic } from './code-policy.js';
+import { codeIn, isPlainArithmetic } from './object-code.js';
 
 it.each([
   'val / 10',

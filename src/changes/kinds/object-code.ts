@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isRecord, type JsonRecord } from '../common/json.js';
+import { isRecord, type JsonRecord } from '../../common/json.js';
 
 const ARITHMETIC_TOKEN =
   /\s+|\d+(?:\.\d+)?(?![\w.])|(?:val|[st]?[mM](?:in|ax)|true|false|null|parseFloat|parseInt|Number|Math\.(?:round|floor|ceil|trunc|abs|min|max|pow|sqrt))(?![\w.$])|[=!]==?|[<>]=?|&&|\|\||[-+*%(),?:!]|\/(?![/*])/y;

@@ -1,3 +1,5 @@
+import { fold } from './text.js';
+
 // In a shorter word one letter is too much of its meaning: "Bad" and "Rad".
 const SHORTEST = 5;
 
@@ -14,4 +16,20 @@ export function isOneTypoAway(typed: string, name: string): boolean {
   // "Steckdose B" is not "Steckdose A".
   const isLabel = /(?:^| )$/.test(typed.slice(0, start)) && [a, b].some((rest) => /^\S(?: |$)/.test(rest));
   return isNear && !isLabel && digitsOf(typed) === digitsOf(name);
+}
+
+export function bigrams(text: string): Set<string> {
+  return new Set(Array.from({ length: text.length - 1 }, (_, index) => text.slice(index, index + 2)));
+}
+
+export function similarity(a: Set<string>, b: Set<string>): number {
+  return (2 * [...a].filter((pair) => b.has(pair)).length) / (a.size + b.size);
+}
+
+/** The name that a misspelt one most likely stands for. */
+export function nearestName(typed: string, names: string[]): string | undefined {
+  const bare = (name: string): string => fold(name).replaceAll(' ', '');
+  const scoreOf = (name: string): number =>
+    isOneTypoAway(bare(typed), bare(name)) ? 0.9 : similarity(bigrams(bare(typed)), bigrams(bare(name)));
+  return names.filter((name) => scoreOf(name) >= 0.5).sort((a, b) => scoreOf(b) - scoreOf(a))[0];
 }

@@ -1,6 +1,5 @@
-import type { FilePath } from '../../iobroker/files-db.js';
-import type { TimerRecord } from '../../journal/timer-record.js';
-import { isScriptSwitch } from '../reach.js';
+import type { FilePath } from '../iobroker/files-db.js';
+import type { TimerRecord } from '../journal/timer-record.js';
 
 export interface StoredValue {
   val: ioBroker.StateValue;
@@ -33,12 +32,7 @@ export type MembershipStep = Transition<'membership', { member: string; index: n
 export type FileStep = Transition<'file', FileImage> & { path: FilePath };
 export type TimerStep = Transition<'timer', TimerRecord>;
 /** Something that happens and leaves nothing to restore. */
-type EventStep = Transition<'event', ioBroker.StateValue>;
+export type EventStep = Transition<'event', ioBroker.StateValue>;
 
 /** What one thing was before an action and after it. Stored in the journal, so only ever add to this. */
 export type Step = StateStep | ObjectStep | MembershipStep | FileStep | TimerStep | EventStep;
-
-/** The owner's own variables have no device behind them, so their `ack` is only data. */
-export function isVariable(id: string): boolean {
-  return /^(?:0_userdata|javascript)\./.test(id) && !isScriptSwitch(id);
-}

@@ -1,7 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
+import { maskObject } from '../../access/secrets.js';
+import { STICKY_KEYS } from '../../catalog/entry.js';
 import { isRecord, type JsonRecord, mapValues, textsOf } from '../../common/json.js';
-import { STICKY_KEYS } from '../../objects/merge-object.js';
-import type { MembershipStep } from './step.js';
+import type { MembershipStep, ObjectStep } from '../step.js';
+import { short } from './kind.js';
+
+const KEYS_SHOWN = 12;
 
 function withoutNulls(value: unknown): unknown {
   if (!isRecord(value)) return value;
@@ -35,4 +39,24 @@ export function withMembersBack(group: ioBroker.Object, steps: MembershipStep[])
   const lost = steps.flatMap(({ before }) => before ?? []).sort((a, b) => a.index - b.index);
   for (const { member, index } of lost) if (!members.includes(member)) members.splice(index, 0, member);
   return { ...group, common: { ...group.common, members } } as ioBroker.Object;
+}
+
+function fieldsOf(object: object | null): JsonRecord {
+  const { type, common, native, acl } = (object ?? {}) as JsonRecord;
+  const nested = (part: string, fields: unknown): [string, unknown][] =>
+    Object.entries(isRecord(fields) ? fields : {}).map(([key, value]) => [`${part}.${key}`, value]);
+  return Object.fromEntries([['type', type], ...nested('common', common), ...nested('native', native), ['acl', acl]]);
+}
+
+/** Only the fields that differ. A secret that changed shows as a mask on both sides. */
+export function objectSides({ before, after }: ObjectStep): [unknown, unknown] {
+  const [was, is] = [fieldsOf(before), fieldsOf(after)];
+  const keys = Object.keys({ ...was, ...is })
+    .filter((key) => !isDeepStrictEqual(was[key], is[key]) && (key !== 'acl' || (before && after)))
+    .slice(0, KEYS_SHOWN);
+  const side = (object: object | null): unknown => {
+    const masked = object && fieldsOf(maskObject(object));
+    return masked && Object.fromEntries(keys.map((key) => [key, short(masked[key])]));
+  };
+  return [side(before), side(after)];
 }

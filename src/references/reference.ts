@@ -1,0 +1,18 @@
+/** Undefined where objects do not tell which value it is. */
+export type PossibleValue = ioBroker.StateValue | undefined;
+
+export type Use = 'reads' | 'writes' | 'unclear' | 'sets' | 'copies' | 'trigger' | 'member' | 'disabled member';
+
+/** One place in an alias, scene, script or enum that names an id. */
+export interface Reference {
+  id: string;
+  use: Use;
+  /** What is written there when the holder gets `input`. Absent where the holder only reads. */
+  valuesFor?: (input: PossibleValue) => PossibleValue[];
+  /** Those values only pose as the device's report. */
+  isReport?: boolean;
+  /** For a trigger: the values that fire it, and what a scene then runs with. */
+  firesOn?: (value: ioBroker.StateValue) => boolean;
+  runsWith?: boolean;
+  line?: number;
+}

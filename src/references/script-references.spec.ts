@@ -1,0 +1,58 @@
+import { expect, it } from 'vitest';
+import { toEntry } from '../catalog/entry.js';
+import { compileRule } from '../rules/compile-rule.js';
+import { couldReach, quotedIds } from './ids-in-text.js';
+import { scriptReferences } from './script-references.js';
+
+const referencesIn = (source: string, engineType = 'Javascript/js') =>
+  scriptReferences(toEntry('script.js.a', { type: 'script', common: { source, engineType } }));
+const usesOf = (source: string, engineType?: string) =>
+  referencesIn(source, engineType).flatMap(({ id, use, line }) => (id === 'a.0.x' ? [`${use} ${line}`] : []));
+
+it.each([
+  [`setState('a.0.x', 1)`, ['writes 1']],
+  [`await setStateAsync(\n  "a.0.x" /* Lamp */, 1)`, ['writes 2']],
+  [`const lamp = 'a.0.x';\nsetStateDelayed(lamp, 1, 500)`, ['writes 1']],
+  [`const ids = { lamp: 'a.0.x' };\nsetState(ids.lamp, 1)`, ['writes 1']],
+  [`on({ id: 'a.0.x' }, () => setState(other, 1))`, ['reads 1']],
+  [`on({ change: 'ne', id: ['b.0.y', 'a.0.x'] }, () => setState(other, 1))`, ['reads 1']],
+  [`setState('b.0.y', getState('a.0.x').val)`, ['reads 1']],
+  [`const lamp = 'a.0.x';\nsetState('b.0.y', getState(lamp).val)`, ['reads 1']],
+  [`for (const id of ['a.0.x']) setState(id, 1)`, ['unclear 1']],
+  [`getState('a.0.x');\r\n// setState('a.0.x', 1)\r\ngetState('a.0.x')`, ['reads 1', 'reads 3']],
+  [`/* Once:\nsetState('a.0.x', 1) */ setState('a.0.xy', 1)`, []],
+  [`if (off) return;\nsetState(\`a.0.x\`, 1)`, ['writes 2']],
+  [`setState('a.0.\\x78', 1)`, ['writes 1']],
+  [`broken(;\ngetState('a.0.x')`, ['unclear 2']],
+])('%j %j', (source, uses) => {
+  expect(usesOf(source)).toEqual(uses);
+});
+
+it('reads TypeScript', () => {
+  const source = `import { a } from 'b';\nconst lamp: string = 'a.0.x';\nfunction set<T>(value: T): void { setState(lamp, value as number); }`;
+  expect(usesOf(source, 'TypeScript/ts')).toEqual(['writes 2']);
+});
+
+it('knows what fires a rule, what it only looks at, and the values that it writes', () => {
+  const source = compileRule({
+    rule: { name: 'a', triggers: [], conditions: [], actions: [] },
+    starts: [{ test: { id: 'a.0.cold', above: -5, below: 3 }, holdMs: 0, isButton: false }],
+    checks: [{ test: { id: 'a.0.home', equals: true } }],
+    steps: [{ id: 'a.0.heat', value: -2, ack: false }],
+  });
+  const [home, heat, cold] = referencesIn(source);
+  expect(home).toMatchObject({ id: 'a.0.home', use: 'reads' });
+  expect([heat!.id, heat!.valuesFor!(undefined), heat!.isReport]).toEqual(['a.0.heat', [-2], false]);
+  expect([-5, -4, 2, 3].map(cold!.firesOn!)).toEqual([false, true, true, false]);
+});
+
+it.each([
+  ['a.0.*.on', true],
+  ['a.0.${name}.on', true],
+  ['a.0.lamp.', true],
+  ['a.0.lamp', true],
+  ['a.0.lam', false],
+  ['a.0.*.level', false],
+])('%s could reach a.0.lamp.on: %s', (literal, expected) => {
+  expect(couldReach(quotedIds(`\`${literal}\``)[0]!, ['a.0.lamp.on'])).toBe(expected);
+});

@@ -1,0 +1,136 @@
+import { createRequire } from 'node:module';
+import type * as acorn from 'acorn';
+import type { Entry } from '../catalog/entry.js';
+import { isRecord, textOf } from '../common/json.js';
+import { isLikeAnId, quotedIds } from './ids-in-text.js';
+import type { PossibleValue, Reference } from './reference.js';
+
+type Node = acorn.AnyNode;
+
+const WRITER = /^(?:set(?:Foreign)?State|toggleState)/;
+// `holds` and `watch` are the helpers of a compiled rule.
+const READER = /^(?:(?:get|exists)(?:State|Object)|(?:on|once|subscribe|holds|watch)$)/;
+const COMPARISONS: Record<string, (value: ioBroker.StateValue, bound: ioBroker.StateValue) => boolean> = {
+  '===': (value, bound) => value === bound,
+  '!==': (value, bound) => value !== bound,
+  '>': (value, bound) => Number(value) > Number(bound),
+  '<': (value, bound) => Number(value) < Number(bound),
+};
+
+// Loaded by the first script that is read, which many installations never come to.
+const load = createRequire(import.meta.url);
+
+function parse(source: string, isTypeScript: boolean): Node | undefined {
+  const { Parser } = load('acorn') as typeof acorn;
+  const parser = isTypeScript
+    ? Parser.extend((load('@sveltejs/acorn-typescript') as typeof import('@sveltejs/acorn-typescript')).tsPlugin())
+    : Parser;
+  try {
+    // The adapter runs a script as the body of an async function.
+    return parser.parse(source, {
+      ecmaVersion: 'latest',
+      locations: true,
+      allowReturnOutsideFunction: true,
+      allowAwaitOutsideFunction: true,
+      allowImportExportEverywhere: true,
+    });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Every node from this one down, with its parent. */
+function parentsBelow(root: Node): Map<Node, Node | undefined> {
+  const parents = new Map<Node, Node | undefined>([[root, undefined]]);
+  for (const node of parents.keys())
+    for (const child of Object.values(node).flat() as unknown[])
+      if (isRecord(child) && typeof child.type === 'string') parents.set(child as unknown as Node, node);
+  return parents;
+}
+
+/** `lamp` for `lamp` and for `ids.lamp`. */
+function lastName(node: Node | null | undefined): string {
+  return node?.type === 'MemberExpression' ? lastName(node.property) : node?.type === 'Identifier' ? node.name : '';
+}
+
+function constantOf(node: Node | undefined): PossibleValue {
+  if (node?.type === 'UnaryExpression' && node.operator === '-' && node.argument.type === 'Literal')
+    return -Number(node.argument.value);
+  return node?.type === 'Literal' && !node.regex && !node.bigint ? (node.value as PossibleValue) : undefined;
+}
+
+/** A template's gaps become wildcards. */
+function textIn(node: Node): string {
+  return node.type === 'TemplateLiteral'
+    ? node.quasis.map(({ value }) => value.cooked).join('*')
+    : textOf(constantOf(node));
+}
+
+/** A rule's trigger has the form `{ matches: (value) => value > 1 && value < 5 }`. */
+function testIn(options: Node | undefined): Reference['firesOn'] {
+  const terms = [...(options ? parentsBelow(options).keys() : [])].flatMap((node) => {
+    if (node.type !== 'BinaryExpression' || lastName(node.left) !== 'value') return [];
+    const [compare, bound] = [COMPARISONS[node.operator], constantOf(node.right)];
+    return compare && bound !== undefined ? [(value: ioBroker.StateValue): boolean => compare(value, bound)] : [];
+  });
+  return (value) => terms.every((holds) => holds(value));
+}
+
+/** The ids that a script names, and what it seems to do with each. One that it puts together at run time escapes this. */
+export function scriptReferences(script: Entry): Reference[] {
+  const source = textOf(script.extra.source);
+  const root = parse(source, /^typescript/i.test(textOf(script.extra.engineType)));
+  const anyValue = (): PossibleValue[] => [undefined];
+  if (!root)
+    return source
+      .split('\n')
+      .flatMap((text, index) =>
+        quotedIds(text).map((id) => ({ id, use: 'unclear', valuesFor: anyValue, line: index + 1 })),
+      );
+  const parents = parentsBelow(root);
+  const written = [...parents.keys()].flatMap((node) =>
+    node.type === 'CallExpression' && WRITER.test(lastName(node.callee)) ? node.arguments.slice(0, 1) : [],
+  );
+  const writtenNames = new Set(written.map(lastName).filter(Boolean));
+  const writesComputedIds = written.some(({ type }) => type !== 'Literal');
+
+  const useOf = (node: Node): Omit<Reference, 'id'> => {
+    let [argument, call] = [node, parents.get(node)];
+    const name = lastName(
+      call?.type === 'Property'
+        ? call.key
+        : call?.type === 'VariableDeclarator'
+          ? call.id
+          : call?.type === 'AssignmentExpression'
+            ? call.left
+            : undefined,
+    );
+    while (call && ['Property', 'ObjectExpression', 'ArrayExpression'].includes(call.type))
+      [argument, call] = [call, parents.get(call)];
+    const [callee, first, second, third] =
+      call?.type === 'CallExpression' ? [lastName(call.callee), ...call.arguments] : [''];
+    if (first === argument && callee === 'watch' && isRule(script)) return { use: 'trigger', firesOn: testIn(second) };
+    if (first === argument && READER.test(callee)) return { use: 'reads' };
+    if (first === argument && WRITER.test(callee)) {
+      const value = callee.startsWith('set') ? constantOf(second) : undefined;
+      return { use: 'writes', valuesFor: () => [value], isReport: third !== undefined && constantOf(third) !== false };
+    }
+    if (writtenNames.has(name)) return { use: 'writes', valuesFor: anyValue };
+    return writesComputedIds ? { use: 'unclear', valuesFor: anyValue } : { use: 'reads' };
+  };
+
+  return [...parents.keys()]
+    .filter((node) => isLikeAnId(textIn(node)))
+    .sort((a, b) => a.start - b.start)
+    .map((node) => ({ id: textIn(node), ...useOf(node), line: node.loc!.start.line }));
+}
+
+/** Whether it was compiled from a rule, and so has the form that this reader knows. */
+export function isRule({ extra }: Entry): boolean {
+  return textOf(extra.source).includes('\n// iobroker.mcp rule ');
+}
+
+/** The javascript adapter goes by the folder, and by an older convention for names. */
+export function isGlobalScript(id: string, name: unknown): boolean {
+  return id.includes('script.js.global.') || textOf(name).endsWith('_global');
+}
