@@ -16,7 +16,7 @@ import { EventStream, INITIALIZE, JSON_HEADERS, open, post, rpc, send, stateless
 const LIGHT = 'hm-rpc.0.OEQ0100001.1.STATE';
 const PASSWORD = 'pass:wörd 1';
 
-const home = useHome({}, {});
+const home = useHome({ compact: false }, {});
 let secured: Instance;
 let closeProvider: () => void;
 

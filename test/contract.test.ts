@@ -11,7 +11,7 @@ const SWITCHES = Object.keys(DEFAULTS).filter((key) => key.startsWith('allow') &
 const allOn = (except?: string) => Object.fromEntries(SWITCHES.map((key) => [key, key !== except]));
 
 // In compact mode a further instance starts quickly.
-const home = useHome({ adapters: ['history', 'scenes'], compact: true }, allOn());
+const home = useHome({ adapters: ['history', 'scenes'] }, allOn());
 let tools: Awaited<ReturnType<Assistant['tools']>>;
 
 beforeAll(async () => {

@@ -33,6 +33,7 @@ const instance = (id: string, common: object, native = {}) =>
   );
 
 const home = useHome({
+  compact: false,
   adapters: ['history', 'scenes', 'javascript'],
   objects: [
     ...[LAMP, BUTTON, `${DOOMED}2`, `${T}.empty`].map((id) => stateObject(id)),

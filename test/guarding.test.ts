@@ -38,6 +38,7 @@ const script = (key: string, id: string) =>
 
 const home = useHome(
   {
+    compact: false,
     adapters: ['history', 'scenes', 'javascript'],
     objects: [
       stateObject('alias.0.harmless', { type: 'boolean', alias: { id: LOCK } }),

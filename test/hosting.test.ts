@@ -26,7 +26,7 @@ const ALL_ON = Object.fromEntries(
 );
 
 // In compact mode a further instance starts quickly.
-const home = useHome({ adapters: ['history', 'scenes', 'javascript'], compact: true }, ALL_ON);
+const home = useHome({ adapters: ['history', 'scenes', 'javascript'] }, ALL_ON);
 const add = (native: Record<string, unknown>) => home.iobroker.addInstance('mcp', native);
 const initialize = (to: Instance, headers = {}) => post(`${to.url}/mcp`, INITIALIZE, headers);
 const statusFrom = async (to: Instance, address: string) =>

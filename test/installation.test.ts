@@ -9,7 +9,7 @@ import { ERAS } from './support/clients.js';
 import { useHome } from './support/home.js';
 
 const STORAGE = '0_userdata.0';
-const home = useHome({ adapters: ['scenes'] });
+const home = useHome({ compact: false, adapters: ['scenes'] });
 
 const at = (name: string) => `${STORAGE}/${name}`;
 const storedText = async (name: string) => (await home.db.readFile(STORAGE, name)).toString();

@@ -268,6 +268,19 @@ describe('create_state and set_object', () => {
 
   it('adds and removes the logging of one instance, or of all', async () => {
     const id = `${T}.logged`;
+    expect(await edit(id, stateObject(id, { custom: { 'history.0': { enabled: true } } }))).toMatchObject({
+      code: 'not_found',
+      error: expect.stringMatching(/no such instance/),
+    });
+    for (const name of ['history.0', 'sql.0']) {
+      const instance = {
+        _id: `system.adapter.${name}`,
+        type: 'instance',
+        common: { name, enabled: false, mode: 'none' },
+        native: {},
+      };
+      await home.db.setObject(instance._id, instance as never);
+    }
     await edit(id, stateObject(id, { custom: { 'history.0': { enabled: true } } }));
     await edit(id, { common: { custom: { 'sql.0': { enabled: true } } } });
     expect(Object.keys((await stored(id)).common.custom)).toEqual(['history.0', 'sql.0']);
@@ -275,6 +288,18 @@ describe('create_state and set_object', () => {
     expect((await stored(id)).common.custom).toEqual({ 'sql.0': { enabled: true } });
     await edit(id, { common: { custom: null } });
     expect((await stored(id)).common.custom).toBeUndefined();
+  });
+
+  it("keeps an alias's formula when it is pointed elsewhere, and says so", async () => {
+    const [id, formulas] = ['alias.0.scaled', { read: 'val / 10', write: 'val * 10' }];
+    for (const key of ['first', 'second']) await edit(`${T}.${key}`, stateObject(`${T}.${key}`));
+    await edit(id, stateObject(id, { alias: { id: `${T}.first`, ...formulas } }));
+    expect((await edit(id, { common: { alias: { id: `${T}.second` } } })).data.note).toMatch(
+      /keeps its formula.*val \/ 10/,
+    );
+    expect((await stored(id)).common.alias).toEqual({ id: `${T}.second`, ...formulas });
+    await edit(id, { common: { alias: { id: `${T}.first`, read: null, write: null } } });
+    expect((await stored(id)).common.alias).toEqual({ id: `${T}.first` });
   });
 
   it('loses none of several edits that arrive together', async () => {

@@ -9,6 +9,7 @@ const BULK = 20_000;
 
 const alias = (name: string, common: object) => stateObject(`alias.0.t.${name}`, common);
 const home = useHome({
+  compact: false,
   objects: [
     stateObject(`${T}.flag`, { type: 'boolean' }),
     stateObject(`${T}.celsius`, { unit: '°C', min: 5, max: 30 }),
@@ -20,6 +21,11 @@ const home = useHome({
     stateObject(`${T}.list`, { type: 'array' }),
     stateObject(`${T}.byte`, { min: 0, max: 255 }),
     stateObject(`${T}.fresh`),
+    stateObject(`${T}.mixed`, { type: 'mixed', min: 5, max: 30 }),
+    alias('anyFlag', { type: 'mixed', alias: { id: `${T}.flag` } }),
+    alias('anyNumber', { type: 'mixed', alias: { id: `${T}.celsius` } }),
+    alias('negated', { type: 'mixed', alias: { id: `${T}.flag`, write: '!val' } }),
+    alias('textFlag', { type: 'string', alias: { id: `${T}.flag` } }),
     stateObject(`${T}.huge`, { type: 'string' }),
     alias('percent', { unit: '%', min: 0, max: 100, alias: { id: `${T}.byte` } }),
     alias('doubled', { alias: { id: `${T}.celsius`, read: 'val / 2', write: 'val * 2' } }),
@@ -41,6 +47,8 @@ describe('set_state', () => {
     ['flag', 1, true],
     ['flag', 'false', false],
     ['celsius', '21,5', 21.5],
+    ['mixed', '21,5', 21.5],
+    ['mixed', 'auto', 'auto'],
     ['celsius', '22.5 °C', 22.5],
     ['mode', 'Manuell', 1],
     ['valve', 21.5, 21.5],
@@ -65,6 +73,11 @@ describe('set_state', () => {
     [`${T}.celsius`, '1,250', 'ambiguous', /1\.25 and 1250/],
     [`${T}.celsius`, '21 °F', 'invalid_value', /°F.*°C/],
     [`${T}.celsius`, 215, 'invalid_value', /5 to 30/],
+    [`${T}.celsius`, '+5', 'ambiguous', /step/],
+    ['alias.0.t.anyNumber', '+5', 'ambiguous', /step/],
+    [`${T}.mixed`, '95', 'invalid_value', /5 to 30/],
+    ['alias.0.t.anyFlag', 'maybe', 'invalid_value', /neither on nor off/],
+    ['alias.0.t.textFlag', 'false', 'invalid_value', /would turn/],
     [`${T}.mode`, 'Party', 'invalid_value', /Auto.*Manuell/],
     [`${T}.mode`, 2, 'invalid_value', /Auto.*Manuell/],
     [`${T}.report`, 1, 'read_only', /read-only/],
@@ -78,6 +91,55 @@ describe('set_state', () => {
       expect(await set(id, value)).toMatchObject({ ok: false, code, error: expect.stringMatching(message) });
     });
     expect(writes).toEqual({});
+  });
+
+  it.each([
+    ['anyFlag', 'false', 'flag', false],
+    ['anyFlag', 'an', 'flag', true],
+    ['anyFlag', 'nein', 'flag', false],
+    ['negated', 'false', 'flag', true],
+    ['anyNumber', '21,5', 'celsius', 21.5],
+  ])('reads text for the untyped alias %s as its target would: %j', async (key, value, target, stored) => {
+    await home.ai.data('set_state', { id: `alias.0.t.${key}`, value });
+    expect(await home.value(`${T}.${target}`)).toBe(stored);
+  });
+
+  it('takes empty optional arguments for absent, but an empty value for a value', async () => {
+    const filled = { target: 'Stehlampe', room: '', rooms: [''], for: ' ', delay_seconds: '', dry_run: '' };
+    const settings = { power: true, color: '', brightness: null, toggle: '' };
+    expect(await home.writesDuring(() => home.ai.data('control_device', { ...filled, set: settings }))).toEqual({
+      'hue.0.Stehlampe.on': true,
+    });
+    await home.ai.data('set_state', { id: `${T}.text`, value: '', options: { ack: '', expire: null }, confirm: '' });
+    expect(await home.value(`${T}.text`)).toBe('');
+    await home.ai.data('find_devices', { query: 'Stehlampe', status: '', cursor: '' });
+  });
+
+  it('passes over what n8n adds to a call, and nothing else', async () => {
+    const [call, added] = [
+      { id: `${T}.flag`, value: true },
+      { toolCallId: 'a', sessionId: 'b', action: 'sendMessage', chatInput: 'c' },
+    ];
+    expect(await home.ai.call('set_state', { ...call, ...added })).toMatchObject({
+      ok: true,
+      ignoredArguments: Object.keys(added),
+    });
+    expect((await home.ai.failure('set_state', { ...call, ...added, dryrun: true })).error).toBe(
+      'dryrun is not an argument (did you mean dry_run?).',
+    );
+    expect(
+      (await home.ai.failure('control_device', { target: 'Stehlampe', set: { power: true }, action: 'stop' })).error,
+    ).toMatch(/^action is not/);
+  });
+
+  it.each([
+    ['find_devices', { rom: 'Küche' }, 'room'],
+    ['search_objects', { query: 'a', Adapter: 'hue' }, 'adapter'],
+    ['get_logs', { levels: ['error'] }, 'level'],
+    ['history_query', { id: METER, intervall: '1h' }, 'interval'],
+    ['control_device', { type: 'light', set: { brigthness: 1 } }, 'brightness'],
+  ])('refuses a misspelt argument of %s, and names the near one', async (tool, args, near) => {
+    expect((await home.ai.failure(tool, args)).error).toContain(`(did you mean ${near}?)`);
   });
 
   it('returns the previous value', async () => {

@@ -14,6 +14,7 @@ const ODD_IDS = [
 
 const home = useHome(
   {
+    compact: false,
     objects: ['a', 'b', 'c', 'fence', 'quiet', 'doomed', '100%25'].map((name) => stateObject(`${T}.${name}`)),
     states: { [`${T}.quiet`]: { val: 0 } },
   },

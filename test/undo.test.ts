@@ -143,7 +143,7 @@ describe('undo', () => {
         obj: fc.constantFrom(
           { common: { unit: 'W' } },
           { common: { smartName: 'x', role: null } },
-          { common: { custom: { 'sql.0': { enabled: true } } } },
+          { common: { custom: { 'scenes.0': { enabled: true } } } },
         ),
       }),
       call('delete_object', { id: fc.oneof(id, fc.constant(P)), recursive: fc.boolean() }),
@@ -205,12 +205,23 @@ describe('stopping an assistant', () => {
     await expect.poll(async () => (await home.ai.call('set_state', { id: NOTE, value: 'x' })).ok).toBe(true);
   });
 
-  it('limits the changing calls of a minute, and keeps the journal within its size', async () => {
+  it('limits the changing calls of a minute, and drops undo data before any record', async () => {
     await home.mcp.restart({ maxWritesPerMinute: 30, journalMegabytes: 1 });
     const ai = await home.connect();
     const write = (index: number) => ai.call('set_state', { id: NOTE, value: String(index).repeat(25_000) });
     for (let index = 10; index < 40; index++) expect((await write(index)).ok).toBe(true);
     expect((await write(99)).code).toBe('rate_limited');
-    await expect.poll(async () => (await ai.data('list_actions', { limit: 100 })).actions.length).toBeLessThan(12);
+    const kept = async () =>
+      (await ai.pages('list_actions', { query: NOTE, outcome: 'done', limit: 30 }))
+        .flatMap(({ actions }) => actions)
+        .slice(0, 30);
+    await expect.poll(async () => (await kept()).filter(({ undoable }) => undoable).length).toBeLessThan(12);
+    const records = await kept();
+    expect([records.length, records[0].undoable, records[29].changes[0].after.slice(0, 4)]).toEqual([30, true, '1010']);
+    expect(
+      (await home.connect().then((other) => other.pages('list_actions', { query: 'api_token' }))).flatMap(
+        ({ actions }) => actions,
+      ),
+    ).toHaveLength(1);
   });
 });

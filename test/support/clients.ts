@@ -13,6 +13,8 @@ export type Era = (typeof ERAS)[number];
 
 export interface ConnectOptions {
   era?: Era;
+  /** What the client calls itself. By default no two are alike. */
+  name?: string;
   headers?: Record<string, string>;
   /** Makes it a client that can ask its person. */
   elicit?: (question: { message: string }) => any;
@@ -27,8 +29,11 @@ export class Assistant {
 
   private constructor(readonly client: Client | StatelessClient) {}
 
-  static async connect(url: string, { era = 'sessions', headers, elicit, authProvider }: ConnectOptions = {}) {
-    const info = { name: `test-${randomUUID()}`, version: '1' };
+  static async connect(
+    url: string,
+    { era = 'sessions', name = `test-${randomUUID()}`, headers, elicit, authProvider }: ConnectOptions = {},
+  ) {
+    const info = { name, version: '1' };
     const options = { requestInit: { headers }, authProvider };
     const capabilities = elicit ? { elicitation: {} } : {};
     if (era === 'stateless') {

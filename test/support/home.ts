@@ -67,11 +67,14 @@ export class TestHome {
   }
 }
 
-/** Starts a home before the file's tests and ends it after them. Other adapters run only where a test names them. */
+/**
+ * Starts a home before the file's tests and ends it after them. Other adapters run only where a test names them. All
+ * share the controller's process, which saves seconds at each start, unless a file needs `compact: false`.
+ */
 export function useHome(options: HomeOptions = {}, native: Record<string, unknown> = { allowObjectChange: true }) {
   const home = new TestHome();
   beforeAll(async () => {
-    home.demo = await startDemoHome({ drift: false, adapters: [], ...options });
+    home.demo = await startDemoHome({ drift: false, adapters: [], compact: true, ...options });
     home.mcp = await home.iobroker.addInstance('mcp', { maxWritesPerMinute: 100_000, ...native });
     home.ai = await home.connect();
   });

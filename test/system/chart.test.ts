@@ -44,6 +44,7 @@ const STATES: Record<string, [object, { ts: number; val: unknown }[]]> = {
 };
 
 const home = useHome({
+  compact: false,
   adapters: ['history'],
   objects: Object.entries(STATES).map(([name, [common]]) =>
     stateObject(`${T}.${name}`, { custom: { 'history.0': { enabled: true, changesOnly: true } }, ...common }),

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { useHome } from '../support/home.js';
 
-const home = useHome({}, { allowObjectChange: true, allowScripts: true });
+const home = useHome({ compact: false }, { allowObjectChange: true, allowScripts: true });
 
 const BOTH = [
   'tools-list',

@@ -11,7 +11,7 @@ const FRONT_DOOR = 'hm-rpc.0.OEQ0500001.1.STATE';
 const TV = 'shelly.0.SHPLG-S#6B10F2#1';
 const SHED = 'acme.0.shed';
 
-const home = useHome({}, { allowObjectChange: true, hidden: ['acme.0.private'] });
+const home = useHome({ compact: false }, { allowObjectChange: true, hidden: ['acme.0.private'] });
 let browser: Browser;
 let page: Page;
 const complaints: string[] = [];

@@ -14,7 +14,7 @@ const LOCK = 'hm-rpc.0.OEQ0500001.1.STATE';
 const PASSWORD = 'Secret123';
 
 const home = useHome(
-  { adapters: ['scenes'] },
+  { compact: false, adapters: ['scenes'] },
   { allowObjectChange: true, hidden: ['enum.rooms.upper.nursery'], readOnly: ['shelly.0.SHPLG-S#6B10F3#1'] },
 );
 let browser: Browser;

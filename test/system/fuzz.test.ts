@@ -56,7 +56,7 @@ const ODD_IDS = MALFORMED.map(({ _id }) => _id as string);
 const RESTORED = MALFORMED.filter(({ _id }) => /^alias.*(self|ping|pong)$/.test(_id));
 
 const home = useHome(
-  { adapters: ['history', 'javascript'], objects: RESTORED },
+  { compact: false, adapters: ['history', 'javascript'], objects: RESTORED },
   { allowObjectChange: true, guarding: false },
 );
 const listener = createServer((socket) => socket.destroy());

@@ -87,6 +87,10 @@ function wiringOf(
     ...named.map(({ id, use }): Effect => ({ kind: 'name', id, use })),
     ...(hasEnums ? [{ kind: 'administer', what: 'give a scene whole rooms or functions as members' } as const] : []),
     ...(is.alias ? opened : [{ kind: 'run', holder: is } as const]),
+    // Even a scene that only locks is asked about: anybody can run it, and it outlasts what is known of the lock.
+    ...references
+      .in(is)
+      .flatMap(({ id, use }): Effect[] => (use === 'sets' && catalog.get(id) ? [{ kind: 'concern', id }] : [])),
     // Its value now follows other states, which can fire the triggers that watch it.
     { kind: 'report', id: is.id, value: undefined },
     ...byDefault,

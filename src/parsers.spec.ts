@@ -1,17 +1,18 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { cronEvery, readDays, readDuration, readOffset, readTimeOfDay } from '../src/rules/rule-times.js';
-import { readStamp } from '../src/rules/rule-stamp.js';
-import { dueOf } from '../src/timers/due.js';
-import { attempt } from '../src/common/failure.js';
-import { patternMatcher } from '../src/common/ids.js';
-import { parseSpan, parseTime } from '../src/common/time.js';
-import { parseQuantity } from '../src/common/typed-input.js';
-import { scanSource } from '../src/references/script-links.js';
-import { parseColor } from '../src/devices/capabilities/color-names.js';
-import { parsePath } from '../src/files/file-path.js';
-import { coerceValue } from '../src/catalog/values/coerce-value.js';
-import { parseLogLines } from '../src/iobroker/log-lines.js';
+import { cronEvery, readDays, readDuration, readOffset, readTimeOfDay } from './rules/rule-times.js';
+import { readStamp } from './rules/rule-stamp.js';
+import { dueOf } from './timers/due.js';
+import { attempt } from './common/failure.js';
+import { patternMatcher } from './common/ids.js';
+import { parseSpan, parseTime } from './common/time.js';
+import { parseQuantity } from './common/typed-input.js';
+import { toEntry } from './catalog/entry.js';
+import { scriptReferences } from './references/script-references.js';
+import { parseColor } from './devices/capabilities/color-names.js';
+import { parsePath } from './files/file-path.js';
+import { coerceValue } from './catalog/values/coerce-value.js';
+import { parseLogLines } from './iobroker/log-lines.js';
 
 const NUMBERS = ['0', '1', '24', '60', '999999999', '1e999', '1,5', '1.250', '2026-02-30', '31.12.', '9999', '12:30'];
 const WORDS = ['s', 'min', 'h', 'd', 'mo', 'y', 'ago', 'vor', 'last', 'today', 'week', 'mon', 'sunset', 'T', 'Z', '°C'];
@@ -55,7 +56,8 @@ const PARSERS: Record<string, (text: string) => unknown> = {
   stamp: readStamp,
   path: parsePath,
   pattern: (text) => patternMatcher(text)(text),
-  script: (text) => scanSource(text, [text]),
+  script: (text) =>
+    scriptReferences(toEntry('a', { type: 'script', common: { source: `setState('a.0.x', ${text})` } })),
   logLines: (text) => parseLogLines([text, null, text], 'host'),
 };
 
