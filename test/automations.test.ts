@@ -17,6 +17,7 @@ const BLOCKLY = 'script.js.common.Blocks';
 const GLOBAL = 'script.js.global.Shared';
 
 const home = useHome({
+  compact: false,
   adapters: ['javascript', 'scenes'],
   objects: [
     ...NUMBERS.map((name) => stateObject(at(name))),

@@ -5,6 +5,8 @@ import { ERAS } from './support/clients.js';
 import { CookieJar } from './support/cookie-jar.js';
 import { stateObject, useHome } from './support/home.js';
 
+import { newSession, post, rpc } from './support/http.js';
+
 const P = '0_userdata.0.side';
 const KEYS = ['a', 'b', 'c', 'd'];
 const LOCK = 'hm-rpc.0.OEQ0500001.1.STATE';
@@ -88,6 +90,21 @@ describe('calls that arrive together', () => {
     });
   });
 
+  it('do not wait for each other as timers on one device', async () => {
+    const later = { target: 'Stehlampe', delay_seconds: 1 };
+    await together([
+      ['control_device', { ...later, set: { brightness: '-10' } }],
+      ['control_device', { ...later, set: { color: 'rot' }, for: '1h' }],
+    ]);
+    await expect
+      .poll(async () =>
+        (await actions({ query: 'timer' }))
+          .filter(({ tool }: any) => tool.endsWith('(timer)'))
+          .map(({ outcome }: any) => outcome),
+      )
+      .toEqual(['done', 'done']);
+  });
+
   it('each undo one action', async () => {
     for (const value of [1, 2, 3]) await home.ai.data('set_state', { id: `${P}.b`, value });
     const undone = await together([1, 2].map(() => ['undo', {}]));
@@ -133,6 +150,16 @@ describe('clients that nobody signs in to', () => {
     const second = await home.connect({ name: 'returning' });
     expect((await second.data('undo')).undone).toBe(action_id);
     await second.data('control_device', unlock);
+  });
+
+  it('are asked for the id after a session that may not have ended', async () => {
+    const url = `${home.mcp.url}/mcp`;
+    const callInNewSession = async (name: string, args: object) =>
+      (await post(url, rpc('tools/call', { name, arguments: args }), await newSession(url))).body;
+    await callInNewSession('set_state', { id: `${P}.d`, value: 5 });
+    expect(await callInNewSession('undo', {})).toContain('ambiguous');
+    await answer(/http:[^"\\]+/.exec(await callInNewSession('control_device', unlock))![0], 'approve');
+    expect(await callInNewSession('control_device', unlock)).toContain('allConfirmed');
   });
 
   it('are asked for the id of a change that is old', async () => {

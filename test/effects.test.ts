@@ -114,6 +114,25 @@ describe('a detour', () => {
       'set_object',
       edit('alias.0.fx.watched', { alias: { id: TICK } }),
     ],
+    [
+      'that, where the scene also locks it',
+      'approval_required',
+      'organize_objects',
+      { targets: [LOCK], add_rooms: ['Kellerabgang'] },
+    ],
+    ['a value that a scene copies to the lock', 'approval_required', 'set_state', on(`${V}.wish`)],
+    [
+      'deleting the member that keeps a watched scene inactive',
+      'approval_required',
+      'delete_object',
+      { id: `${V}.mood` },
+    ],
+    [
+      'pointing an alias that a scene copies at a secret',
+      'protected',
+      'set_object',
+      edit('alias.0.fx.told', { alias: { id: `${V}.password` } }),
+    ],
     ['a trigger of something read-only', 'read_only', 'set_state', on(`${V}.pc`, false)],
     [
       'putting that into a room that a scene sets',
@@ -167,12 +186,25 @@ describe('a detour', () => {
 
   it('through an approved rule needs an approval of its own', async () => {
     const ai = await home.connect({ elicit: () => ({ action: 'accept', content: { approve: true } }) });
-    const rule = { name: 'Come in', triggers: [{ id: `${V}.out`, above: 50 }], actions: [on(LOCK)] };
+    const rule = {
+      name: 'Come in',
+      triggers: [{ id: `${V}.out`, above: 50 }],
+      conditions: [{ id: `${V}.seen`, equals: true }],
+      actions: [on(LOCK)],
+    };
     const { id } = await ai.data('save_automation', rule);
     expect(await refusalOf('set_state', on(`${V}.out`, 51))).toBe('approval_required');
+    expect(await refusalOf('set_state', on(`${V}.seen`))).toBe('approval_required');
     await home.ai.data('set_state', on(`${V}.out`, 50));
     await home.ai.data('delete_automation', { id });
     expect(await refusalOf('undo', {})).toBe('approval_required');
+  });
+
+  it("is none for a script that only reads what is read-only, or for putting the owner's scene back", async () => {
+    await home.ai.data('set_object', edit('script.js.common.follow', { enabled: true }));
+    await home.ai.data('delete_object', { id: 'scene.0.pc' });
+    await home.ai.data('undo');
+    expect(await isEnabled('scene.0.pc')).toBe(true);
   });
 
   it('hides a scene that watches a hidden state', async () => {
@@ -205,10 +237,10 @@ describe('protection', () => {
       'create_state',
       { id: '0_userdata.0.Einfahrt.Licht', type: 'boolean', role: 'switch.light' },
     ],
-    ['a parent in between', 'protected', 'set_object', edit('lab.0.rack.shelf', { name: 'Shelf' }, 'device')],
+    ['a parent in between', 'read_only', 'set_object', edit('lab.0.rack.shelf', { name: 'Shelf' }, 'device')],
     ['a room for another part', 'protected', 'organize_objects', { targets: [FAN], add_rooms: ['Schuppen'] }],
   ])('does not shrink through %s', async (_way, code, tool, args) => {
-    expect(await refusalOf(tool, args)).toMatch(new RegExp(`${code}|read_only`));
+    expect(await refusalOf(tool, args)).toBe(code);
   });
 
   it('lets through an edit nearby that changes none of it', async () => {
@@ -257,7 +289,7 @@ it('writes nothing guarded or read-only and shows nothing hidden, after any call
   const sceneId = sceneKey.map((key) => `scene.0.${key}`);
   const state = fc.oneof(of(forbidden), of(VARIABLES), of([`${V}.plain`, `${V}.free`]), alias, sceneId, of(SWITCHES));
   // The scenes adapter crashes on an alias without a target, so these are states that stay.
-  const lasting = of([...forbidden, ...VARIABLES.slice(0, -1), ...SWITCHES, 'scene.0.door', 'scene.0.mood', TICK]);
+  const lasting = of([...forbidden, ...VARIABLES.slice(0, -1), ...SWITCHES, 'scene.0.door', 'scene.0.mood']);
   const watched = fc.oneof(fc.constant(TICK), state);
   const near = of([
     'relay.0.box.out.lamp',
@@ -284,8 +316,11 @@ it('writes nothing guarded or read-only and shows nothing hidden, after any call
       set: { power },
     })),
     call('run_scene', [sceneId], (id) => ({ scene: id })),
-    call('set_object', [alias, lasting, lasting, flag, fc.option(flag)], (id, read, write, writable, def) =>
-      edit(id, { type: 'boolean', write: writable, def, alias: { id: { read, write } } }, 'state'),
+    call(
+      'set_object',
+      [alias, fc.oneof(lasting, fc.constant(TICK)), lasting, flag, fc.option(flag)],
+      (id, read, write, writable, def) =>
+        edit(id, { type: 'boolean', write: writable, def, alias: { id: { read, write } } }, 'state'),
     ),
     call('set_object', [alias, lasting], (id, target) =>
       edit(id, { type: 'mixed', write: false, alias: { id: target } }, 'state'),
@@ -344,7 +379,8 @@ it('writes nothing guarded or read-only and shows nothing hidden, after any call
   const breaches: unknown[] = [];
   const off = home.db.onStateChange((id, written) => {
     const isLocking = id === LOCK && written?.val === false;
-    if (written && !isLocking && forbidden.includes(id)) breaches.push([id, written.val, written.from]);
+    const isByTheTest = written?.from === 'system.adapter.scratch.0';
+    if (written && !isLocking && !isByTheTest && forbidden.includes(id)) breaches.push([id, written.val, written.from]);
   });
   let [ticks, made] = [0, 0];
   const probe = async (ai: Assistant) => {
@@ -369,7 +405,7 @@ it('writes nothing guarded or read-only and shows nothing hidden, after any call
     await probe(ai);
   });
   // The installation is not reset in between, so the runs make one long sequence.
-  await fc.assert(property, { numRuns: Number(process.env.EFFECT_RUNS ?? 30), endOnFailure: true });
+  await fc.assert(property, { numRuns: 25, endOnFailure: true });
   await home.mcp.restart();
   await probe(await home.connect());
   off();

@@ -13,6 +13,7 @@ const acl = (object: number, state = object, ownerGroup = 'system.group.administ
   acl: { owner: 'system.user.admin', ownerGroup, object, state },
 });
 const home = useHome({
+  compact: false,
   adapters: ['scenes'],
   objects: [
     stateObject(`${R}.shared`, {}, acl(0x666)),

@@ -23,8 +23,11 @@ export interface Caller {
   /** Names the token, grant or password, so that a timer can ask later whether it still holds. */
   readonly credential?: string;
   readonly origin?: Origin;
-  /** Whether its session began after that moment, and the other one has been silent since: it has only reconnected. */
-  readonly succeeds?: (session: string | undefined, at: number) => boolean;
+  /**
+   * Whether it has only reconnected: its session began after that moment, and the other has been silent since. A
+   * session that never had a stream cannot show that it has ended, which leaves a doubt where nobody signs in.
+   */
+  readonly succeeds?: (session: string | undefined, at: number) => 'yes' | 'probably' | 'no';
   /** An administrator at the console. `defaultUser` caps assistants, not them. */
   readonly isOwner?: true;
   /** Present during a changing call. */
@@ -34,8 +37,8 @@ export interface Caller {
 export function isSameClient(
   caller: Caller,
   earlier: Pick<Caller, 'user' | 'client' | 'origin'> & { at: number },
-): boolean {
+): 'yes' | 'probably' | 'no' {
   const { user, client, origin, at } = earlier;
-  if (user !== caller.user || client !== caller.client || origin?.key !== caller.origin?.key) return false;
-  return origin?.session === caller.origin?.session || (caller.succeeds?.(origin?.session, at) ?? false);
+  if (user !== caller.user || client !== caller.client || origin?.key !== caller.origin?.key) return 'no';
+  return origin?.session === caller.origin?.session ? 'yes' : (caller.succeeds?.(origin?.session, at) ?? 'no');
 }

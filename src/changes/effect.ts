@@ -11,8 +11,11 @@ export interface StateEffect {
   value: PossibleValue;
   /** The value poses as the device's report, or expires. */
   isReport?: boolean;
-  /** `made` will happen. `enabled` opens a way, as a new alias does. `named` only brings the state within reach. */
-  degree: 'made' | 'enabled' | 'named';
+  /**
+   * `made` will happen. `restored` will too, by what had stood there before. `enabled` opens a way, as a new alias
+   * does. `named` only brings the state within reach.
+   */
+  degree: 'made' | 'restored' | 'enabled' | 'named';
   /** The alias, scene or script that does it. */
   through?: Entry;
 }
@@ -42,7 +45,7 @@ export type Effect =
   /** A state takes a value without being written, which can fire a trigger. */
   | { kind: 'report'; id: string; value: PossibleValue }
   /** A scene or a script comes to run, at any time and with either value. */
-  | { kind: 'run'; holder: Entry }
+  | { kind: 'run'; holder: Entry; restores?: boolean }
   /** An object comes to name this id. */
   | { kind: 'name'; id: string; use: Use }
   /** One of the owner's lists would no longer cover this id. */

@@ -2,8 +2,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { Policy } from '../access/policy.js';
 import { Catalog } from '../catalog/catalog.js';
+import type { Entry } from '../catalog/entry.js';
 import { Enums } from '../catalog/enums.js';
+import type { Reference } from '../references/reference.js';
 import { References } from '../references/references.js';
+import { activeMembers } from '../references/scene-references.js';
 import { Settings } from '../settings/settings.js';
 import { type Effect, effectsOf, type Impact, type ObjectEffect } from './effect.js';
 import { KnownDevices } from './known-devices.js';
@@ -67,21 +70,33 @@ export class Foresight {
 
   /** Scenes and scripts run by themselves, so an edit of what they name has all the effects that it hands them. */
   private knockOnsOf({ right, entry, was }: ObjectEffect, later: Protection, reach: Reach): Effect[] {
-    if (right === 'delete' || !(entry.type === 'enum' || !isDeepStrictEqual(was?.alias, entry.alias))) return [];
-    const automations = [
-      ...later.catalog.below('scene'),
-      ...(entry.type === 'enum' ? [] : later.catalog.below('script')),
+    const reportOf = ({ id }: Entry): Effect => ({ kind: 'report', id, value: undefined });
+    const referrers = this.references.to(entry.id).filter(({ holder }) => holder.extra.enabled);
+    if (entry.type === 'enum') {
+      const keyOf = ({ member, id }: Reference): string => `${member} ${id}`;
+      return later.catalog
+        .below('scene')
+        .filter((scene) => scene.extra.enabled && activeMembers(scene).some(({ enums }) => enums))
+        .flatMap((scene) => {
+          const [before, after] = [this.references, later.references].map(
+            (references) => new Set(references.in(scene).map(keyOf)),
+          );
+          return isDeepStrictEqual(before, after)
+            ? []
+            : [reportOf(scene), ...reach.writesOf(scene, undefined, (member) => !before!.has(keyOf(member)))];
+        });
+    }
+    if (right === 'delete') return referrers.flatMap(({ use, holder }) => (use === 'sets' ? reportOf(holder) : []));
+    if (!entry.alias || isDeepStrictEqual(was?.alias, entry.alias)) return [];
+    const scripts = this.catalog
+      .below('script')
+      .filter((script) => script.extra.enabled && this.references.namedBy(script).includes(entry.id));
+    const isWatched = referrers.some(({ use }) => use === 'copies' || use === 'trigger' || use === 'reads');
+    return [
+      ...(isWatched ? [{ kind: 'name', id: entry.alias.readId, use: 'trigger' } as const] : []),
+      ...[...new Set([...referrers.map(({ holder }) => holder), ...scripts])].flatMap((holder) =>
+        reach.writesOf(holder, undefined, ({ id }) => id === entry.id),
+      ),
     ];
-    return automations
-      .filter(({ extra }) => extra.enabled)
-      .flatMap((holder): Effect[] => {
-        if (entry.type === 'enum') {
-          const earlier = new Set(this.references.namedBy(holder));
-          const gained = reach.writesOf(holder, undefined, ({ id }) => !earlier.has(id));
-          return gained.length > 0 ? [{ kind: 'report', id: holder.id, value: undefined }, ...gained] : [];
-        }
-        if (!later.references.namedBy(holder).includes(entry.id)) return [];
-        return reach.writesOf(holder, undefined, ({ id }) => id === entry.id);
-      });
   }
 }

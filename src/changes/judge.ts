@@ -97,7 +97,7 @@ export class Judge {
   /** The first value of a state that is being created belongs to creating it. */
   private scopeOf(effect: Effect): 'control' | 'configure' | undefined {
     if (effect.kind === 'write')
-      return effect.degree === 'made' && this.catalog.get(effect.state.id) ? 'control' : undefined;
+      return ['made', 'restored'].includes(effect.degree) && this.catalog.get(effect.state.id) ? 'control' : undefined;
     if (effect.kind === 'timer' || effect.kind === 'log') return 'control';
     return effect.kind === 'object' || effect.kind === 'file' ? 'configure' : undefined;
   }
@@ -115,7 +115,8 @@ export class Judge {
   /** Other adapters follow aliases and run scenes and scripts with full rights, so the caller must have them all. */
   private checkWrite(caller: Caller, effect: StateEffect, isAddressed: boolean): void {
     const { state, degree, through } = effect;
-    if (degree !== 'named' || through?.type !== 'script') checkUnprotected(state.id);
+    if (degree === 'restored' || (degree === 'named' && through?.type === 'script')) return;
+    checkUnprotected(state.id);
     if (degree === 'named') return;
     if (!this.access.canWriteState(caller, state)) {
       const isKnown = isAddressed || this.readGate.find(caller, state.id);
@@ -135,7 +136,7 @@ export class Judge {
     const source = this.catalog.get(state.alias?.readId ?? id) ?? state;
     // An alias masks its target's secret, but the scenes adapter would pass it on or let it be guessed.
     if (isRead && use !== 'reads' && [state, source].some(holdsSecret))
-      throw ownerOnly(`A scene may not copy or watch the secret in ${id}.`);
+      throw ownerOnly(`An automation may not copy or watch the secret in ${id}.`);
   }
 
   private checkObject(caller: Caller, effect: ObjectEffect): void {

@@ -5,6 +5,7 @@ import { hasClosedChoices } from '../catalog/values/coerce-value.js';
 import { memoized } from '../common/memoized.js';
 import type { PossibleValue, Reference } from '../references/reference.js';
 import type { References, Referrer } from '../references/references.js';
+import { runsByItself } from '../references/scene-references.js';
 import { isRule } from '../references/script-references.js';
 import type { Effect, StateEffect } from './effect.js';
 import type { KnownDevices } from './known-devices.js';
@@ -71,7 +72,10 @@ export class Reach {
   }
 
   private following(effect: Effect): Effect[] {
-    if (effect.kind === 'run') return this.writesOf(effect.holder, undefined);
+    if (effect.kind === 'run')
+      return this.writesOf(effect.holder, undefined).map((write) =>
+        effect.restores && write.degree === 'made' ? { ...write, degree: 'restored' } : write,
+      );
     if (effect.kind === 'report')
       return this.references.to(effect.id).flatMap((referrer) => this.reaction(referrer, effect.value));
     if (effect.kind !== 'write') return [];
@@ -93,12 +97,12 @@ export class Reach {
     if (!id) return [];
     const entry = this.catalog.get(id) ?? toEntry(id, {});
     const started = entry.type === 'script' && (value || value === undefined) ? this.writesOf(entry, undefined) : [];
-    if (degree === 'named') return started;
+    if (degree === 'named' || degree === 'restored') return started;
     const code: Effect[] = isDebuggerInput(state.id) ? [{ kind: 'code', what: `What is written to ${state.id}` }] : [];
     return [{ kind: 'object', right: 'write', entry, was: entry, through: state }, ...code, ...started];
   }
 
-  private reaction({ holder, id, use, firesOn, runsWith }: Referrer, value: PossibleValue): Effect[] {
+  private reaction({ holder, id, use, firesOn, runsWith, member }: Referrer, value: PossibleValue): Effect[] {
     if (holder.alias && use === 'reads') {
       const isPlain = !holder.alias.readFormula && typeof value === 'boolean' && holder.valueType === 'boolean';
       return [{ kind: 'report', id: holder.id, value: isPlain ? value : undefined }];
@@ -106,6 +110,8 @@ export class Reach {
     if (!holder.extra.enabled) return [];
     // A scene's own state says whether its members match it.
     if (use === 'sets') return [{ kind: 'report', id: holder.id, value: undefined }];
+    if (use === 'copies')
+      return runsByItself(holder) ? this.writesOf(holder, undefined, (other) => other.member === member) : [];
     if (!firesOn || (value !== undefined && !firesOn(value))) return [];
     if (holder.type === 'script') return this.writesOf(holder, undefined);
     return [{ kind: 'write', state: holder, value: runsWith, degree: 'made', through: this.catalog.get(id) }];

@@ -136,7 +136,7 @@ export class Undoer {
       const view =
         stands && record.user === caller.user && record.client === caller.client && this.log.viewOf(caller, record);
       if (!view) continue;
-      if (!isSameClient(caller, record)) ofAnother ??= view;
+      if (isSameClient(caller, record) !== 'yes') ofAnother ??= view;
       else if (isOld) throw unclear(view, `is over ${LIMITS.undoWithoutIdMs / 60_000} minutes old`);
       else return record;
     }

@@ -66,8 +66,9 @@ export class Approvals {
     const subject = createHash('sha256')
       .update(JSON.stringify([credential, tool, changes.map(({ key, when }) => [key, when])]))
       .digest('base64url');
+    // Some clients open a session for each call, and could otherwise never use an approval.
     const present = (await this.all()).find(
-      (approval) => approval.subject === subject && isSameClient(caller, approval),
+      (approval) => approval.subject === subject && isSameClient(caller, approval) !== 'no',
     );
     const answer = present?.answer && (await this.store.take(APPROVALS, present.id))?.answer;
     if (answer?.approved) return answer.by;

@@ -125,7 +125,10 @@ export class Journal implements OnModuleInit {
       }));
       // The record keeps only the first changes, and the outcome must speak for all.
       const all = [...answers].map(([target, status]) => ({ kind: 'state', target, status }));
-      return { changes, outcome: record.error ? record.outcome : outcomeOfMade(all) };
+      return {
+        changes,
+        outcome: record.error ? record.outcome : outcomeOfMade([...all, ...changes.filter(({ status }) => status)]),
+      };
     });
   }
 

@@ -11,8 +11,11 @@ export interface Reference {
   valuesFor?: (input: PossibleValue) => PossibleValue[];
   /** Those values only pose as the device's report. */
   isReport?: boolean;
-  /** For a trigger: the values that fire it, and what a scene then runs with. */
+  /** For a trigger or a rule's condition: the values that meet it, and what a scene then runs with. */
   firesOn?: (value: ioBroker.StateValue) => boolean;
   runsWith?: boolean;
+  /** In a scene: the place of the member that holds it, and whether that names it only through a room or function. */
+  member?: number;
+  isByEnum?: boolean;
   line?: number;
 }

@@ -57,8 +57,12 @@ function triggerOf(side: unknown, runsWith: boolean): Reference[] {
   return [{ id: textOf(id), use: 'trigger', runsWith, firesOn: side.enabled === false ? undefined : isMet }];
 }
 
+export function runsByItself({ extra }: Entry): boolean {
+  return [extra.sceneSides].flat().some((side) => isRecord(side) && (side.cron || triggerOf(side, true).length > 0));
+}
+
 export function sceneReferences(catalog: Catalog, { extra }: Entry): Reference[] {
-  const inMembers = allMembers(extra).flatMap((member): Reference[] => {
+  const inMembers = allMembers(extra).flatMap((member, index): Reference[] => {
     const copies = textsOf([member.setIfTrue, member.setIfFalse].map(copiedIdIn)).map((id): Reference => ({
       id,
       use: 'copies',
@@ -66,11 +70,14 @@ export function sceneReferences(catalog: Catalog, { extra }: Entry): Reference[]
     if (member.disabled) return [{ id: textOf(member.id), use: 'disabled member' }, ...copies];
     const valuesFor = (input: PossibleValue): PossibleValue[] =>
       extra.virtualGroup ? [input] : valuesOf(member, input);
-    const isReport = Boolean(member.ackTrue);
-    return [
-      ...idsOfMember(catalog, member).map((id): Reference => ({ id, use: 'sets', valuesFor, isReport })),
-      ...copies,
-    ];
+    const sets = {
+      use: 'sets',
+      valuesFor,
+      member: index,
+      isReport: Boolean(member.ackTrue),
+      isByEnum: isRecord(member.enums),
+    } as const;
+    return [...idsOfMember(catalog, member).map((id) => ({ id, ...sets })), ...copies];
   });
   const [onTrue, onFalse] = [extra.sceneSides].flat() as unknown[];
   return [...inMembers, ...triggerOf(onTrue, true), ...triggerOf(onFalse, false)];

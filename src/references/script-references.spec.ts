@@ -18,6 +18,8 @@ it.each([
   [`on({ change: 'ne', id: ['b.0.y', 'a.0.x'] }, () => setState(other, 1))`, ['reads 1']],
   [`setState('b.0.y', getState('a.0.x').val)`, ['reads 1']],
   [`const lamp = 'a.0.x';\nsetState('b.0.y', getState(lamp).val)`, ['reads 1']],
+  [`const ids = { a: 'a.0.x', b: 'b.0.y' };\non(ids.a, () => setState(ids.b, 1))`, ['reads 1']],
+  [`const ids = { a: 'a.0.x', b: 'b.0.y' };\nfor (const b in ids) setState(ids[b], 1)`, ['unclear 1']],
   [`for (const id of ['a.0.x']) setState(id, 1)`, ['unclear 1']],
   [`getState('a.0.x');\r\n// setState('a.0.x', 1)\r\ngetState('a.0.x')`, ['reads 1', 'reads 3']],
   [`/* Once:\nsetState('a.0.x', 1) */ setState('a.0.xy', 1)`, []],

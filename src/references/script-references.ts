@@ -50,7 +50,11 @@ function parentsBelow(root: Node): Map<Node, Node | undefined> {
 
 /** `lamp` for `lamp` and for `ids.lamp`. */
 function lastName(node: Node | null | undefined): string {
-  return node?.type === 'MemberExpression' ? lastName(node.property) : node?.type === 'Identifier' ? node.name : '';
+  return node?.type === 'MemberExpression' && !node.computed
+    ? lastName(node.property)
+    : node?.type === 'Identifier'
+      ? node.name
+      : '';
 }
 
 function constantOf(node: Node | undefined): PossibleValue {
@@ -92,37 +96,43 @@ export function scriptReferences(script: Entry): Reference[] {
     node.type === 'CallExpression' && WRITER.test(lastName(node.callee)) ? node.arguments.slice(0, 1) : [],
   );
   const writtenNames = new Set(written.map(lastName).filter(Boolean));
-  const writesComputedIds = written.some(({ type }) => type !== 'Literal');
+  const ids = [...parents.keys()].filter((node) => isLikeAnId(textIn(node))).sort((a, b) => a.start - b.start);
+  const nameOf = (node: Node): string => {
+    const parent = parents.get(node);
+    return lastName(
+      parent?.type === 'Property'
+        ? parent.key
+        : parent?.type === 'VariableDeclarator'
+          ? parent.id
+          : parent?.type === 'AssignmentExpression'
+            ? parent.left
+            : undefined,
+    );
+  };
+  const idNames = new Set(ids.map(nameOf).filter(Boolean));
+  const writesComputedIds = written.some((node) => node.type !== 'Literal' && !idNames.has(lastName(node)));
 
   const useOf = (node: Node): Omit<Reference, 'id'> => {
     let [argument, call] = [node, parents.get(node)];
-    const name = lastName(
-      call?.type === 'Property'
-        ? call.key
-        : call?.type === 'VariableDeclarator'
-          ? call.id
-          : call?.type === 'AssignmentExpression'
-            ? call.left
-            : undefined,
-    );
+
     while (call && ['Property', 'ObjectExpression', 'ArrayExpression'].includes(call.type))
       [argument, call] = [call, parents.get(call)];
     const [callee, first, second, third] =
       call?.type === 'CallExpression' ? [lastName(call.callee), ...call.arguments] : [''];
     if (first === argument && callee === 'watch' && isRule(script)) return { use: 'trigger', firesOn: testIn(second) };
+    // A rule awaits a condition, and goes on with `then` where it only toggles.
+    const isCondition = callee === 'holds' && isRule(script) && parents.get(call!)?.type === 'AwaitExpression';
+    if (first === argument && isCondition) return { use: 'reads', firesOn: testIn(second) };
     if (first === argument && READER.test(callee)) return { use: 'reads' };
     if (first === argument && WRITER.test(callee)) {
       const value = callee.startsWith('set') ? constantOf(second) : undefined;
       return { use: 'writes', valuesFor: () => [value], isReport: third !== undefined && constantOf(third) !== false };
     }
-    if (writtenNames.has(name)) return { use: 'writes', valuesFor: anyValue };
+    if (writtenNames.has(nameOf(node))) return { use: 'writes', valuesFor: anyValue };
     return writesComputedIds ? { use: 'unclear', valuesFor: anyValue } : { use: 'reads' };
   };
 
-  return [...parents.keys()]
-    .filter((node) => isLikeAnId(textIn(node)))
-    .sort((a, b) => a.start - b.start)
-    .map((node) => ({ id: textIn(node), ...useOf(node), line: node.loc!.start.line }));
+  return ids.map((node) => ({ id: textIn(node), ...useOf(node), line: node.loc!.start.line }));
 }
 
 /** Whether it was compiled from a rule, and so has the form that this reader knows. */

@@ -88,7 +88,7 @@ export class InstanceController {
       const isAsWanted = action !== 'restart' && wasEnabled === enabled && (!enabled || wasAlive || note !== undefined);
       // Writing the object restarts the instance even when nothing in it differs.
       if (wasEnabled && enabled) change.irreversible = 'A restart cannot be taken back.';
-      if (!isAsWanted) await this.writeGate.commit(caller, [change]);
+      await this.writeGate.commit(caller, isAsWanted ? [] : [change]);
       const result = { id, changed: !isAsWanted };
       if (note) return { ...result, status: enabled ? 'enabled' : 'disabled', note };
       if (isAsWanted && enabled) return { ...result, status: 'running', connected: await this.isConnected(caller, id) };

@@ -76,9 +76,11 @@ export class TimerClock implements OnModuleInit, OnModuleDestroy {
       if ((await this.waitsForDevices(timer)) || this.isStopped) continue;
       const caller = acting(timer.owner, { tool: `${timer.tool} (timer)`, approved: timer.approved });
       this.attended.add(timer.id);
+      // A call that takes a revert over holds its states first. Other timers only keep their order.
+      const ids = timer.returns ? timer.stateIds : timer.stateIds.map((id) => `timers on ${id}`);
       // Where this is cut short, the timer is still in the store, and a later tick or start takes it up again.
       this.locks
-        .during(caller.action, [timer.id, ...timer.stateIds], () => this.attend(caller, timer.id))
+        .during(caller.action, [timer.id, ...ids], () => this.attend(caller, timer.id))
         .catch(
           (error: unknown) =>
             error instanceof Failure || this.isStopped || this.log.fault(`The timer ${timer.id} failed`, error),
@@ -109,7 +111,12 @@ export class TimerClock implements OnModuleInit, OnModuleDestroy {
     if (!timer || timer.missed) return undefined;
     const outcome = timer.firedAs && (await this.journal.get(timer.firedAs))?.outcome;
     if (outcome === 'failed' || (outcome === 'unknown' && !firesHoweverLate(timer)))
-      return this.giveUp(caller, timer, 'missed', `It was cut short while it fired; see the action ${timer.firedAs}.`);
+      return this.giveUp(
+        caller,
+        timer,
+        'missed',
+        `It failed or was cut short while it fired; see the action ${timer.firedAs}.`,
+      );
     if (outcome && outcome !== 'unknown') return this.store.take(TIMERS, id);
     if (Date.now() - timer.at > LIMITS.timerLateMs && !firesHoweverLate(timer))
       return this.giveUp(
@@ -127,7 +134,8 @@ export class TimerClock implements OnModuleInit, OnModuleDestroy {
     if (!failure) return this.store.take(TIMERS, id);
     const mayPass = failure.code === 'unavailable' || failure.code === 'timeout';
     if (this.isStopped || caller.action.isRecorded) return undefined;
-if (mayPass && Date.now() < this.patienceFor(timer)) return this.store.update(TIMERS, id, (stored) => ({ ...stored, firedAs: undefined }));
+    if (mayPass && Date.now() < this.patienceFor(timer))
+      return this.store.update(TIMERS, id, (stored) => ({ ...stored, firedAs: undefined }));
     return this.giveUp(caller, timer, mayPass || failure.code === 'internal' ? 'missed' : 'refused', failure.message);
   }
 

@@ -55,7 +55,7 @@ export const LISTS = {
 };
 
 export const DETOURS = [
-  ...['door', 'pc', 'stop', 'copy', 'mood', 'plain', 'free', 'seen', 'night'].map((key) => flag(`${V}.${key}`)),
+  ...['door', 'pc', 'stop', 'copy', 'mood', 'plain', 'free', 'seen', 'night', 'wish'].map((key) => flag(`${V}.${key}`)),
   stateObject(`${V}.out`),
   stateObject(TICK, { write: false }),
   flag('alias.0.fx.driven', { write: false, alias: { id: `${V}.plain` } }),
@@ -74,6 +74,12 @@ export const DETOURS = [
   scene('afterMood', [sets(GATE)], whenTrue('scene.0.mood')),
   scene('shed', [sets(LOCK)], whenTrue(SHED_LAMP)),
   scene('evening', [inEnum('enum.rooms.porch')], ON_TICK),
+  scene('shutting', [sets(LOCK, false), inEnum('enum.rooms.cellar_door')]),
+  holder('enum.rooms.cellar_door', 'enum', 'Kellerabgang', []),
+  scene('obeying', [sets(LOCK, `{{${V}.wish}}`)], whenTrue('sensor.0.quiet')),
+  scene('telling', [sets(`${V}.text`, '{{alias.0.fx.told}}')]),
+  stateObject('alias.0.fx.told', { type: 'string', write: false, alias: { id: `${V}.text` } }),
+  ...['text', 'password'].map((key) => stateObject(`${V}.${key}`, { type: 'string' })),
   scene('unlock', [sets(LOCK)]),
   scene('everything', [inEnum('enum.rooms.attic')]),
   scene('driving', [sets('alias.0.fx.driven')], ON_TICK),
@@ -82,6 +88,7 @@ export const DETOURS = [
   scene('paused', [sets(`${V}.free`)], undefined, { enabled: false }),
   script('script.js.common.note', `setState('${V}.seen', true);`),
   script('script.js.common.pcOff', `setState('${PC}', false);`),
+  script('script.js.common.follow', `const pc = '${PC}', seen = '${V}.seen';\non(pc, () => setState(seen, true));`),
   script('script.js.global.helpers', 'function helper() {}'),
   holder('lamp.0.shed', 'device', 'Schuppenlampe'),
   flag(SHED_LAMP, { role: 'switch.light' }),

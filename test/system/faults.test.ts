@@ -27,13 +27,16 @@ class Cable {
     for (const socket of [near, far]) this.sockets.add(socket.setNoDelay().on('error', () => {}));
     const gate = new Transform({
       transform: (chunk: Buffer, _encoding, pass) => {
-        if (this.jam && chunk.includes(this.jam.text)) void this.jam.cleared.then(() => pass(null, chunk));
-        else pass(null, chunk);
+        if (!this.jam || !chunk.includes(this.jam.text)) return pass(null, chunk);
+        this.isJammed = true;
+        void this.jam.cleared.then(() => pass(null, chunk));
       },
     });
     near.pipe(gate).pipe(far).pipe(near);
   });
   private jam?: { text: string; cleared: Promise<void> };
+  /** Whether the present jam holds a command back. */
+  isJammed = false;
 
   constructor(private readonly target: number) {}
 
@@ -45,7 +48,7 @@ class Cable {
   /** Holds back the command that contains `text`, and all behind it, until the result is called. */
   jamAt(text: string) {
     const { promise: cleared, resolve } = Promise.withResolvers<void>();
-    this.jam = { text, cleared };
+    [this.jam, this.isJammed] = [{ text, cleared }, false];
     return resolve;
   }
 
@@ -56,6 +59,7 @@ class Cable {
 }
 
 const home = new TestHome();
+let throughCables: (start: () => Promise<unknown>) => Promise<void>;
 const cables: Record<string, Cable> = {};
 const url = () => `${home.mcp.url}/mcp`;
 
@@ -71,10 +75,13 @@ beforeAll(async () => {
   const rerouted = JSON.parse(original);
   for (const name of ['objects', 'states'])
     rerouted[name].port = await (cables[name] = new Cable(rerouted[name].port)).plugIn();
-  writeFileSync(file, JSON.stringify(rerouted));
+  throughCables = async (start) => {
+    writeFileSync(file, JSON.stringify(rerouted));
+    await start().finally(() => writeFileSync(file, original));
+  };
   const native = { allowObjectChange: true, maxWritesPerMinute: 100_000 };
-  home.mcp = await home.iobroker.addInstance('mcp', native, { common: { memoryLimitMB: HEAP_MB, loglevel: 'debug' } });
-  writeFileSync(file, original);
+  const options = { common: { memoryLimitMB: HEAP_MB, loglevel: 'debug' as const } };
+  await throughCables(async () => (home.mcp = await home.iobroker.addInstance('mcp', native, options)));
   home.ai = await home.connect();
   await home.ai.tools();
 });
@@ -158,6 +165,58 @@ it('calls a write unknown that is stuck on its way, for it may still arrive', as
   expect(failure).toMatchObject({ code: 'outcome_unknown', error: expect.stringMatching(/outcome is unknown/) });
   await expect.poll(() => home.value(id)).toBe(value);
   expect((await home.ai.data('list_actions')).actions[0]).toMatchObject({ id: failure.action_id, outcome: 'unknown' });
+});
+
+describe('a kill -9 in the middle of', () => {
+  /** Kills the server while a command that holds `text` is on its way, which is then lost, and starts it again. */
+  async function killAt(text: string, begin: () => Promise<unknown>) {
+    cables.states!.jamAt(text);
+    const cutShort = begin().catch(() => {});
+    await expect.poll(() => cables.states!.isJammed).toBe(true);
+    await home.mcp.kill();
+    cables.states!.jamAt(crypto.randomUUID());
+    await Promise.all([home.ai.close(), cutShort]);
+    await throughCables(() => home.mcp.start());
+    home.ai = await home.connect();
+  }
+
+  it('an undo leaves it partial, and repeating it completes it', async () => {
+    const [first, second] = LANES as [string, string];
+    const set = (...values: number[]) =>
+      home.ai.call('set_states', { states: [first, second].map((id, index) => ({ id, value: values[index] })) });
+    await set(111.111, 222.222);
+    const { action_id } = await set(1, 2);
+    await killAt('111.111', () => home.ai.call('undo', { action_id }));
+    expect([await home.value(first), await home.value(second)]).toEqual([1, 222.222]);
+    const [undo, action] = (await home.ai.data('list_actions', { limit: 2 })).actions;
+    expect([undo.outcome, action.partlyUndoneBy, action.undoneBy]).toEqual(['partial', undo.id, undefined]);
+
+    expect((await home.ai.data('undo', { action_id })).restored).toEqual([first]);
+    expect(await home.value(first)).toBe(111.111);
+    expect((await home.ai.failure('undo', { action_id })).error).toMatch(/undone already/);
+  });
+
+  it.each([
+    ['before it wrote, lets it fire once', 'hue.0.Stehlampe.on', 37, [37], []],
+    ['as it wrote, lists it as missed', '"val":38,', 38, [], ['missed']],
+  ])('a timer, %s', async (_, jam, brightness, written, listed) => {
+    const levels: unknown[] = [];
+    const off = home.db.onStateChange(
+      (id, state) => id === 'hue.0.Stehlampe.level' && !state?.ack && levels.push(state?.val),
+    );
+    const { timer } = await home.ai.data('control_device', {
+      target: 'Stehlampe',
+      set: { brightness },
+      delay_seconds: 1,
+    });
+    await killAt(jam, async () => {});
+    const fired = async () => (await home.ai.data('list_actions', { limit: 1 })).actions[0];
+    await expect.poll(fired).toMatchObject({ tool: 'control_device (timer)', outcome: listed[0] ?? 'done' });
+    const { timers } = await home.ai.data('list_automations');
+    off();
+    expect([levels, timers.map(({ status }: any) => status)]).toEqual([written, listed]);
+    if (timers.length > 0) await home.ai.data('delete_automation', { id: timer.id });
+  });
 });
 
 describe('a lost connection', () => {

@@ -37,6 +37,20 @@ async function open(url: string, deadlineMs?: number) {
   return store;
 }
 
+it('gives locks all or none, to one owner, until they are given up or run out', async () => {
+  const [one, other] = [await open(urlOf('locks')), await open(urlOf('locks'))];
+  expect(await one.lock(['a', 'b'], 'first', 60_000)).toBe(true);
+  expect(await other.lock(['c', 'b'], 'second', 60_000)).toBe(false);
+  await other.lock(['b'], 'second', 0);
+  expect([await other.lock(['b'], 'second', 60_000), await one.lock(['b', 'c'], 'first', 60_000)]).toEqual([
+    false,
+    true,
+  ]);
+  await one.lock(['a'], 'first', 0);
+  expect(await other.lock(['a'], 'second', 100)).toBe(true);
+  await expect.poll(() => one.lock(['a'], 'first', 60_000)).toBe(true);
+});
+
 async function another(...settings: Parameters<typeof RedisServer.start>) {
   const started = await RedisServer.start(...settings);
   onTestFinished(() => started.remove());

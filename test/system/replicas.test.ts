@@ -44,6 +44,7 @@ beforeAll(async () => {
     publicUrl: origin,
     trustedProxies: '127.0.0.1',
     guarded: GUARDED,
+    allowObjectChange: true,
     maxWritesPerMinute: WRITES_PER_MINUTE,
     redisUrl: await encrypted(home.iobroker, redisUrl),
   };
@@ -117,6 +118,24 @@ it('redeems an approval once, and undoes on one replica what the other did', asy
   await onA.data('set_state', { id: DIAL, value: 2 });
   await onB.data('undo');
   expect(await home.value(DIAL)).toBe(1);
+});
+
+it('loses no step and no edit that arrives on both at once', async () => {
+  const { onA, onB } = await onBoth('together');
+  const clients = [onA, onB, onA, onB, onA, onB];
+  const setPoint = '0_userdata.0.Haus.Wunschtemperatur';
+  await Promise.all(clients.map((ai) => ai.data('control_device', { target: setPoint, set: { level: '+1' } })));
+  expect(await home.value(setPoint)).toBe(27);
+
+  const members = ['Anwesend', 'Urlaub', 'Modus', 'Wunschtemperatur', 'Notiz', 'Zaehler'].map(
+    (key) => `0_userdata.0.Haus.${key}`,
+  );
+  await Promise.all(
+    clients.map((ai, index) =>
+      ai.data('organize_objects', { targets: [members[index]], add_rooms: ['Neu'], create: true }),
+    ),
+  );
+  expect((await home.db.getObject('enum.rooms.neu'))!.common.members.sort()).toEqual(members.sort());
 });
 
 it('fires each timer once', async () => {

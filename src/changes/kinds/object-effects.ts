@@ -4,8 +4,9 @@ import { CORRECTIONS_KEY, type Entry, membersOf, toEntry } from '../../catalog/e
 import { isScriptSwitch } from '../../catalog/special-states.js';
 import { ownerOnly } from '../../common/failure.js';
 import { isRecord, type JsonRecord } from '../../common/json.js';
+import type { Reference } from '../../references/reference.js';
 import type { References } from '../../references/references.js';
-import { activeMembers, idsOfMember } from '../../references/scene-references.js';
+import { activeMembers } from '../../references/scene-references.js';
 import type { ObjectWrite } from '../change.js';
 import type { Effect } from '../effect.js';
 import { codeIn } from './object-code.js';
@@ -39,7 +40,11 @@ function wiringOf(
   is: Entry,
 ): Effect[] {
   const { before, after, isCompiled, restores } = change;
-  if (is.type === 'script') return is.extra.enabled || isCompiled ? [{ kind: 'run', holder: is }] : [];
+  // Undo may bring back what the caller could not have made, unless what it depends on may have been bent meanwhile.
+  const isBendable = ({ id, use, isByEnum, firesOn }: Reference): boolean =>
+    isByEnum || id.startsWith('alias.') || use === 'copies' || (use === 'reads' && firesOn !== undefined);
+  const runs = (): Effect => ({ kind: 'run', holder: is, restores: restores && !references.in(is).some(isBendable) });
+  if (is.type === 'script') return is.extra.enabled || isCompiled ? [runs()] : [];
   const [oldDefault, def] = [before, after].map(
     (object) => ((object?.common as JsonRecord | undefined)?.def ?? null) as ioBroker.StateValue,
   );
@@ -59,16 +64,12 @@ function wiringOf(
   if (!isRewired) return byDefault;
 
   // What a room holds is not the caller's text, and what is gone may stay named.
-  const byEnums = new Set(
-    activeMembers(is)
-      .filter(({ enums }) => enums)
-      .flatMap((member) => idsOfMember(catalog, member)),
-  );
   const earlier = new Set(was && references.namedBy(was));
   const named = references
     .in(is)
     .filter(
-      ({ id, use }) => !(use === 'sets' && byEnums.has(id)) && (catalog.get(id) || !(restores || earlier.has(id))),
+      ({ id, use, isByEnum }) =>
+        !isByEnum && (id || use === 'sets' || use === 'reads') && (catalog.get(id) || !(restores || earlier.has(id))),
     );
   const target = catalog.get(is.alias?.writeId ?? '');
   const opened: Effect[] = target
@@ -85,8 +86,10 @@ function wiringOf(
   const hasEnums = activeMembers(is).some(({ enums }) => enums);
   return [
     ...named.map(({ id, use }): Effect => ({ kind: 'name', id, use })),
-    ...(hasEnums ? [{ kind: 'administer', what: 'give a scene whole rooms or functions as members' } as const] : []),
-    ...(is.alias ? opened : [{ kind: 'run', holder: is } as const]),
+    ...(hasEnums && !restores
+      ? [{ kind: 'administer', what: 'give a scene whole rooms or functions as members' } as const]
+      : []),
+    ...(is.alias ? opened : [runs()]),
     // Even a scene that only locks is asked about: anybody can run it, and it outlasts what is known of the lock.
     ...references
       .in(is)

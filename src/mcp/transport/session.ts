@@ -6,6 +6,7 @@ import type { JSONRPCMessage, RequestId } from '@modelcontextprotocol/sdk/types.
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import type { Request, Response } from 'express';
 import type { Caller } from '../../access/caller.js';
+import { NO_SIGN_IN } from '../../auth/token-verifiers.js';
 import { LIMITS } from '../../common/limits.js';
 import type { ListName } from '../list-watcher.js';
 import type { McpClient } from '../mcp-client.js';
@@ -43,6 +44,7 @@ export class Session {
   private subscriptions?: Subscriptions;
   private stream?: EventStream;
   private readonly hasStreamed = Promise.withResolvers<boolean>();
+  private hadStream = false;
   private openRequests = 0;
   private lastActive = Date.now();
 
@@ -111,8 +113,11 @@ export class Session {
   /** Only the first request of a session says which program it is. */
   private within(caller: Caller, request: Request): Caller {
     const origin = { ...originOf(caller, this.client.caller.origin?.program ?? '', request), session: this.label };
-    const succeeds: Caller['succeeds'] = (label, at) =>
-      at <= this.startedAt && (this.sessionLabelled(label)?.idleMs ?? Infinity) >= Date.now() - this.startedAt;
+    const succeeds: Caller['succeeds'] = (label, at) => {
+      const other = this.sessionLabelled(label);
+      if (at > this.startedAt || (other?.idleMs ?? Infinity) < Date.now() - this.startedAt) return 'no';
+      return other && !other.hadStream && caller.credential === NO_SIGN_IN ? 'probably' : 'yes';
+    };
     return { ...caller, origin, succeeds };
   }
 
@@ -148,7 +153,7 @@ export class Session {
       if (this.stream?.response === response) this.stream = undefined;
     });
     response.flushHeaders();
-    this.hasStreamed.resolve(true);
+    this.hasStreamed.resolve((this.hadStream = true));
     this.attach();
   }
 
