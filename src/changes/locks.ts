@@ -34,7 +34,7 @@ export class Locks {
     if (action.dryRun || keys.length === 0) return work();
     await this.acquire(action, keys);
     const renewal = setInterval(
-      () => this.store.lock(this.heldOf(action, keys), action.id, LIMITS.lockLeaseMs).catch(() => {}),
+      () => void this.store.lock(this.heldOf(action, keys), action.id, LIMITS.lockLeaseMs).catch(() => {}),
       LIMITS.lockLeaseMs / 4,
     ).unref();
     try {

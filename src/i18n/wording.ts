@@ -1,12 +1,11 @@
 import { createRequire } from 'node:module';
 import { createInstance } from 'i18next';
 import { mapValues } from '../common/json.js';
-import type german from './de.json';
+
 import type english from './en.json';
 
 export type Language = 'en' | 'de';
-/** A key that every catalog has. */
-export type Key = keyof typeof english & keyof typeof german;
+export type Key = keyof typeof english;
 /** A text for people, in every language. Approvals are stored in this form. */
 export type Wording = Readonly<Record<Language, string>>;
 type Values = Record<string, string | number | Wording | undefined>;

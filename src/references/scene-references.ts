@@ -66,6 +66,7 @@ export function sceneReferences(catalog: Catalog, { extra }: Entry): Reference[]
     const copies = textsOf([member.setIfTrue, member.setIfFalse].map(copiedIdIn)).map((id): Reference => ({
       id,
       use: 'copies',
+      member: index,
     }));
     if (member.disabled) return [{ id: textOf(member.id), use: 'disabled member' }, ...copies];
     const valuesFor = (input: PossibleValue): PossibleValue[] =>

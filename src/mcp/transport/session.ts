@@ -38,13 +38,14 @@ export class Session {
   readonly id: string = randomUUID();
   /** Names it in the journal, where its id would let a reader use it. */
   readonly label: string = randomUUID().slice(0, 8);
+  hadStream = false;
   private readonly startedAt = Date.now();
   private readonly server = new Server(SERVER_INFO, OPTIONS);
   private readonly transport = new SessionTransport(this.id);
   private subscriptions?: Subscriptions;
   private stream?: EventStream;
   private readonly hasStreamed = Promise.withResolvers<boolean>();
-  private hadStream = false;
+
   private openRequests = 0;
   private lastActive = Date.now();
 
@@ -153,7 +154,8 @@ export class Session {
       if (this.stream?.response === response) this.stream = undefined;
     });
     response.flushHeaders();
-    this.hasStreamed.resolve((this.hadStream = true));
+    this.hadStream = true;
+    this.hasStreamed.resolve(true);
     this.attach();
   }
 

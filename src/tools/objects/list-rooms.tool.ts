@@ -4,7 +4,7 @@ import { Cursor, Flag, Language } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 import { EnumLister, type EnumView } from '../../objects/enum-lister.js';
 
-class ListRoomsInput {
+export class ListEnumsInput {
   @Language()
   language?: string;
 
@@ -19,14 +19,14 @@ class ListRoomsInput {
   name: 'list_rooms',
   title: 'List rooms',
   description: 'The rooms, with the devices, channels and states assigned to each.',
-  input: ListRoomsInput,
+  input: ListEnumsInput,
   toolset: 'objects',
   effect: 'read',
 })
-export class ListRoomsTool implements ToolHandler<ListRoomsInput> {
+export class ListRoomsTool implements ToolHandler<ListEnumsInput> {
   constructor(private readonly enums: EnumLister) {}
 
-  async run(caller: Caller, input: ListRoomsInput): Promise<PageInfo & { rooms: EnumView[] }> {
+  async run(caller: Caller, input: ListEnumsInput): Promise<PageInfo & { rooms: EnumView[] }> {
     const [rooms, page] = await this.enums.list(caller, 'rooms', input);
     return { rooms, ...page };
   }
