@@ -14,6 +14,21 @@ import { type Block, SortedIds } from './sorted-ids.js';
 const ENTRIES_PER_TURN = 1000;
 const RETRY_MS = 5000;
 
+/** Holds only what differs from `base`. Copying a large installation's entries would hold up other calls. */
+class Overlay extends Map<string, Entry> {
+  constructor(private readonly base: ReadonlyMap<string, Entry>) {
+    super();
+  }
+
+  override get(id: string): Entry | undefined {
+    return this.has(id) ? super.get(id) : this.base.get(id);
+  }
+
+  override delete(id: string): boolean {
+    return Boolean(this.set(id, undefined as never));
+  }
+}
+
 export interface CatalogChange {
   id: string;
   before?: Entry;
@@ -66,7 +81,7 @@ export class Catalog implements OnModuleInit, OnModuleDestroy {
   }
 
   startingWith(prefix: string): Entry[] {
-    return this.ids.startingWith(prefix).map((id) => this.entries.get(id)!);
+    return this.entriesOf(this.ids.startingWith(prefix));
   }
 
   below(id: string): Entry[] {
@@ -76,21 +91,26 @@ export class Catalog implements OnModuleInit, OnModuleDestroy {
   matching(pattern: string): Entry[] {
     const matches = patternMatcher(pattern);
     const ids = this.ids.startingWith(pattern.split('*', 1)[0] ?? '');
-    return ids.filter(matches).map((id) => this.entries.get(id)!);
+    return this.entriesOf(ids.filter(matches));
   }
 
   around(id: string, reach: number): Entry[] {
-    return this.ids.around(id, reach).map((near) => this.entries.get(near)!);
+    return this.entriesOf(this.ids.around(id, reach));
+  }
+
+  /** Some may have been deleted since the ids were taken. */
+  entriesOf(ids: readonly string[]): Entry[] {
+    return ids.map((id) => this.entries.get(id)).filter((entry) => entry !== undefined);
   }
 
   changesOf(id: string): Observable<CatalogChange> {
     return this.changesById.of(id);
   }
 
-  /** A copy that follows nothing, on which changes can be tried out. */
+  /** For trying changes out: they stay in the fork. Its `all` and `size` know only those. */
   fork(): Catalog {
     const copy = new Catalog(this.objects, this.log);
-    [copy.entries, copy.ids, copy.backlog] = [new Map(this.entries), this.ids.copy(), undefined];
+    [copy.entries, copy.ids, copy.backlog] = [new Overlay(this.entries), this.ids.copy(), undefined];
     copy.loading.resolve();
     return copy;
   }

@@ -76,26 +76,21 @@ export class Search {
   }
 
   private mentioning(block: Block, words: string[]): Entry[] {
-    if (words.length === 0) return this.entriesOf(block);
+    if (words.length === 0) return this.catalog.entriesOf(block);
     const trigrams = this.trigramsOf(block);
     if (!words.some((word) => trigrams.mayContain(word))) return [];
-    return this.entriesOf(block).filter(({ idText, nameText }) =>
-      words.some((word) => idText.includes(word) || nameText.includes(word)),
-    );
+    return this.catalog
+      .entriesOf(block)
+      .filter(({ idText, nameText }) => words.some((word) => idText.includes(word) || nameText.includes(word)));
   }
 
   private trigramsOf(block: Block): Trigrams {
     let trigrams = this.trigrams.get(block);
     if (!trigrams) {
-      trigrams = new Trigrams(this.entriesOf(block).flatMap(({ idText, nameText }) => [idText, nameText]));
+      trigrams = new Trigrams(this.catalog.entriesOf(block).flatMap(({ idText, nameText }) => [idText, nameText]));
       this.trigrams.set(block, trigrams);
     }
     return trigrams;
-  }
-
-  /** An object may have been deleted since the search began. */
-  private entriesOf(block: Block): Entry[] {
-    return block.map((id) => this.catalog.get(id)).filter((entry) => entry !== undefined);
   }
 
   /** Of two that score alike, the shorter id comes first. */

@@ -29,7 +29,7 @@ function cancelledBy(message: JSONRPCMessage): RequestId | undefined {
 
 /**
  * Carries a session's requests to the SDK's server, and each answer back to the POST that asked. The SDK's own
- * transport does that through web streams, which cost more than a small call itself.
+ * transport does that through web streams, which is a tenth slower (see docs/performance.md).
  */
 export class SessionTransport implements Transport {
   onmessage?: Transport['onmessage'];
