@@ -6,7 +6,7 @@ export default defineConfig({
     globalSetup: 'test/support/global-setup.ts',
     setupFiles: 'test/support/setup.ts',
     // Most files start an ioBroker of their own and then mostly wait for it.
-    maxWorkers: 3,
+    maxWorkers: 4,
     // Otherwise each file would load the SDKs and Nest anew, which takes longer than most specs.
     isolate: false,
     // These only end a hang. On a slow machine one start of an adapter takes 15 s.

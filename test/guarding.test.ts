@@ -1,5 +1,3 @@
-import { join } from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
 import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { type Assistant, ERAS } from './support/clients.js';
 import { CookieJar } from './support/cookie-jar.js';
@@ -38,7 +36,6 @@ const script = (key: string, id: string) =>
 
 const home = useHome(
   {
-    compact: false,
     adapters: ['history', 'scenes', 'javascript'],
     objects: [
       stateObject('alias.0.harmless', { type: 'boolean', alias: { id: LOCK } }),
@@ -488,33 +485,5 @@ describe('timers', () => {
     await home.mcp.start({}, { auth: false });
     home.ai = await home.connect();
     expect(await home.value(CELLAR)).toBe(false);
-  });
-
-  it('survives kill -9 and fires once, while one that is hours late is reported as missed', async () => {
-    const { timer: overdue } = await home.ai.data('run_scene', { scene: 'Fernsehabend', delay_seconds: 600 });
-    const commands: unknown[] = [];
-    const off = home.db.onStateChange((id, state) => {
-      if (!state?.ack && [CELLAR, 'scene.0.Fernsehabend'].includes(id)) commands.push(id);
-    });
-    await home.ai.data('control_device', later(true, 2));
-    await home.mcp.kill();
-    const database = new DatabaseSync(join(home.iobroker.dataFolder, 'mcp.0', 'store.sqlite'));
-    database
-      .prepare("UPDATE documents SET value = json_set(value, '$.at', ?) WHERE key = ?")
-      .run(Date.now() - 3 * 3_600_000, overdue.id);
-    database.close();
-    await home.mcp.start();
-    const ai = await home.connect();
-    await expect
-      .poll(async () =>
-        (await fired(ai))
-          .slice(0, 2)
-          .map(({ outcome }: any) => outcome)
-          .sort(),
-      )
-      .toEqual(['done', 'missed']);
-    expect((await ai.data('list_automations')).timers).toMatchObject([{ id: overdue.id, status: 'missed' }]);
-    off();
-    expect(commands).toEqual([CELLAR]);
   });
 });

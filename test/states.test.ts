@@ -9,7 +9,6 @@ const BULK = 20_000;
 
 const alias = (name: string, common: object) => stateObject(`alias.0.t.${name}`, common);
 const home = useHome({
-  compact: false,
   objects: [
     stateObject(`${T}.flag`, { type: 'boolean' }),
     stateObject(`${T}.celsius`, { unit: '°C', min: 5, max: 30 }),

@@ -28,9 +28,11 @@ export function linkPackages(source: string, target: string): void {
   }
 }
 
-/** The adapter's other dependencies do not look for ioBroker. Under one real path, Node compiles them once for all. */
+/** Packages that are not ioBroker's own do not look for it. Under one real path, Node compiles them once for all. */
 export function linkDependencies(source: string, target: string): void {
-  linkPackages(join(source, '@iobroker'), join(target, '@iobroker'));
-  for (const name of readdirSync(source))
-    if (name !== '@iobroker' && !name.startsWith('.')) symlinkSync(join(source, name), join(target, name));
+  mkdirSync(target, { recursive: true });
+  for (const name of readdirSync(source)) {
+    if (/^@?iobroker|^\.bin$/.test(name)) linkPackages(join(source, name), join(target, name));
+    else if (!name.startsWith('.')) symlinkSync(join(source, name), join(target, name));
+  }
 }

@@ -99,7 +99,8 @@ function linkDeviceAdapters(installation: string, folder: string): void {
 /** Lays out a whole ioBroker with this adapter in an empty folder. */
 export async function install(folder: string, options: InstallOptions): Promise<void> {
   const [ioBroker, dependencies] = await fillCache(options);
-  linkPackages(join(ioBroker, 'node_modules'), join(folder, 'node_modules'));
+  // npm would write through a symbolic link, into the cache.
+  (options.adapterSpec ? linkPackages : linkDependencies)(join(ioBroker, 'node_modules'), join(folder, 'node_modules'));
   for (const name of ['package.json', 'package-lock.json', DATA_FOLDER]) {
     cpSync(join(ioBroker, name), join(folder, name), { recursive: true });
   }

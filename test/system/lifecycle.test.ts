@@ -3,12 +3,12 @@ import { X509Certificate } from 'node:crypto';
 import type { TLSSocket } from 'node:tls';
 import { promisify } from 'node:util';
 import { describe, expect, it } from 'vitest';
-import { CONTROLLER_FOLDER, controllerEnvironment } from '../src/demo/scratch/configuration.js';
-import type { Instance } from '../src/demo/scratch/instance.js';
-import { freePort } from '../src/demo/scratch/ports.js';
-import { ERAS } from './support/clients.js';
-import { type TestHome, useHome } from './support/home.js';
-import { INITIALIZE, JSON_HEADERS, open, send, subscriber } from './support/http.js';
+import { CONTROLLER_FOLDER, controllerEnvironment } from '../../src/demo/scratch/configuration.js';
+import type { Instance } from '../../src/demo/scratch/instance.js';
+import { freePort } from '../../src/demo/scratch/ports.js';
+import { ERAS } from '../support/clients.js';
+import { type TestHome, useHome } from '../support/home.js';
+import { INITIALIZE, JSON_HEADERS, open, send, subscriber } from '../support/http.js';
 
 const COUNTER = '0_userdata.0.Haus.Zaehler';
 const STATE_TOOLS = ['set_state', 'set_states'];

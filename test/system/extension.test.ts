@@ -9,14 +9,14 @@ import { auth, UnauthorizedError } from '@modelcontextprotocol/sdk/client/auth.j
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { startDemoHome } from '../src/demo/demo-home.js';
-import { CONTROLLER_FOLDER, controllerEnvironment } from '../src/demo/scratch/configuration.js';
-import type { Instance } from '../src/demo/scratch/instance.js';
-import { freePort } from '../src/demo/scratch/ports.js';
-import { ERAS } from './support/clients.js';
-import { stateObject, TestHome } from './support/home.js';
-import { EventStream, INITIALIZE, JSON_HEADERS, open, post, rpc, send, statelessRequest } from './support/http.js';
-import { consentingUser, postForm, webSocket } from './support/web.js';
+import { startDemoHome } from '../../src/demo/demo-home.js';
+import { CONTROLLER_FOLDER, controllerEnvironment } from '../../src/demo/scratch/configuration.js';
+import type { Instance } from '../../src/demo/scratch/instance.js';
+import { freePort } from '../../src/demo/scratch/ports.js';
+import { ERAS } from '../support/clients.js';
+import { stateObject, TestHome } from '../support/home.js';
+import { EventStream, INITIALIZE, JSON_HEADERS, open, post, rpc, send, statelessRequest } from '../support/http.js';
+import { consentingUser, postForm, webSocket } from '../support/web.js';
 
 const COUNTER = '0_userdata.0.Haus.Zaehler';
 const PASSWORD = 'correct: horse';
