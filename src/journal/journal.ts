@@ -112,8 +112,9 @@ export class Journal implements OnModuleInit {
     if (action.undoes) await this.amend(action.undoes, () => ({ partlyUndoneBy: action.id }));
   }
 
-  finish({ id }: Action, outcome: ActionOutcome, error?: string): Promise<void> {
-    return this.amend(id, () => ({ outcome, error: noted(error) }));
+  async finish({ id, undoes }: Action, outcome: ActionOutcome, error?: string): Promise<void> {
+    await this.amend(id, () => ({ outcome, error: noted(error) }));
+    if (undoes && outcome === 'failed') await this.amend(undoes, () => ({ partlyUndoneBy: undefined }));
   }
 
   /** Adds what the devices answered, by the id of the state that was written. */

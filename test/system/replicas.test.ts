@@ -74,9 +74,9 @@ function api(to: Instance, method: string, path: string, body?: object) {
 
 /** One token, and a client with it on each replica. */
 async function onBoth(name: string) {
-  const { id, token } = (await api(a, 'POST', 'tokens', { name })).json;
+  const { id, token } = (await api(a, 'POST', 'tokens', { name, scopes: ['read', 'control', 'configure'] })).json;
   const [onA, onB] = await Promise.all(
-    [a, b].map((to) => home.connect({ to, era: 'stateless', headers: bearer(token) })),
+    [a, b].map((to) => home.connect({ to, name, era: 'stateless', headers: bearer(token) })),
   );
   return { id, token, onA: onA!, onB: onB! };
 }

@@ -13,7 +13,7 @@ import { codeIn } from './object-code.js';
 
 function differsOnlyInCorrections(before: ioBroker.Object | undefined, after: ioBroker.Object): boolean {
   const rest = ({ type, common, native, acl }: ioBroker.Object): unknown[] => {
-    const { custom, ...others } = common as JsonRecord;
+    const { custom, ...others } = (common ?? {}) as JsonRecord;
     return [type, others, native, acl, { ...(isRecord(custom) && custom), [CORRECTIONS_KEY]: null }];
   };
   return before !== undefined && isDeepStrictEqual(rest(before), rest(after));
