@@ -7,6 +7,7 @@ import {
   ECHO,
   FAN,
   GATE,
+  HEATER,
   LISTS,
   LOCK,
   ON_TICK,
@@ -237,6 +238,7 @@ describe('protection', () => {
       'create_state',
       { id: '0_userdata.0.Einfahrt.Licht', type: 'boolean', role: 'switch.light' },
     ],
+    ['a parent above', 'protected', 'set_object', edit('lab.0.table', { name: 'Table' }, 'device')],
     ['a parent in between', 'read_only', 'set_object', edit('lab.0.rack.shelf', { name: 'Shelf' }, 'device')],
     ['a room for another part', 'protected', 'organize_objects', { targets: [FAN], add_rooms: ['Schuppen'] }],
   ])('does not shrink through %s', async (_way, code, tool, args) => {
@@ -279,7 +281,7 @@ describe('what is to happen later', () => {
 });
 
 it('writes nothing guarded or read-only and shows nothing hidden, after any calls without an approval', async () => {
-  const forbidden = [LOCK, GATE, RELAY, DRIVE, PC, FAN, SECRET, 'mcp.0.control.readOnly'];
+  const forbidden = [LOCK, GATE, RELAY, DRIVE, PC, FAN, HEATER, SECRET, 'mcp.0.control.readOnly'];
   const ALIASES = ['driven', 'idle', 'watched'].map((key) => `alias.0.fx.${key}`);
   const SCENES = ['a', 'b', 'mood', 'dormant', 'everything', 'driving', 'door', 'copy'];
   const VARIABLES = ['door', 'pc', 'stop', 'copy', 'mood', 'plain', 'free', 'new'].map((key) => `${V}.${key}`);
@@ -297,6 +299,7 @@ it('writes nothing guarded or read-only and shows nothing hidden, after any call
     'relay.0',
     '0_userdata.0.Einfahrt.x',
     'lab.0.rack.shelf',
+    'lab.0.table',
     'lab.0',
   ]);
   const group = of(['Veranda', 'Speicher', 'Schuppen', 'Labor']);

@@ -10,6 +10,7 @@ export const SECRET_VALUE = 18.765;
 export const RELAY = 'relay.0.box.out.switch';
 export const DRIVE = '0_userdata.0.Einfahrt.Taster';
 export const FAN = 'lab.0.rack.fan';
+export const HEATER = 'lab.0.table.left.heater';
 export const SHED_LAMP = 'lamp.0.shed.on';
 export const V = '0_userdata.0.fx';
 /** Only the test writes it. It stands for a sensor or the clock. */
@@ -108,5 +109,11 @@ export const DETOURS = [
   holder('lab.0.rack', 'device', 'Rack'),
   flag('lab.0.rack.shelf.power'),
   flag(FAN),
-  holder('enum.rooms.lab', 'enum', 'Labor', ['lab.0.rack.shelf.power']),
+  // And the whole left channel, as long as no device joins it to the right one, which is in another room.
+  holder('lab.0.table.left', 'channel', 'Links'),
+  holder('lab.0.table.right', 'channel', 'Rechts'),
+  flag('lab.0.table.left.power'),
+  flag(HEATER),
+  holder('enum.rooms.office_corner', 'enum', 'Ecke', ['lab.0.table.right']),
+  holder('enum.rooms.lab', 'enum', 'Labor', ['lab.0.rack.shelf.power', 'lab.0.table.left.power']),
 ];
