@@ -32,7 +32,9 @@ function needsCoding({ entry: _entry, echoes: _echoes, ...coding }: Point): bool
 /** The slot of the real device whose state an alias leads to. */
 function slotBehind(link: Link, real: Device): [name: string, link: Link] | undefined {
   const { alias } = pointOf(link).entry;
-  const id = link.command ? alias?.writeId : alias?.readId;
+  // An alias that stands in for a second device has already taken over plain states of the first.
+  if (!alias) return undefined;
+  const id = link.command ? alias.writeId : alias.readId;
   return linksIn(real.slots).find(([, other]) => (link.command ? other.command : other.status)?.entry.id === id);
 }
 

@@ -240,3 +240,20 @@ it('stays equal to a model built afresh while objects come and go', async () => 
     { numRuns: 40 },
   );
 });
+
+it('lets one alias stand in for the device that it reads and the one that it writes', async () => {
+  const flag = (_id: string, common: object) => ({
+    _id,
+    type: 'state',
+    common: { type: 'boolean', role: 'switch.light', ...common },
+  });
+  const lamp = (id: string) => [
+    device(id, id),
+    flag(`${id}.on`, {}),
+    flag(`${id}.lowbat`, { role: 'indicator.lowbat', write: false }),
+  ];
+  const alias = flag('alias.0.both.on', { alias: { id: { read: 'a.0.one.on', write: 'a.0.two.on' } } });
+  expect(await devicesIn(...lamp('a.0.one'), ...lamp('a.0.two'), alias)).toMatchObject([
+    { slots: { power: alias._id } },
+  ]);
+});
