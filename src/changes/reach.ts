@@ -80,13 +80,15 @@ export class Reach {
       return this.references.to(effect.id).flatMap((referrer) => this.reaction(referrer, effect.value));
     if (effect.kind !== 'write') return [];
     const { state, value, degree, isReport } = effect;
-    const passedOn = [...this.writesOf(state, value), ...this.controlledBy(effect)].map((next) =>
-      next.kind === 'write' && degree !== 'made'
-        ? { ...next, degree }
-        : next.kind === 'write' && state.alias
-          ? { ...next, isReport }
-          : next,
-    );
+    const passedOn = [...this.writesOf(state, value), ...this.controlledBy(effect)].map((next) => {
+      if (next.kind !== 'write') return next;
+      // What is passed on is no surer than its cause, and an alias passes a report on as a report.
+      return {
+        ...next,
+        degree: degree === 'made' ? next.degree : degree,
+        isReport: state.alias ? isReport : next.isReport,
+      };
+    });
     if (degree !== 'made' || state.alias) return passedOn;
     const reports = this.devices.reportersOf(state).map(({ id }): Effect => ({ kind: 'report', id, value: undefined }));
     return [...passedOn, { kind: 'report', id: state.id, value: asReported(state, value) }, ...reports];

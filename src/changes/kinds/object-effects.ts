@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Catalog } from '../../catalog/catalog.js';
-import { CORRECTIONS_KEY, type Entry, membersOf, toEntry } from '../../catalog/entry.js';
+import { type AliasLink, CORRECTIONS_KEY, type Entry, membersOf, toEntry } from '../../catalog/entry.js';
 import { isScriptSwitch } from '../../catalog/special-states.js';
 import { ownerOnly } from '../../common/failure.js';
 import { isRecord, type JsonRecord } from '../../common/json.js';
@@ -19,102 +19,106 @@ function differsOnlyInCorrections(before: ioBroker.Object | undefined, after: io
   return before !== undefined && isDeepStrictEqual(rest(before), rest(after));
 }
 
-/** A function says what its members are for, so each one that comes or goes is concerned. */
-function concernsOf({ before, after }: ObjectWrite, was: Entry | undefined, is: Entry): Effect[] {
-  if (was && is.id.startsWith('enum.functions.')) {
-    const [old, now] = [new Set(membersOf(was)), new Set(was.nameText === is.nameText ? membersOf(is) : [])];
-    return [...old, ...now].filter((id) => old.has(id) !== now.has(id)).map((id) => ({ kind: 'concern', id }));
+/** Whether an assistant can change what this leads to, while its holder is gone or disabled. */
+function isBendable({ id, use, isByEnum, firesOn }: Reference): boolean {
+  return isByEnum || id.startsWith('alias.') || use === 'copies' || (use === 'reads' && firesOn !== undefined);
+}
+
+/** What storing one object does by itself. */
+export class ObjectEffects {
+  private readonly was?: Entry;
+  private readonly is: Entry;
+
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly references: References,
+    private readonly change: ObjectWrite,
+  ) {
+    const { before, after } = change;
+    [this.was, this.is] = [before && toEntry(after._id, before), toEntry(after._id, after)];
   }
-  if (is.type === 'enum' || is.id.startsWith('system.')) return [];
-  return [
-    { kind: 'concern', id: is.id, edit: was && { was, is, onlyCorrects: differsOnlyInCorrections(before, after) } },
-  ];
-}
 
-/** What an alias, a scene or a script comes to do once it is stored like this. */
-function wiringOf(
-  catalog: Catalog,
-  references: References,
-  change: ObjectWrite,
-  was: Entry | undefined,
-  is: Entry,
-): Effect[] {
-  const { before, after, isCompiled, restores } = change;
-  // Undo may bring back what the caller could not have made, unless what it depends on may have been bent meanwhile.
-  const isBendable = ({ id, use, isByEnum, firesOn }: Reference): boolean =>
-    isByEnum || id.startsWith('alias.') || use === 'copies' || (use === 'reads' && firesOn !== undefined);
-  const runs = (): Effect => ({ kind: 'run', holder: is, restores: restores && !references.in(is).some(isBendable) });
-  if (is.type === 'script') return is.extra.enabled || isCompiled ? [runs()] : [];
-  const [oldDefault, def] = [before, after].map(
-    (object) => ((object?.common as JsonRecord | undefined)?.def ?? null) as ioBroker.StateValue,
-  );
-  // Where a state has no value, the controller stores its default, and through an alias even if that is not writable.
-  const byDefault: Effect[] =
-    def === null || is.type !== 'state'
-      ? []
-      : is.alias
-        ? [{ kind: 'write', state: is, value: undefined, degree: 'made' }]
-        : def === oldDefault
-          ? []
-          : [{ kind: 'report', id: is.id, value: undefined }];
-  const isArmed = Boolean(is.extra.enabled) && (!was?.extra.enabled || was.extra.engine !== is.extra.engine);
-  const isRewired = is.alias
-    ? !isDeepStrictEqual([was?.alias, was?.writable, was?.valueType], [is.alias, is.writable, is.valueType])
-    : Boolean(is.extra.sceneMembers) && (isArmed || !isDeepStrictEqual(before?.native, after.native));
-  if (!isRewired) return byDefault;
+  *all(): Generator<Effect> {
+    const { was, is } = this;
+    const { before, after, isCompiled, restores } = this.change;
+    const isNativeChanged = !isDeepStrictEqual(before?.native, after.native);
+    // Its `native` names the object that the engine enables and disables.
+    if (isScriptSwitch(is.id) && !restores && isNativeChanged)
+      throw ownerOnly(`${is.id} belongs to the script engine.`);
+    yield { kind: 'object', right: was ? 'write' : 'create', entry: is, was, restores };
+    if (before && !isDeepStrictEqual(before.acl, after.acl))
+      yield { kind: 'administer', what: `change the ACL of ${is.id}` };
+    const code = isCompiled || restores ? undefined : codeIn(before, after);
+    if (code) yield { kind: 'code', what: code };
 
-  // What a room holds is not the caller's text, and what is gone may stay named.
-  const earlier = new Set(was && references.namedBy(was));
-  const named = references
-    .in(is)
-    .filter(
-      ({ id, use, isByEnum }) =>
-        !isByEnum && (id || use === 'sets' || use === 'reads') && (catalog.get(id) || !(restores || earlier.has(id))),
-    );
-  const target = catalog.get(is.alias?.writeId ?? '');
-  const opened: Effect[] = target
-    ? [
-        {
-          kind: 'write',
-          state: target,
-          value: undefined,
-          degree: is.writable && !restores ? 'enabled' : 'named',
-          through: is,
-        },
-      ]
-    : [];
-  const hasEnums = activeMembers(is).some(({ enums }) => enums);
-  return [
-    ...named.map(({ id, use }): Effect => ({ kind: 'name', id, use })),
-    ...(hasEnums && !restores
-      ? [{ kind: 'administer', what: 'give a scene whole rooms or functions as members' } as const]
-      : []),
-    ...(is.alias ? opened : [runs()]),
+    const isArmed = is.extra.enabled && (!was?.extra.enabled || was.extra.engine !== is.extra.engine);
+    const wiringOf = (entry?: Entry): unknown[] => [entry?.alias, entry?.writable, entry?.valueType];
+    if (is.type === 'script' && (is.extra.enabled || isCompiled)) yield this.running();
+    if (is.alias && !isDeepStrictEqual(wiringOf(was), wiringOf(is))) yield* this.ofAlias(is.alias);
+    if (is.extra.sceneMembers && (isArmed || isNativeChanged)) yield* this.ofScene();
+    yield* this.ofDefault();
+    yield* this.concerns();
+  }
+
+  /** Undo may bring back what the caller could not have made. */
+  private running(): Effect {
+    return {
+      kind: 'run',
+      holder: this.is,
+      restores: this.change.restores && !this.references.in(this.is).some(isBendable),
+    };
+  }
+
+  private *ofAlias({ writeId }: AliasLink): Generator<Effect> {
+    yield* this.naming();
+    const [state, degree] = [
+      this.catalog.get(writeId),
+      this.is.writable && !this.change.restores ? 'enabled' : 'named',
+    ] as const;
+    if (state) yield { kind: 'write', state, value: undefined, degree, through: this.is };
+  }
+
+  private *ofScene(): Generator<Effect> {
+    yield* this.naming();
+    if (!this.change.restores && activeMembers(this.is).some(({ enums }) => enums))
+      yield { kind: 'administer', what: 'give a scene whole rooms or functions as members' };
+    yield this.running();
     // Even a scene that only locks is asked about: anybody can run it, and it outlasts what is known of the lock.
-    ...references
-      .in(is)
-      .flatMap(({ id, use }): Effect[] => (use === 'sets' && catalog.get(id) ? [{ kind: 'concern', id }] : [])),
-    // Its value now follows other states, which can fire the triggers that watch it.
-    { kind: 'report', id: is.id, value: undefined },
-    ...byDefault,
-  ];
-}
+    for (const { id, use } of this.references.in(this.is))
+      if (use === 'sets' && this.catalog.get(id)) yield { kind: 'concern', id };
+  }
 
-export function effectsOfEdit(catalog: Catalog, references: References, change: ObjectWrite): Effect[] {
-  const { before, after, isCompiled, restores } = change;
-  const id = after._id;
-  // Its `native` names the object that the engine enables and disables.
-  if (isScriptSwitch(id) && !restores && !isDeepStrictEqual(before?.native, after.native))
-    throw ownerOnly(`${id} belongs to the script engine.`);
-  const [was, is] = [before && toEntry(id, before), toEntry(id, after)];
-  const code = isCompiled || restores ? undefined : codeIn(before, after);
-  return [
-    { kind: 'object', right: was ? 'write' : 'create', entry: is, was, restores },
-    ...(before && !isDeepStrictEqual(before.acl, after.acl)
-      ? [{ kind: 'administer', what: `change the ACL of ${id}` } as const]
-      : []),
-    ...(code ? [{ kind: 'code', what: code } as const] : []),
-    ...wiringOf(catalog, references, change, was, is),
-    ...concernsOf(change, was, is),
-  ];
+  /** What a room holds is not the caller's text, and what is gone may stay named. */
+  private *naming(): Generator<Effect> {
+    const earlier = new Set(this.was && this.references.namedBy(this.was));
+    for (const { id, use, isByEnum } of this.references.in(this.is)) {
+      const isLeftOut = id === '' && use !== 'sets' && use !== 'reads';
+      const staysGone = !this.catalog.get(id) && (this.change.restores || earlier.has(id));
+      if (!isByEnum && !isLeftOut && !staysGone) yield { kind: 'name', id, use };
+    }
+    // Its value now follows other states, which can fire the triggers that watch it.
+    yield { kind: 'report', id: this.is.id, value: undefined };
+  }
+
+  /** Where a state has no value, the controller stores its default, and through an alias even if that is not writable. */
+  private *ofDefault(): Generator<Effect> {
+    const [earlier, def] = [this.change.before, this.change.after].map(
+      (object) => (object?.common as JsonRecord | undefined)?.def ?? null,
+    );
+    if (def === null || this.is.type !== 'state') return;
+    if (this.is.alias) yield { kind: 'write', state: this.is, value: undefined, degree: 'made' };
+    else if (def !== earlier) yield { kind: 'report', id: this.is.id, value: undefined };
+  }
+
+  /** A function says what its members are for, so each one that comes or goes is concerned. */
+  private *concerns(): Generator<Effect> {
+    const { was, is } = this;
+    if (was && is.id.startsWith('enum.functions.')) {
+      const [old, now] = [new Set(membersOf(was)), new Set(was.nameText === is.nameText ? membersOf(is) : [])];
+      for (const id of [...old, ...now]) if (old.has(id) !== now.has(id)) yield { kind: 'concern', id };
+    } else if (is.type !== 'enum' && !is.id.startsWith('system.')) {
+      const onlyCorrects = differsOnlyInCorrections(this.change.before, this.change.after);
+      yield { kind: 'concern', id: is.id, edit: was && { was, is, onlyCorrects } };
+    }
+  }
 }

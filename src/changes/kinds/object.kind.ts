@@ -10,7 +10,7 @@ import type { ObjectDelete, ObjectWrite } from '../change.js';
 import type { Effect, Impact } from '../effect.js';
 import type { MembershipStep, ObjectStep, Step } from '../step.js';
 import { type Kind, overtaken, type Reversal } from './kind.js';
-import { effectsOfEdit } from './object-effects.js';
+import { ObjectEffects } from './object-effects.js';
 import { isSameObject, objectSides, replacing, withMembersBack } from './object-images.js';
 import { valueIn } from './state-steps.js';
 
@@ -40,7 +40,10 @@ export class ObjectKind implements Kind<OwnChange, ObjectStep | MembershipStep> 
     if (change.kind === 'object') {
       const { type, common, native } = change.after;
       return [
-        { effects: effectsOfEdit(this.catalog, this.references, change), cause: { id, saved: [type, common, native] } },
+        {
+          effects: [...new ObjectEffects(this.catalog, this.references, change).all()],
+          cause: { id, saved: [type, common, native] },
+        },
       ];
     }
     const { entry } = change;
