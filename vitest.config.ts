@@ -12,7 +12,7 @@ export default defineConfig({
     // These only end a hang. On a slow machine one start of an adapter takes 15 s.
     hookTimeout: 240_000,
     testTimeout: 180_000,
-    expect: { poll: { timeout: 45_000, interval: 25 } },
+    expect: { poll: { timeout: 45_000, interval: 60 } },
     // Import CommonJS packages as Node does.
     deps: { interopDefault: false },
     env: { TZ: 'Europe/Berlin' },

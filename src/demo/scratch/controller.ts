@@ -9,7 +9,7 @@ import { CONTROLLER_FOLDER, controllerEnvironment } from './configuration.js';
 
 const WAIT_LIMIT_MS = 90_000;
 const STOP_LIMIT_MS = 20_000;
-const POLL_INTERVAL_MS = 40;
+const POLL_INTERVAL_MS = 100;
 
 /** Ends the controller's process group when the process that started it dies, even by SIGKILL. */
 const DIE_WITH_PARENT = `data:text/javascript,process.on('disconnect',()=>process.kill(0,'SIGKILL'))`;
