@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { Catalog } from '../catalog/catalog.js';
+import { hashOf } from '../common/hash.js';
 import { textOf } from '../common/json.js';
 import { translationsOf } from '../common/text.js';
 import { userId } from '../settings/settings.js';
@@ -37,7 +37,7 @@ export class Users {
     await this.catalog.loaded;
     const entry = this.catalog.get(user);
     if (entry?.type !== 'user' || entry.extra.enabled === false) return undefined;
-    return { user, stamp: createHash('sha256').update(textOf(entry.extra.password)).digest('base64url').slice(0, 16) };
+    return { user, stamp: hashOf(textOf(entry.extra.password)).slice(0, 16) };
   }
 
   async stillGrants(credential: string): Promise<boolean> {

@@ -193,7 +193,7 @@ export function isButton({ role }: Entry): boolean {
 }
 
 /** The id under which a write to this state is stored. */
-export function storedIdOf({ id, alias }: Entry): string {
+export function storedIdOf({ id, alias }: Pick<Entry, 'id' | 'alias'>): string {
   return alias?.writeId || id;
 }
 

@@ -69,6 +69,11 @@ export function effectsOf<Kind extends Effect['kind']>(
   return effects.filter((effect): effect is Extract<Effect, { kind: Kind }> => effect.kind === kind);
 }
 
+/** Without a value, it may be any. */
+export function reportOf({ id }: Entry, value?: PossibleValue): Effect {
+  return { kind: 'report', id, value };
+}
+
 export function impactOf(command: StateChange, when?: Wording): Impact {
   const { entry, target, value, write } = command;
   const made = { kind: 'write', degree: 'made', isReport: write.ack || Boolean(write.expire) } as const;

@@ -2,13 +2,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { Policy } from '../access/policy.js';
 import { Catalog } from '../catalog/catalog.js';
-import type { Entry } from '../catalog/entry.js';
+import type { AliasLink } from '../catalog/entry.js';
 import { Enums } from '../catalog/enums.js';
 import type { Reference } from '../references/reference.js';
-import { References } from '../references/references.js';
+import { References, type Referrer } from '../references/references.js';
 import { activeMembers } from '../references/scene-references.js';
 import { Settings } from '../settings/settings.js';
-import { type Effect, effectsOf, type Impact, type ObjectEffect } from './effect.js';
+import { type Effect, effectsOf, type Impact, type ObjectEffect, reportOf } from './effect.js';
 import { KnownDevices } from './known-devices.js';
 import { Protection } from './protection.js';
 import { Reach } from './reach.js';
@@ -70,33 +70,44 @@ export class Foresight {
 
   /** Scenes and scripts run by themselves, so an edit of what they name has all the effects that it hands them. */
   private knockOnsOf({ right, entry, was }: ObjectEffect, later: Protection, reach: Reach): Effect[] {
-    const reportOf = ({ id }: Entry): Effect => ({ kind: 'report', id, value: undefined });
-    const referrers = this.references.to(entry.id).filter(({ holder }) => holder.extra.enabled);
-    if (entry.type === 'enum') {
-      const keyOf = ({ member, id }: Reference): string => `${member} ${id}`;
-      return later.catalog
-        .below('scene')
-        .filter((scene) => scene.extra.enabled && activeMembers(scene).some(({ enums }) => enums))
-        .flatMap((scene) => {
-          const [before, after] = [this.references, later.references].map(
-            (references) => new Set(references.in(scene).map(keyOf)),
-          );
-          return isDeepStrictEqual(before, after)
-            ? []
-            : [reportOf(scene), ...reach.writesOf(scene, undefined, (member) => !before!.has(keyOf(member)))];
-        });
-    }
-    if (right === 'delete') return referrers.flatMap(({ use, holder }) => (use === 'sets' ? reportOf(holder) : []));
+    if (entry.type === 'enum') return this.ofRegrouping(later, reach);
+    if (right === 'delete')
+      return this.enabledReferrersTo(entry.id).flatMap(({ use, holder }) => (use === 'sets' ? reportOf(holder) : []));
     if (!entry.alias || isDeepStrictEqual(was?.alias, entry.alias)) return [];
+    return this.ofRewiring(entry.id, entry.alias, reach);
+  }
+
+  /** A scene whose members are whole rooms or functions gains and loses what those do. */
+  private ofRegrouping(later: Protection, reach: Reach): Effect[] {
+    const keyOf = ({ member, id }: Reference): string => `${member} ${id}`;
+    return later.catalog
+      .below('scene')
+      .filter((scene) => scene.extra.enabled && activeMembers(scene).some(({ enums }) => enums))
+      .flatMap((scene) => {
+        const [before, after] = [this.references, later.references].map(
+          (references) => new Set(references.in(scene).map(keyOf)),
+        );
+        return isDeepStrictEqual(before, after)
+          ? []
+          : [reportOf(scene), ...reach.writesOf(scene, undefined, (member) => !before!.has(keyOf(member)))];
+      });
+  }
+
+  private ofRewiring(aliasId: string, { readId }: AliasLink, reach: Reach): Effect[] {
+    const referrers = this.enabledReferrersTo(aliasId);
     const scripts = this.catalog
       .below('script')
-      .filter((script) => script.extra.enabled && this.references.namedBy(script).includes(entry.id));
+      .filter((script) => script.extra.enabled && this.references.namedBy(script).includes(aliasId));
     const isWatched = referrers.some(({ use }) => use === 'copies' || use === 'trigger' || use === 'reads');
     return [
-      ...(isWatched ? [{ kind: 'name', id: entry.alias.readId, use: 'trigger' } as const] : []),
+      ...(isWatched ? [{ kind: 'name', id: readId, use: 'trigger' } as const] : []),
       ...[...new Set([...referrers.map(({ holder }) => holder), ...scripts])].flatMap((holder) =>
-        reach.writesOf(holder, undefined, ({ id }) => id === entry.id),
+        reach.writesOf(holder, undefined, ({ id }) => id === aliasId),
       ),
     ];
+  }
+
+  private enabledReferrersTo(id: string): Referrer[] {
+    return this.references.to(id).filter(({ holder }) => holder.extra.enabled);
   }
 }

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { MASK } from '../access/secrets.js';
 import type { Entry } from '../catalog/entry.js';
+import { hashOf } from '../common/hash.js';
 import { abbreviate, oneLine, quote, translate } from '../common/text.js';
 import { inEachLanguage, type Language, type Wording } from '../i18n/wording.js';
 import type { GuardedChange } from '../journal/approvals.js';
@@ -10,7 +10,7 @@ import type { Protection } from './protection.js';
 
 const NAMES_SHOWN = 10;
 
-const digest = (value: unknown): string => createHash('sha256').update(JSON.stringify(value)).digest('base64url');
+const digest = (value: unknown): string => hashOf(JSON.stringify(value));
 
 /** Finds what needs a person's approval: whatever moves a lock, a gate or an alarm system, or could come to. */
 export class Guard {

@@ -63,12 +63,12 @@ export class Judge {
     for (const effect of effects) {
       const scope = this.scopeOf(effect);
       if (!scope) continue;
-      const detour = 'through' in effect ? this.detourOf(effect) : '';
-      if (!caller.scopes.includes(scope)) throw forbidden(caller, `do this without the scope ${scope}`, detour);
+      if (!caller.scopes.includes(scope))
+        throw forbidden(caller, `do this without the scope ${scope}`, this.detourOf(effect));
       // The setting holds assistants back. The owner's corrections on the console are stored on objects too.
       const isExempt = effect.kind === 'log' || (caller.isOwner && scope === 'configure');
       if (!this.settings[SETTING_OF[scope]] && !isExempt)
-        throw ownerOnly(`The setting ${SETTING_OF[scope]} is off.${detour}`);
+        throw ownerOnly(`The setting ${SETTING_OF[scope]} is off.${this.detourOf(effect)}`);
     }
   }
 
@@ -107,7 +107,8 @@ export class Judge {
   }
 
   /** How the change gets there, for one who did not ask for that. */
-  private detourOf(effect: StateEffect | ObjectEffect): string {
+  private detourOf(effect: Effect): string {
+    if (effect.kind !== 'write' && effect.kind !== 'object') return '';
     const [id, through] = [effect.kind === 'write' ? effect.state.id : effect.entry.id, effect.through?.id];
     return through && this.shown(through) && this.shown(id) ? ` This reaches ${id} through ${through}.` : '';
   }
@@ -126,7 +127,7 @@ export class Judge {
         isKnown ? this.detourOf(effect) : '',
       );
     }
-    this.checkListed(state.id, this.detourOf(effect));
+    this.checkListed(state.id, effect);
     if (!state.alias) checkAddressable(state.id);
   }
 
@@ -143,7 +144,7 @@ export class Judge {
     const { right, entry, was = entry, restores, through } = effect;
     const { id } = entry;
     checkUnprotected(id);
-    this.checkListed(id, this.detourOf(effect));
+    this.checkListed(id, effect);
     if (this.servesMcp(was) || this.servesMcp(entry)) throw ownerOnly(`Changing ${id} could cut off an MCP server.`);
     if (!restores && [was, entry].some(({ type, name }) => type === 'script' && isGlobalScript(id, name)))
       throw ownerOnly(
@@ -174,9 +175,10 @@ export class Judge {
     if (extra.dontDelete) throw ownerOnly(`ioBroker marks ${id} as undeletable.`);
   }
 
-  private checkFile(caller: Caller, { right, path, existing }: Extract<Effect, { kind: 'file' }>): void {
+  private checkFile(caller: Caller, effect: Extract<Effect, { kind: 'file' }>): void {
+    const { right, path, existing } = effect;
     checkUnprotected(path.storage);
-    this.checkListed(path.storage);
+    this.checkListed(path.storage, effect);
     if (!existing) this.access.require(caller, 'file.create', 'create files');
     const isAllowed = existing
       ? this.access.canUseFile(caller, `file.${right}`, existing.acl)
@@ -184,9 +186,13 @@ export class Judge {
     if (!isAllowed) throw forbidden(caller, `${right} ${formatPath(path)}`);
   }
 
-  private checkListed(id: string, detour: string = ''): void {
+  private checkListed(id: string, effect: Effect): void {
     if (this.policy.isHidden(id)) throw ownerOnly('That cannot be changed through MCP.');
     if (this.policy.lists('readOnly', id))
-      throw new Failure('read_only', `The owner has made ${id} read-only for assistants.${detour}`, 'Do not retry.');
+      throw new Failure(
+        'read_only',
+        `The owner has made ${id} read-only for assistants.${this.detourOf(effect)}`,
+        'Do not retry.',
+      );
   }
 }

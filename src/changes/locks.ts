@@ -2,6 +2,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { Action } from '../access/action.js';
 import { Catalog } from '../catalog/catalog.js';
+import { storedIdOf } from '../catalog/entry.js';
 import { withDeadline } from '../common/deadline.js';
 import { Failure, nothingWritten } from '../common/failure.js';
 import { LIMITS } from '../common/limits.js';
@@ -29,7 +30,7 @@ export class Locks {
    * ask again for what it holds. An alias stands for its target.
    */
   async during<T>(action: Action, ids: string[], work: () => Promise<T>): Promise<T> {
-    const all = new Set(ids.map((id) => this.catalog.get(id)?.alias?.writeId || id));
+    const all = new Set(ids.map((id) => storedIdOf(this.catalog.get(id) ?? { id })));
     const keys = [...all].filter((key) => this.owners.get(key) !== action.id);
     if (action.dryRun || keys.length === 0) return work();
     await this.acquire(action, keys);

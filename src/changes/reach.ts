@@ -7,7 +7,7 @@ import type { PossibleValue, Reference } from '../references/reference.js';
 import type { References, Referrer } from '../references/references.js';
 import { runsByItself } from '../references/scene-references.js';
 import { isRule } from '../references/script-references.js';
-import type { Effect, StateEffect } from './effect.js';
+import { type Effect, reportOf, type StateEffect } from './effect.js';
 import type { KnownDevices } from './known-devices.js';
 
 // A loop of formulas could make a new value at each turn.
@@ -90,8 +90,8 @@ export class Reach {
       };
     });
     if (degree !== 'made' || state.alias) return passedOn;
-    const reports = this.devices.reportersOf(state).map(({ id }): Effect => ({ kind: 'report', id, value: undefined }));
-    return [...passedOn, { kind: 'report', id: state.id, value: asReported(state, value) }, ...reports];
+    const reports = this.devices.reportersOf(state).map((reporter) => reportOf(reporter));
+    return [...passedOn, reportOf(state, asReported(state, value)), ...reports];
   }
 
   private controlledBy({ state, value, degree }: StateEffect): Effect[] {
@@ -107,11 +107,11 @@ export class Reach {
   private reaction({ holder, id, use, firesOn, runsWith, member }: Referrer, value: PossibleValue): Effect[] {
     if (holder.alias && use === 'reads') {
       const isPlain = !holder.alias.readFormula && typeof value === 'boolean' && holder.valueType === 'boolean';
-      return [{ kind: 'report', id: holder.id, value: isPlain ? value : undefined }];
+      return [reportOf(holder, isPlain ? value : undefined)];
     }
     if (!holder.extra.enabled) return [];
     // A scene's own state says whether its members match it.
-    if (use === 'sets') return [{ kind: 'report', id: holder.id, value: undefined }];
+    if (use === 'sets') return [reportOf(holder)];
     if (use === 'copies')
       return runsByItself(holder) ? this.writesOf(holder, undefined, (other) => other.member === member) : [];
     if (!firesOn || (value !== undefined && !firesOn(value))) return [];

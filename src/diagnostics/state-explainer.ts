@@ -3,7 +3,7 @@ import { Access } from '../access/access.js';
 import type { Caller } from '../access/caller.js';
 import { ReadGate } from '../access/read-gate.js';
 import { Catalog } from '../catalog/catalog.js';
-import { type Entry, nameOf } from '../catalog/entry.js';
+import { type Entry, nameOf, storedIdOf } from '../catalog/entry.js';
 import { Failure } from '../common/failure.js';
 import { Gaps } from '../common/gaps.js';
 import { instanceOf } from '../common/ids.js';
@@ -108,7 +108,7 @@ export class StateExplainer {
     const own = (await this.changes.list(caller, { ids: ownIds })).changes;
 
     const { actions } = await this.journal.list(caller, {
-      query: entry.alias?.writeId || entry.id,
+      query: storedIdOf(entry),
       since: '-7d',
       limit: 5,
     });

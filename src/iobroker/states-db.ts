@@ -2,6 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { reading, writing } from './database-call.js';
 import { IoBrokerHost } from './host.js';
 
+/** The quality of the default that the controller stores when an object is created. */
+export const NEVER_REPORTED = 0x20;
+
 /** Stored values, with no rights applied. Aliases have none: resolve them first. */
 @Injectable()
 export class StatesDb {

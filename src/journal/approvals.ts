@@ -1,8 +1,9 @@
-import type { Action } from '../access/action.js';
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import type { Action } from '../access/action.js';
 import { type Caller, isSameClient, type Origin } from '../access/caller.js';
 import { Failure } from '../common/failure.js';
+import { hashOf } from '../common/hash.js';
 import { LIMITS } from '../common/limits.js';
 import type { Wording } from '../i18n/wording.js';
 import { type Collection, Store } from '../store/store.js';
@@ -63,9 +64,7 @@ export class Approvals {
   async redeem(caller: Caller, action: Action, changes: GuardedChange[], summaries: ChangeSummary[]): Promise<string> {
     const { user, client, credential, origin } = caller;
     const { tool } = action;
-    const subject = createHash('sha256')
-      .update(JSON.stringify([credential, tool, changes.map(({ key, when }) => [key, when])]))
-      .digest('base64url');
+    const subject = hashOf(JSON.stringify([credential, tool, changes.map(({ key, when }) => [key, when])]));
     // Some clients open a session for each call, and could otherwise never use an approval.
     const present = (await this.all()).find(
       (approval) => approval.subject === subject && isSameClient(caller, approval) !== 'no',

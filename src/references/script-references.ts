@@ -17,6 +17,9 @@ const COMPARISONS: Record<string, (value: ioBroker.StateValue, bound: ioBroker.S
   '<': (value, bound) => Number(value) < Number(bound),
 };
 
+/** Begins the line that ends a compiled rule. */
+export const RULE_MARK = '// iobroker.mcp rule ';
+
 // Loaded by the first script that is read, which many installations never come to.
 const load = createRequire(import.meta.url);
 
@@ -137,7 +140,7 @@ export function scriptReferences(script: Entry): Reference[] {
 
 /** Whether it was compiled from a rule, and so has the form that this reader knows. */
 export function isRule({ extra }: Entry): boolean {
-  return textOf(extra.source).includes('\n// iobroker.mcp rule ');
+  return textOf(extra.source).includes(`\n${RULE_MARK}`);
 }
 
 /** The javascript adapter goes by the folder, and by an older convention for names. */

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { isRecord, jsonOrUndefined } from '../common/json.js';
+import { RULE_MARK } from '../references/script-references.js';
 import type { Rule } from './rule.js';
 
 const FORMAT = 1;
@@ -27,7 +28,7 @@ function checksum(code: string, json: string): string {
 
 export function stamped(code: string, rule: Rule): string {
   const json = literal(rule);
-  return `${code}\n// iobroker.mcp rule ${FORMAT} ${checksum(code, json)} ${json}\n`;
+  return `${code}\n${RULE_MARK}${FORMAT} ${checksum(code, json)} ${json}\n`;
 }
 
 function isRule(value: unknown): value is Rule {

@@ -2,13 +2,14 @@ import { timingSafeEqual } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { parseCookie } from 'cookie';
 import type { CookieOptions, Request, Response } from 'express';
+import { hashOf } from '../../common/hash.js';
 import { isRecord, textOf } from '../../common/json.js';
 import { LIMITS } from '../../common/limits.js';
 import { type Html, html } from '../../pages/html.js';
 import { Pages } from '../../pages/pages.js';
 import { type Collection, Store } from '../../store/store.js';
 import { Refusal } from '../refusal.js';
-import { hashOf, newSecret } from '../secrets.js';
+import { newSecret } from '../secrets.js';
 import { Urls } from '../urls.js';
 import { type UserBinding, Users } from '../users.js';
 

@@ -2,11 +2,11 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { parseCookie } from 'cookie';
 import type { Request } from 'express';
 import { SCOPES } from '../../access/caller.js';
+import { hashOf } from '../../common/hash.js';
 import { WebSessions, type WebToken } from '../../iobroker/web-sessions.js';
 import { type Collection, Store } from '../../store/store.js';
 import type { Identity, TokenVerifier } from '../identity.js';
 import { Logins } from '../login/logins.js';
-import { hashOf } from '../secrets.js';
 import { TokenVerifiers } from '../token-verifiers.js';
 import { passwordCredential, type UserBinding, Users } from '../users.js';
 

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
 import { Injectable } from '@nestjs/common';
+import { hashOf } from '../../common/hash.js';
 import { LIMITS } from '../../common/limits.js';
 import { DatabaseWriter } from '../../iobroker/database-writer.js';
 import { type ExistingFile, type FilePath, FilesDb, formatPath } from '../../iobroker/files-db.js';
@@ -13,7 +13,7 @@ const isSame = (a: FileImage | null, b: FileImage | null): boolean =>
   a && b && a !== 'folder' && b !== 'folder' ? a.hash === b.hash : a === b;
 
 function imageOf(content: Buffer): Exclude<FileImage, 'folder'> {
-  return { size: content.length, hash: createHash('sha256').update(content).digest('base64url') };
+  return { size: content.length, hash: hashOf(content) };
 }
 
 function stepAt(path: FilePath, before: FileImage | null, after: FileImage | null, irreversible?: string): FileStep {

@@ -8,7 +8,7 @@ import type { Reference } from '../../references/reference.js';
 import type { References } from '../../references/references.js';
 import { activeMembers } from '../../references/scene-references.js';
 import type { ObjectWrite } from '../change.js';
-import type { Effect } from '../effect.js';
+import { type Effect, reportOf } from '../effect.js';
 import { codeIn } from './object-code.js';
 
 function differsOnlyInCorrections(before: ioBroker.Object | undefined, after: ioBroker.Object): boolean {
@@ -97,7 +97,7 @@ export class ObjectEffects {
       if (!isByEnum && !isLeftOut && !staysGone) yield { kind: 'name', id, use };
     }
     // Its value now follows other states, which can fire the triggers that watch it.
-    yield { kind: 'report', id: this.is.id, value: undefined };
+    yield reportOf(this.is);
   }
 
   /** Where a state has no value, the controller stores its default, and through an alias even if that is not writable. */
@@ -107,7 +107,7 @@ export class ObjectEffects {
     );
     if (def === null || this.is.type !== 'state') return;
     if (this.is.alias) yield { kind: 'write', state: this.is, value: undefined, degree: 'made' };
-    else if (def !== earlier) yield { kind: 'report', id: this.is.id, value: undefined };
+    else if (def !== earlier) yield reportOf(this.is);
   }
 
   /** A function says what its members are for, so each one that comes or goes is concerned. */

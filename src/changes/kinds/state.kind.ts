@@ -6,7 +6,7 @@ import { isVariable } from '../../catalog/special-states.js';
 import { targetOf, valueForTarget } from '../../catalog/values/alias.js';
 import { attempt, Failure } from '../../common/failure.js';
 import { DatabaseWriter } from '../../iobroker/database-writer.js';
-import { StatesDb } from '../../iobroker/states-db.js';
+import { NEVER_REPORTED, StatesDb } from '../../iobroker/states-db.js';
 import { References } from '../../references/references.js';
 import type { StateChange, StateDelete } from '../change.js';
 import { type Impact, impactOf } from '../effect.js';
@@ -15,10 +15,7 @@ import type { StateStep, Step, StoredValue } from '../step.js';
 import { type Kind, type Readout, type Reversal, short, sidesOf } from './kind.js';
 import { type PlannedWrite, progressOf, stepOfWrite, valueIn } from './state-steps.js';
 
-// The quality of the default that the controller stores when an object is created.
-const SUBSTITUTE = 0x20;
-
-function writing(entry: Entry, val: ioBroker.StateValue, ack: boolean): StateChange {
+function changeTo(entry: Entry, val: ioBroker.StateValue, ack: boolean): StateChange {
   return { kind: 'state', entry, target: entry, value: val, write: { val, ack } };
 }
 
@@ -40,7 +37,7 @@ export class StateKind implements Kind<StateChange | StateDelete, StateStep> {
   }
 
   impactsOf(change: StateChange | StateDelete): Impact[] {
-    return [impactOf(change.kind === 'state' ? change : writing(change.entry, null, true))];
+    return [impactOf(change.kind === 'state' ? change : changeTo(change.entry, null, true))];
   }
 
   async capture(changes: (StateChange | StateDelete)[], { stored, offline }: Readout): Promise<Step[][]> {
@@ -96,7 +93,7 @@ export class StateKind implements Kind<StateChange | StateDelete, StateStep> {
       const entry = object?.before ? toEntry(id, object.before) : this.catalog.get(id);
       if (!entry) return object ? {} : { notUndone: 'The state no longer exists.' };
       // An undo that was cut short may have brought the object back, but not yet its value.
-      const present = object?.before && stored.get(id)?.q === SUBSTITUTE ? undefined : stored.get(id);
+      const present = object?.before && stored.get(id)?.q === NEVER_REPORTED ? undefined : stored.get(id);
       const progress = progressOf(step, entry, present, reports.get(id));
       if (progress === 'undone') return {};
       const hasConflict = progress === 'overtaken';
@@ -104,7 +101,10 @@ export class StateKind implements Kind<StateChange | StateDelete, StateStep> {
       // Deleting the object deletes its value too.
       if (!before) return { hasConflict, changes: object ? [] : [{ kind: 'state-delete', entry }] };
       // Only a command is taken back by a command. Restoring a device's deleted or reported value must not move it.
-      return { hasConflict, changes: [writing(entry, before.val, isVariable(id) ? before.ack : (after?.ack ?? true))] };
+      return {
+        hasConflict,
+        changes: [changeTo(entry, before.val, isVariable(id) ? before.ack : (after?.ack ?? true))],
+      };
     });
   }
 
@@ -143,9 +143,10 @@ export class StateKind implements Kind<StateChange | StateDelete, StateStep> {
     const needed = back.filter(
       ({ id, val }, index) => !(isWithOwn && index > 0 && !report?.travels && stored.get(id)?.val === val),
     );
-    const changes = needed.flatMap(({ id, val }) =>
-      this.catalog.get(id) ? [writing(this.catalog.get(id)!, val, false)] : [],
-    );
+    const changes = needed.flatMap(({ id, val }) => {
+      const entry = this.catalog.get(id);
+      return entry ? [changeTo(entry, val, false)] : [];
+    });
     return {
       changes,
       notUndone: changes.length < needed.length ? 'A state of its device no longer exists.' : undefined,

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import type { Entry } from '../../catalog/entry.js';
 import { Failure } from '../../common/failure.js';
+import { hashOf } from '../../common/hash.js';
 import { isRecord } from '../../common/json.js';
 import type { OrganizeRequest } from '../../devices/organizing/organizer.js';
 import type { Say, Wording } from '../../i18n/wording.js';
@@ -23,8 +23,7 @@ export function languageFor(named: Entry[], shown: string): string | undefined {
 }
 
 /** Stands in a form for the value that a field was shown with, which would double the form's size. */
-export const fingerprint = (value: string): string =>
-  createHash('sha256').update(value).digest('base64url').slice(0, 12);
+export const fingerprint = (value: string): string => hashOf(value).slice(0, 12);
 
 export function checkName(name: string, say: Say): void {
   if (name !== '' && name.length <= LONGEST_NAME) return;

@@ -1,6 +1,7 @@
 import { isVariable } from '../../catalog/special-states.js';
 import { localTime } from '../../common/time.js';
 import { canonicalUnit } from '../../common/typed-input.js';
+import { NEVER_REPORTED } from '../../iobroker/states-db.js';
 import { CAPABILITIES, UNITS } from '../capabilities/index.js';
 import { isOpen } from '../capabilities/position.js';
 import { isPowered } from '../capabilities/power.js';
@@ -14,7 +15,6 @@ export const CONDITIONS = ['on', 'open', 'unlocked', 'alarm', 'offline', 'low_ba
 export type Condition = (typeof CONDITIONS)[number];
 
 const NOT_CONNECTED = new Set([0x02, 0x12, 0x42, 0x82]);
-const NEVER_REPORTED = 0x20;
 /** The slots whose last change people mean by "since when", most telling first. */
 const DATED = [
   'lock',

@@ -2,8 +2,8 @@ import { Injectable } from '@nestjs/common';
 import type { Request, Response } from 'express';
 import { LRUCache } from 'lru-cache';
 import type { Caller, Origin } from '../../access/caller.js';
-import { hashOf } from '../../auth/secrets.js';
 import { NO_SIGN_IN } from '../../auth/token-verifiers.js';
+import { hashOf } from '../../common/hash.js';
 import { textOf } from '../../common/json.js';
 import { isGone } from '../../common/responses.js';
 

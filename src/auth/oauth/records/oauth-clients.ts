@@ -1,10 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { Failure } from '../../../common/failure.js';
+import { hashOf } from '../../../common/hash.js';
 import { LIMITS } from '../../../common/limits.js';
 import { abbreviate, quote } from '../../../common/text.js';
 import { type Collection, Store } from '../../../store/store.js';
-import { hashOf, newSecret } from '../../secrets.js';
+import { newSecret } from '../../secrets.js';
 import { LegacyClients } from './legacy-clients.js';
 import { OAuthGrants } from './oauth-grants.js';
 import type { ClientInfo, ClientSource, IssuedClient, NewClient } from './oauth.dto.js';

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type Adapter, type AdapterPayload, errors } from 'oidc-provider';
+import { hashOf } from '../../../common/hash.js';
 import { type Collection, Store } from '../../../store/store.js';
-import { hashOf } from '../../secrets.js';
 import { OAuthClients } from '../records/oauth-clients.js';
 import { OAuthGrants } from '../records/oauth-grants.js';
 import { clientMetadata } from './client-metadata.js';
