@@ -1,7 +1,7 @@
 // A folder imports only those on the lines above its own.
 const LAYERS = [
   'common',
-  'settings i18n',
+  'settings i18n rule-engine',
   'iobroker',
   'store catalog',
   'references',
@@ -11,8 +11,9 @@ const LAYERS = [
   'states objects files',
   'system devices',
   'control',
-  'scenes history',
-  'timers rules',
+  'scenes history messages',
+  'timers',
+  'rules',
   'diagnostics pages',
   'auth',
   'http',

@@ -1,6 +1,14 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { cronEvery, readDays, readDuration, readOffset, readTimeOfDay } from './rules/rule-times.js';
+import {
+  readDate,
+  readDays,
+  readDuration,
+  readInterval,
+  readMonthDays,
+  readOffset,
+  readTimeOfDay,
+} from './timers/times.js';
 import { readStamp } from './rules/rule-stamp.js';
 import { dueOf } from './timers/due.js';
 import { attempt } from './common/failure.js';
@@ -52,7 +60,9 @@ const PARSERS: Record<string, (text: string) => unknown> = {
   timeOfDay: readTimeOfDay,
   duration: (text) => readDuration(text),
   offset: readOffset,
-  every: cronEvery,
+  every: readInterval,
+  date: (text) => readDate(text, true),
+  monthDays: readMonthDays,
   stamp: readStamp,
   path: parsePath,
   pattern: (text) => patternMatcher(text)(text),

@@ -40,7 +40,8 @@ const put = (name: string, value: unknown) => ({ id: at(name), value });
 
 async function save(name: string, rule: object, ai = home.ai) {
   const saved = await ai.data('save_automation', { name, ...rule });
-  expect(saved).toEqual({ id: expect.any(String), created: true, enabled: true, started: true });
+  expect(saved).toMatchObject({ created: true, enabled: true, started: true });
+  expect(saved.errors).toBeUndefined();
   return saved.id as string;
 }
 
@@ -209,7 +210,8 @@ describe('editing', () => {
   it('reads a rule back, keeps what is left out, and notices a hand edit', async () => {
     const id = await save('Küche früh', rule);
     const read = await home.ai.data('list_automations', { id: 'kueche frueh' });
-    expect(read).toEqual({
+    expect(read.source).toBeUndefined();
+    expect(read).toMatchObject({
       id,
       name: 'Küche früh',
       kind: 'rule',
@@ -237,7 +239,7 @@ describe('editing', () => {
     [{ conditions: [{ id: at('password'), equals: 'x' }] }, 'holds a secret'],
     [{ actions: [{ wait: 5 }] }, 'actions.0: "5" is not a duration'],
     [{ actions: [put('b', 'warm')] }, 'is not a number'],
-    [{ actions: [{ target: 'Stehlampe', set: { brightness: '+10' } }] }, 'cannot take a step'],
+    [{ actions: [{ target: 'Stehlampe', set: { brightness: '+10', fade: 2 } }] }, 'does not go with a step'],
     [{ actions: [{ id: 'mcp.0.info.connection', value: true }] }, 'never be changed'],
     [{ name: 'Bad_global' }, 'is global'],
     [{ source: 'log(1)' }, 'not both'],
@@ -259,6 +261,25 @@ describe('editing', () => {
     });
   });
 
+  it('warns of a script that calls a missing instance, and lists what its source shows', async () => {
+    const source = `const input = '${at('a')}';
+      on({ id: input, change: 'gt' }, () => sendTo('telegram.0', 'send', 'hello'));
+      schedule('0 6 * * *', () => setState('knx.1.pump', true) || sendTo('scenes', 'x', {}));
+      schedule({ astro: 'sunset', shift: 10 }, () => setState('${at('b')}', 1));`;
+    const { id, warnings } = await coder.data('save_automation', { name: 'Caller', source });
+    expect(warnings.filter(({ kind }: any) => kind === 'missing_instance').map(({ message }: any) => message)).toEqual([
+      'It calls telegram.0, and there is no such instance.',
+      'It calls knx.1, and there is no such instance.',
+    ]);
+    const { triggers, touches } = await home.ai.data('list_automations', { id });
+    expect(triggers.map(({ when }: any) => when)).toEqual([
+      'a ändert sich',
+      'nach Zeitplan 0 6 * * *',
+      'nach Zeitplan sunset 10 min',
+    ]);
+    expect(touches.map((touched: any) => touched.id)).toEqual(['knx.1.pump', at('b'), 'telegram.0', 'scenes']);
+  });
+
   it('switches a Blockly script but never rewrites it, and leaves global scripts alone', async () => {
     expect(await home.ai.data('save_automation', { id: BLOCKLY, enabled: true })).toMatchObject({ started: true });
     await home.ai.data('save_automation', { id: BLOCKLY, enabled: false });
@@ -270,7 +291,14 @@ describe('editing', () => {
     }
     expect(await coder.failure('delete_automation', { id: GLOBAL })).toMatchObject({ code: 'protected' });
     const { automations } = await home.ai.data('list_automations');
-    expect(automations).toContainEqual({ id: BLOCKLY, name: 'Blocks', kind: 'blockly', enabled: false });
+    expect(automations).toContainEqual({
+      id: BLOCKLY,
+      name: 'Blocks',
+      kind: 'blockly',
+      enabled: false,
+      triggers: [],
+      touches: [],
+    });
     expect(automations).toContainEqual(expect.objectContaining({ id: GLOBAL, global: true }));
   });
 

@@ -8,9 +8,12 @@ import { TestHome } from './support/home.js';
 // The build of commit 00b44d0 made these fixtures on its demo home, from the calls that answers.json lists as actions.
 // store.sql is a dump of its store. iobroker.json has the objects and states that the calls changed, and the made-up
 // system secret that seals the undo data. answers.json is what list_automations and list_actions then said.
+// rules.json has two more rules with their scripts, and settings.json the settings of an instance.
 // They stand for what users have stored, so they are never edited or made again.
 const fixture = (name: string) => readFileSync(join(import.meta.dirname, 'fixtures/00b44d0', name), 'utf8');
 const { secret, objects, states } = JSON.parse(fixture('iobroker.json'));
+const { port: _port, ...settings } = JSON.parse(fixture('settings.json'));
+const rules = JSON.parse(fixture('rules.json'));
 const answers = JSON.parse(fixture('answers.json'));
 
 // In whole seconds, as the tools tell times.
@@ -35,12 +38,17 @@ function restoreStore(folder: string) {
 }
 
 beforeAll(async () => {
-  home.demo = await startDemoHome({ drift: false, adapters: ['javascript', 'scenes'], objects, states });
+  home.demo = await startDemoHome({
+    drift: false,
+    adapters: ['javascript', 'scenes'],
+    objects: [...objects, ...rules.map(({ object }: any) => object)],
+    states,
+  });
   const config = (await home.db.getObject('system.config'))!;
   config.native.secret = secret;
   await home.db.setObject('system.config', config);
   store = restoreStore(join(home.iobroker.dataFolder, 'mcp.0'));
-  home.mcp = await home.iobroker.addInstance('mcp', { allowObjectChange: true });
+  home.mcp = await home.iobroker.addInstance('mcp', settings);
   home.ai = await home.connect();
 });
 
@@ -137,14 +145,30 @@ describe('a rule of the release', () => {
   }
 
   it('reads as unedited, and runs', async () => {
-    expect(await home.ai.data('list_automations', { id })).toEqual(answers.rule);
+    expect(await home.ai.data('list_automations', { id })).toMatchObject(answers.rule);
     await expect.poll(() => home.iobroker.logText()).toContain(`${id}: registered`);
     expect(await writesOnLeaving()).toEqual(OUTCOME);
   });
 
+  it.each<any>(rules)(
+    'keeps the meaning of $rule.name when it is saved again',
+    async ({ object: { _id: saved }, rule: old }) => {
+      expect(await home.ai.data('list_automations', { id: saved })).toMatchObject({ kind: 'rule', rule: old });
+      expect(await home.ai.data('save_automation', { id: saved, ...old })).toMatchObject({ started: true });
+      await home.ai.data('save_automation', { id: saved });
+      // A lone sunset ended at midnight then.
+      const conditions = old.conditions.map((condition: object) => ({ before: '24:00', ...condition }));
+      expect((await home.ai.data('list_automations', { id: saved })).rule).toEqual({ ...old, conditions });
+    },
+  );
+
+  it('can be run as it is, unless it waits', async () => {
+    expect((await home.ai.failure('run_automation', { id })).error).toContain('Save it again');
+  });
+
   it('is saved again without force, and then reads and runs the same', async () => {
     expect(await home.ai.data('save_automation', { id, ...rule })).toMatchObject({ created: false, started: true });
-    expect(await home.ai.data('list_automations', { id })).toEqual(answers.rule);
+    expect(await home.ai.data('list_automations', { id })).toMatchObject(answers.rule);
     expect(await writesOnLeaving()).toEqual(OUTCOME);
   });
 });

@@ -1,4 +1,5 @@
 import type { Entry } from '../catalog/entry.js';
+import { isRuleMemory } from '../catalog/special-states.js';
 import { lastSegment } from '../common/ids.js';
 import { isRecord, type JsonRecord, mapValues, textsOf } from '../common/json.js';
 
@@ -69,7 +70,7 @@ export function maskObject(object: object): JsonRecord {
 /** Adapters keep access tokens in states. A remote control's last "key" is no secret, so the rule is narrower here. */
 export function holdsSecret(entry: Entry): boolean {
   const name = lastSegment(entry.id);
-  return entry.role.includes('password') || (isSecretName(name) && !/^key$/i.test(name));
+  return entry.role.includes('password') || isRuleMemory(entry.id) || (isSecretName(name) && !/^key$/i.test(name));
 }
 
 export function maskValue(entry: Entry, value: ioBroker.StateValue): ioBroker.StateValue {

@@ -20,5 +20,10 @@ export function objectControlledBy(id: string): string | undefined {
 
 /** The owner's own variables have no device behind them, so their `ack` is only data. */
 export function isVariable(id: string): boolean {
-  return /^(?:0_userdata|javascript)\./.test(id) && !isScriptSwitch(id);
+  return /^(?:0_userdata|javascript)\./.test(id) && !isScriptSwitch(id) && !isRuleMemory(id);
+}
+
+/** Where a rule's script keeps its waits and runs, with values of the states that it reads. */
+export function isRuleMemory(id: string): boolean {
+  return /^javascript\.\d+\.ruleMemory(?:\.|$)/.test(id);
 }

@@ -4,6 +4,8 @@ import type { StateWrite } from '../iobroker/database-writer.js';
 import type { ExistingFile, FilePath } from '../iobroker/files-db.js';
 import type { LogLevel } from '../iobroker/log.js';
 import type { TimerRecord } from '../journal/timer-record.js';
+import type { Handover } from '../rule-engine/memory.js';
+import type { Delivery } from '../rule-engine/program.js';
 
 export interface StateChange {
   kind: 'state';
@@ -53,6 +55,23 @@ export interface LogEntry {
   message: string;
 }
 
+export interface Message {
+  kind: 'message';
+  to: Delivery;
+  text: string;
+  title?: string;
+  /** Set once the adapter has taken it. */
+  status?: 'sent' | 'unconfirmed';
+}
+
+export interface RunHandover {
+  kind: 'run';
+  script: Entry;
+  handover: Handover;
+  /** The steps that the script is left to do. */
+  rest: unknown[];
+}
+
 export type FileChange =
   | { kind: 'file'; path: FilePath; content: Buffer; replaces?: ExistingFile }
   | { kind: 'file-delete'; file: ExistingFile }
@@ -60,4 +79,5 @@ export type FileChange =
   | { kind: 'folder'; path: FilePath };
 
 /** One step that alters the installation. */
-export type Change = StateChange | StateDelete | ObjectWrite | ObjectDelete | FileChange | TimerChange | LogEntry;
+export type Change =
+  StateChange | StateDelete | ObjectWrite | ObjectDelete | FileChange | TimerChange | LogEntry | Message | RunHandover;

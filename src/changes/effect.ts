@@ -2,6 +2,7 @@ import type { Entry } from '../catalog/entry.js';
 import type { Wording } from '../i18n/wording.js';
 import type { ExistingFile, FilePath } from '../iobroker/files-db.js';
 import type { PossibleValue, Use } from '../references/reference.js';
+import type { Delivery } from '../rule-engine/program.js';
 import type { StateChange } from './change.js';
 
 /** A state is written. */
@@ -53,13 +54,14 @@ export type Effect =
   | { kind: 'file'; right: 'write' | 'delete'; path: FilePath; existing?: ExistingFile }
   | { kind: 'code' | 'administer'; what: string }
   | { kind: 'timer'; isCancelled: boolean }
+  | { kind: 'message'; to: Delivery }
   | { kind: 'log' };
 
 /** Effects that a person approves as one. */
 export interface Impact {
   effects: Effect[];
-  /** What has them: a command, perhaps for later, or an object that is saved as `saved`, or else deleted. */
-  cause?: { command: StateChange; when?: Wording } | { id: string; saved?: unknown };
+  /** What has them: a command, perhaps for later, or an object that is run, saved as `saved`, or else deleted. */
+  cause?: { command: StateChange; when?: Wording } | { id: string; saved?: unknown; isRun?: true };
 }
 
 export function effectsOf<Kind extends Effect['kind']>(

@@ -25,9 +25,7 @@ export class Guard {
     return impacts
       .filter((impact) => needing.has(impact) || asked.has(writtenBy(impact)!))
       .map(({ effects, cause }) =>
-        'command' in cause!
-          ? this.onCommand(cause.command, cause.when, effects)
-          : this.onObject(cause!.id, cause!.saved, effects),
+        'command' in cause! ? this.onCommand(cause.command, cause.when, effects) : this.onObject(cause!, effects),
       );
   }
 
@@ -80,7 +78,7 @@ export class Guard {
     return { key, when: when?.en, wording };
   }
 
-  private onObject(id: string, saved: unknown, effects: Effect[]): GuardedChange {
+  private onObject({ id, saved, isRun }: Extract<Impact['cause'], { id: string }>, effects: Effect[]): GuardedChange {
     const affected = [
       ...this.guardedWrites(effects),
       ...this.concerned(effects).map((state) => ({ state, value: undefined })),
@@ -89,7 +87,10 @@ export class Guard {
       ({ edit }) => (edit && this.protection.devices.get(id)?.recastBy(edit.was, edit.is)) ?? [],
     );
     const wording = inEachLanguage((say, language) => {
-      const line = say(saved ? 'guard.save' : 'guard.delete', { id, names: this.namesOf(affected, language) });
+      const line = say(isRun ? 'guard.run' : saved ? 'guard.save' : 'guard.delete', {
+        id,
+        names: this.namesOf(affected, language),
+      });
       return recast ? `${line} (${say(recast)})` : line;
     });
     return { key: `${id} ${digest([saved, affected.map(({ state, value }) => [state.id, value])])}`, wording };

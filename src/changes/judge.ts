@@ -7,6 +7,7 @@ import { holdsSecret } from '../access/secrets.js';
 import { Catalog } from '../catalog/catalog.js';
 import type { Entry } from '../catalog/entry.js';
 import { Enums } from '../catalog/enums.js';
+import { isRuleMemory } from '../catalog/special-states.js';
 import { Failure, ownerOnly } from '../common/failure.js';
 import { isRewrittenId } from '../common/ids.js';
 import { formatPath } from '../iobroker/files-db.js';
@@ -18,11 +19,14 @@ import type { Effect, ObjectEffect, StateEffect } from './effect.js';
 
 // Every instance of this adapter, or one could be used to lift the limits of another.
 const NEVER_WRITABLE = /^(?:mcp|system\.adapter\.mcp|system\.(?:user|group|certificates|config|credentials))(?:\.|$)/;
+// It says who may get a message.
+const TELEGRAM_USERS = /^telegram\.\d+\.communicate\.users$/;
 const NEVER_DELETABLE = new Set(['host', 'adapter', 'instance']);
 const SETTING_OF = { control: 'allowSetState', configure: 'allowObjectChange' } as const;
 
 function checkUnprotected(id: string): void {
-  if (NEVER_WRITABLE.test(id)) throw ownerOnly(`${id} can never be changed through MCP.`);
+  if (NEVER_WRITABLE.test(id) || TELEGRAM_USERS.test(id) || isRuleMemory(id))
+    throw ownerOnly(`${id} can never be changed through MCP.`);
 }
 
 /** Such an id can come from an old backup. */
@@ -79,6 +83,7 @@ export class Judge {
       if (effect.kind === 'object') this.checkObject(caller, effect);
       if (effect.kind === 'name') this.checkNamed(caller, effect.id, effect.use);
       if (effect.kind === 'file') this.checkFile(caller, effect);
+      if (effect.kind === 'message') this.checkMessage(caller, effect);
       if (effect.kind === 'log') this.access.require(caller, 'state.write', 'write to the log');
       if (effect.kind === 'administer' && !this.access.isAdministrator(caller)) throw forbidden(caller, effect.what);
       if (effect.kind === 'uncover')
@@ -98,7 +103,7 @@ export class Judge {
   private scopeOf(effect: Effect): 'control' | 'configure' | undefined {
     if (effect.kind === 'write')
       return ['made', 'restored'].includes(effect.degree) && this.catalog.get(effect.state.id) ? 'control' : undefined;
-    if (effect.kind === 'timer' || effect.kind === 'log') return 'control';
+    if (['timer', 'log', 'message'].includes(effect.kind)) return 'control';
     return effect.kind === 'object' || effect.kind === 'file' ? 'configure' : undefined;
   }
 
@@ -184,6 +189,13 @@ export class Judge {
       ? this.access.canUseFile(caller, `file.${right}`, existing.acl)
       : this.access.canCreateFile(caller);
     if (!isAllowed) throw forbidden(caller, `${right} ${formatPath(path)}`);
+  }
+
+  private checkMessage(caller: Caller, effect: Extract<Effect, { kind: 'message' }>): void {
+    const { adapter, instance, address } = effect.to;
+    this.access.require(caller, 'other.sendto', 'send messages');
+    this.checkListed(instance, effect);
+    if (adapter === 'sayit' && address) this.checkListed(address, effect);
   }
 
   private checkListed(id: string, effect: Effect): void {

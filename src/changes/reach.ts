@@ -5,8 +5,8 @@ import { hasClosedChoices } from '../catalog/values/coerce-value.js';
 import { memoized } from '../common/memoized.js';
 import type { PossibleValue, Reference } from '../references/reference.js';
 import type { References, Referrer } from '../references/references.js';
+import { isRule } from '../references/rule-references.js';
 import { runsByItself } from '../references/scene-references.js';
-import { isRule } from '../references/script-references.js';
 import { type Effect, reportOf, type StateEffect } from './effect.js';
 import type { KnownDevices } from './known-devices.js';
 
@@ -113,7 +113,9 @@ export class Reach {
     // A scene's own state says whether its members match it.
     if (use === 'sets') return [reportOf(holder)];
     if (use === 'copies')
-      return runsByItself(holder) ? this.writesOf(holder, undefined, (other) => other.member === member) : [];
+      return holder.type === 'script' || runsByItself(holder)
+        ? this.writesOf(holder, undefined, (other) => other.member === member)
+        : [];
     if (!firesOn || (value !== undefined && !firesOn(value))) return [];
     if (holder.type === 'script') return this.writesOf(holder, undefined);
     return [{ kind: 'write', state: holder, value: runsWith, degree: 'made', through: this.catalog.get(id) }];

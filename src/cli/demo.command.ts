@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isRunning } from '../../bin/cache.js';
 import { startDemoHome } from '../demo/demo-home.js';
+import { lineOf, type Received } from '../demo/inbox.js';
 import { readExport } from '../demo/object-export.js';
 import { freePort } from '../demo/scratch/ports.js';
 import type { ScratchIoBroker } from '../demo/scratch/scratch-iobroker.js';
@@ -35,7 +36,13 @@ async function serve({ port, objects = [], auth = false }: DemoOptions, signal: 
   await assertFree(port);
   // npm runs scripts in the package's folder, and keeps the one where the user typed the path in INIT_CWD.
   const exports = await Promise.all(objects.map((file) => readExport(resolve(process.env.INIT_CWD ?? '', file))));
-  const { iobroker, stop } = await startDemoHome({ extraObjects: exports.flat(), onProgress: showProgress, signal });
+  const onMessage = (message: Received): void => console.log(`Message  ${lineOf(message)}`);
+  const { iobroker, inbox, stop } = await startDemoHome({
+    extraObjects: exports.flat(),
+    onMessage,
+    onProgress: showProgress,
+    signal,
+  });
   try {
     showProgress('Starting the MCP server');
     const resident = auth ? await addLogin(iobroker, 'Sign in as', 'resident', 'user') : '';
@@ -48,6 +55,7 @@ The demo home is up at ${url}/mcp
 
 The console is at ${url}/console
 ${resident}${owner}
+Messages that the home sends show here, and at ${inbox.url}
 ioBroker's log is in ${iobroker.folder}/log. Ctrl-C stops everything.`);
     while (isRunning(iobroker.controllerPid)) await sleep(1000, undefined, { signal });
     throw new Error(`ioBroker ended unexpectedly. Its log ends:\n${iobroker.logText().slice(-2000)}`);

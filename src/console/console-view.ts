@@ -11,6 +11,7 @@ import { Pages } from '../pages/pages.js';
 const SECTIONS = {
   '': 'section.connect',
   '/home': 'section.home',
+  '/automations': 'section.automations',
   '/access': 'section.access',
   '/activity': 'section.activity',
 } as const;

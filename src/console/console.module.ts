@@ -4,12 +4,14 @@ import { ChangesModule } from '../changes/changes.module.js';
 import { DevicesModule } from '../devices/devices.module.js';
 import { McpModule } from '../mcp/mcp.module.js';
 import { formBody } from '../pages/form-body.js';
+import { RulesModule } from '../rules/rules.module.js';
 import { TimersModule } from '../timers/timers.module.js';
 import { AccessPage } from './access/access-page.js';
 import { AccessController } from './access/access.controller.js';
 import { ActivityPage } from './activity/activity-page.js';
 import { ActivityController } from './activity/activity.controller.js';
 import { ApprovalController } from './approval.controller.js';
+import { AutomationsController } from './automations/automations.controller.js';
 import { ConnectController } from './connect/connect.controller.js';
 import { ConsoleViews } from './console-view.js';
 import { DeviceController } from './home/device.controller.js';
@@ -21,7 +23,7 @@ import { QuestionController } from './home/question.controller.js';
 import { ShortcutController } from './shortcut.controller.js';
 
 @Module({
-  imports: [ChangesModule, DevicesModule, TimersModule, McpModule, OAuthRecordsModule],
+  imports: [ChangesModule, DevicesModule, TimersModule, RulesModule, McpModule, OAuthRecordsModule],
   controllers: [
     ApprovalController,
     ConnectController,
@@ -30,6 +32,7 @@ import { ShortcutController } from './shortcut.controller.js';
     NamesController,
     QuestionController,
     LooseStatesController,
+    AutomationsController,
     AccessController,
     ActivityController,
     ShortcutController,

@@ -51,12 +51,12 @@ export class DevicePlanner {
     return this.planWith(caller, request, writesFor);
   }
 
-  /** For a scene or a rule, whose writes are fixed now and must be right whenever they are made. */
-  planForAnyTime(caller: Caller, request: DeviceRequest, planner: Planner = writesFor): Promise<Plans> {
+  /** For a scene, whose writes are fixed now and must be right whenever they are made. */
+  planForAnyTime(caller: Caller, request: DeviceRequest): Promise<Plans> {
     return this.planWith(caller, request, (status, requested) => {
       if (hasStep(requested))
-        throw new Failure('unsupported', 'A rule or scene cannot take a step such as "+10".', 'Give the value itself.');
-      return planner(status.timeless(), requested);
+        throw new Failure('unsupported', 'A scene cannot take a step such as "+10".', 'Give the value itself.');
+      return writesFor(status.timeless(), requested);
     });
   }
 

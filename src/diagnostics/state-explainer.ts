@@ -18,6 +18,7 @@ import { presentState } from '../states/present-state.js';
 import { StateValues } from '../states/state-values.js';
 import { excerptOf, type LogExcerpt, LogReader } from '../system/log-reader.js';
 import { SceneRuns } from './scene-runs.js';
+import { ScriptTriggers } from './script-triggers.js';
 import { type PossibleWriter, StateWriters, type Wiring } from './state-writers.js';
 
 const VALUE_CHARACTERS = 500;
@@ -33,7 +34,7 @@ interface Named {
 
 interface WriteView extends Omit<Write, 'ts'> {
   time: string;
-  script?: Named;
+  script?: Named & { trigger?: string };
   /** A scene's writes do not name it: these set the state and ran at that moment. */
   likelyScenes?: Named[];
 }
@@ -91,6 +92,7 @@ export class StateExplainer {
     private readonly changes: RecentChanges,
     private readonly writers: StateWriters,
     private readonly sceneRuns: SceneRuns,
+    private readonly triggers: ScriptTriggers,
     private readonly log: LogReader,
     private readonly journal: ActionLog,
     private readonly settings: Settings,
@@ -182,7 +184,9 @@ export class StateExplainer {
       ack,
       from,
       user,
-      ...(script?.type === 'script' ? { script: this.named(script) } : { c }),
+      ...(script?.type === 'script'
+        ? { script: { ...this.named(script), trigger: await this.triggers.behind(caller, script, ts) } }
+        : { c }),
       likelyScenes: isByScene
         ? (await this.sceneRuns.at(caller, ts, writers)).map((scene) => this.named(scene))
         : undefined,

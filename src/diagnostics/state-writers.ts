@@ -4,6 +4,7 @@ import { ReadGate } from '../access/read-gate.js';
 import type { Entry } from '../catalog/entry.js';
 import type { Gaps } from '../common/gaps.js';
 import { instanceOf } from '../common/ids.js';
+import { ScriptTriggers } from './script-triggers.js';
 import { ObjectUsages } from './usages/object-usages.js';
 
 export interface PossibleWriter {
@@ -12,6 +13,8 @@ export interface PossibleWriter {
   name?: string;
   enabled?: boolean;
   lines?: number[];
+  /** What starts it. */
+  triggers?: string[];
   /** The aliases or targets by which it reaches the state, where it does not name it. */
   via?: string[];
   uncertain?: true;
@@ -30,6 +33,7 @@ export class StateWriters {
   constructor(
     private readonly readGate: ReadGate,
     private readonly usages: ObjectUsages,
+    private readonly triggers: ScriptTriggers,
   ) {}
 
   async of(caller: Caller, entry: Entry, gaps: Gaps): Promise<Wiring> {
@@ -56,6 +60,12 @@ export class StateWriters {
       .scenes(caller, covers)
       .filter(({ uses }) => uses.includes('sets'))
       .map(({ id, name, enabled, ids }): PossibleWriter => ({ kind: 'scene', id, name, enabled, via: via(ids) }));
+    const triggers = await this.triggers.of(
+      caller,
+      [...scripts, ...scenes].flatMap(({ id }) => this.readGate.find(caller, id) ?? []),
+    );
+    for (const writer of [...scripts, ...scenes])
+      if (triggers.get(writer.id)?.length) writer.triggers = triggers.get(writer.id);
     const owners = [...new Set(targetIds.map(instanceOf))]
       .filter((id) => this.readGate.find(caller, `system.adapter.${id}`)?.type === 'instance')
       .map((id): PossibleWriter => ({ kind: 'adapter', id }));

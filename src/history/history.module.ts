@@ -9,6 +9,6 @@ import { SampleReader } from './sample-reader.js';
 @Module({
   imports: [StatesModule, DevicesModule],
   providers: [History, HistorySources, HistorySubjects, SampleReader],
-  exports: [History],
+  exports: [History, HistorySources, SampleReader],
 })
 export class HistoryModule {}

@@ -27,6 +27,11 @@ export class DatabaseWriter {
     await writing(this.adapter.setForeignStateAsync(id, { ...write, from: this.from }, { user }));
   }
 
+  /** Resolves to the answer, or to undefined where none comes in time. */
+  sendTo(instance: string, command: string, payload: object, timeout: number): Promise<unknown> {
+    return this.adapter.sendToAsync(instance, command, payload, { timeout }).catch(() => undefined);
+  }
+
   async deleteState(id: string): Promise<void> {
     await writing(this.adapter.delForeignStateAsync(id));
   }

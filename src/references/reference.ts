@@ -14,8 +14,10 @@ export interface Reference {
   /** For a trigger or a rule's condition: the values that meet it, and what a scene then runs with. */
   firesOn?: (value: ioBroker.StateValue) => boolean;
   runsWith?: boolean;
-  /** In a scene: the place of the member that holds it, and whether that names it only through a room or function. */
+  /** In a scene or rule: the place of the member that holds it, and whether that names it only through a room or function. */
   member?: number;
   isByEnum?: boolean;
+  /** In a script written by hand: it subscribes to the state, perhaps for one value. */
+  watch?: { value: PossibleValue };
   line?: number;
 }

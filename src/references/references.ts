@@ -7,8 +7,9 @@ import { textOf } from '../common/json.js';
 import { memoized } from '../common/memoized.js';
 import { quotedIds } from './ids-in-text.js';
 import type { PossibleValue, Reference } from './reference.js';
+import { isRule } from './rule-references.js';
 import { sceneReferences } from './scene-references.js';
-import { isRule, scriptReferences } from './script-references.js';
+import { scriptReferences } from './script-references.js';
 
 /** A reference, with the object that holds it. */
 export interface Referrer extends Reference {

@@ -1,15 +1,18 @@
 import { createRequire } from 'node:module';
-import type * as acorn from 'acorn';
 import type { Entry } from '../catalog/entry.js';
-import { isRecord, textOf } from '../common/json.js';
+import { isRecord, type JsonRecord, textOf } from '../common/json.js';
+import { memoized } from '../common/memoized.js';
 import { isLikeAnId, quotedIds } from './ids-in-text.js';
 import type { PossibleValue, Reference } from './reference.js';
+import { isRule, ruleReferences, splitRule } from './rule-references.js';
+import type * as acorn from 'acorn';
 
 type Node = acorn.AnyNode;
 
 const WRITER = /^(?:set(?:Foreign)?State|toggleState)/;
-// `holds` and `watch` are the helpers of a compiled rule.
+// `holds` and `watch` are the helpers of a rule in format 1.
 const READER = /^(?:(?:get|exists)(?:State|Object)|(?:on|once|subscribe|holds|watch)$)/;
+const SUBSCRIBER = /^(?:on|once|subscribe)$/;
 const COMPARISONS: Record<string, (value: ioBroker.StateValue, bound: ioBroker.StateValue) => boolean> = {
   '===': (value, bound) => value === bound,
   '!==': (value, bound) => value !== bound,
@@ -17,13 +20,11 @@ const COMPARISONS: Record<string, (value: ioBroker.StateValue, bound: ioBroker.S
   '<': (value, bound) => Number(value) < Number(bound),
 };
 
-/** Begins the line that ends a compiled rule. */
-export const RULE_MARK = '// iobroker.mcp rule ';
-
 // Loaded by the first script that is read, which many installations never come to.
 const load = createRequire(import.meta.url);
 
-function parse(source: string, isTypeScript: boolean): Node | undefined {
+function parse(source: string, { extra }: Entry): Node | undefined {
+  const isTypeScript = /^typescript/i.test(textOf(extra.engineType));
   const { Parser } = load('acorn') as typeof acorn;
   const parser = isTypeScript
     ? Parser.extend((load('@sveltejs/acorn-typescript') as typeof import('@sveltejs/acorn-typescript')).tsPlugin())
@@ -73,7 +74,16 @@ function textIn(node: Node): string {
     : textOf(constantOf(node));
 }
 
-/** A rule's trigger has the form `{ matches: (value) => value > 1 && value < 5 }`. */
+function fieldsOf(node: Node | undefined): JsonRecord {
+  const properties = node?.type === 'ObjectExpression' ? node.properties : [];
+  return Object.fromEntries(
+    properties.flatMap((field) =>
+      field.type === 'Property' ? [[lastName(field.key) || textIn(field.key), constantOf(field.value)]] : [],
+    ),
+  );
+}
+
+/** In format 1, a rule's trigger has the form `{ matches: (value) => value > 1 && value < 5 }`. */
 function testIn(options: Node | undefined): Reference['firesOn'] {
   const terms = [...(options ? parentsBelow(options).keys() : [])].flatMap((node) => {
     if (node.type !== 'BinaryExpression' || lastName(node.left) !== 'value') return [];
@@ -85,8 +95,20 @@ function testIn(options: Node | undefined): Reference['firesOn'] {
 
 /** The ids that a script names, and what it seems to do with each. One that it puts together at run time escapes this. */
 export function scriptReferences(script: Entry): Reference[] {
+  const { program, rest } = splitRule(textOf(script.extra.source));
+  if (!program) return referencesInCode(script, rest);
+  // The code below the program names no id, unless somebody has added to it.
+  const isAddedTo = quotedIds(rest.replace(/^\/\/.*/gm, '')).length > 0;
   const source = textOf(script.extra.source);
-  const root = parse(source, /^typescript/i.test(textOf(script.extra.engineType)));
+  const lineOf = (id: string): number =>
+    source.slice(0, source.indexOf(id, source.indexOf('const rule'))).split('\n').length;
+  const lines = new Map<string, number>();
+  const own = ruleReferences(program).map((found) => ({ ...found, line: memoized(lines, found.id, lineOf) }));
+  return isAddedTo ? [...own, ...referencesInCode(script, rest)] : own;
+}
+
+function referencesInCode(script: Entry, source: string): Reference[] {
+  const root = parse(source, script);
   const anyValue = (): PossibleValue[] => [undefined];
   if (!root)
     return source
@@ -95,9 +117,11 @@ export function scriptReferences(script: Entry): Reference[] {
         quotedIds(text).map((id) => ({ id, use: 'unclear', valuesFor: anyValue, line: index + 1 })),
       );
   const parents = parentsBelow(root);
-  const written = [...parents.keys()].flatMap((node) =>
-    node.type === 'CallExpression' && WRITER.test(lastName(node.callee)) ? node.arguments.slice(0, 1) : [],
-  );
+  const firstArguments = (callee: RegExp): Node[] =>
+    [...parents.keys()].flatMap((node) =>
+      node.type === 'CallExpression' && callee.test(lastName(node.callee)) ? node.arguments.slice(0, 1) : [],
+    );
+  const written = firstArguments(WRITER);
   const writtenNames = new Set(written.map(lastName).filter(Boolean));
   const ids = [...parents.keys()].filter((node) => isLikeAnId(textIn(node))).sort((a, b) => a.start - b.start);
   const nameOf = (node: Node): string => {
@@ -115,6 +139,13 @@ export function scriptReferences(script: Entry): Reference[] {
   const idNames = new Set(ids.map(nameOf).filter(Boolean));
   const writesComputedIds = written.some((node) => node.type !== 'Literal' && !idNames.has(lastName(node)));
 
+  const unsure = writesComputedIds ? ({ use: 'unclear', valuesFor: anyValue } as const) : ({ use: 'reads' } as const);
+  const watchedNames = new Set(
+    firstArguments(SUBSCRIBER)
+      .flatMap((node) => [...parentsBelow(node).keys()].map(lastName))
+      .filter(Boolean),
+  );
+
   const useOf = (node: Node): Omit<Reference, 'id'> => {
     let [argument, call] = [node, parents.get(node)];
 
@@ -126,21 +157,28 @@ export function scriptReferences(script: Entry): Reference[] {
     // A rule awaits a condition, and goes on with `then` where it only toggles.
     const isCondition = callee === 'holds' && isRule(script) && parents.get(call!)?.type === 'AwaitExpression';
     if (first === argument && isCondition) return { use: 'reads', firesOn: testIn(second) };
+    if (first === argument && SUBSCRIBER.test(callee))
+      return { use: 'reads', watch: { value: fieldsOf(first).val as PossibleValue } };
     if (first === argument && READER.test(callee)) return { use: 'reads' };
     if (first === argument && WRITER.test(callee)) {
       const value = callee.startsWith('set') ? constantOf(second) : undefined;
       return { use: 'writes', valuesFor: () => [value], isReport: third !== undefined && constantOf(third) !== false };
     }
     if (writtenNames.has(nameOf(node))) return { use: 'writes', valuesFor: anyValue };
-    return writesComputedIds ? { use: 'unclear', valuesFor: anyValue } : { use: 'reads' };
+    if (watchedNames.has(nameOf(node))) return { ...unsure, watch: { value: undefined } };
+    return unsure;
   };
 
   return ids.map((node) => ({ id: textIn(node), ...useOf(node), line: node.loc!.start.line }));
 }
 
-/** Whether it was compiled from a rule, and so has the form that this reader knows. */
-export function isRule({ extra }: Entry): boolean {
-  return textOf(extra.source).includes(`\n${RULE_MARK}`);
+/** The first argument of each call of these functions, where it is written out: a text, or an object's constant fields. */
+export function argumentsOf(script: Entry, callee: RegExp): (string | JsonRecord)[] {
+  const root = parse(splitRule(textOf(script.extra.source)).rest, script);
+  return [...(root ? parentsBelow(root).keys() : [])].flatMap((node): (string | JsonRecord)[] => {
+    const [first] = node.type === 'CallExpression' && callee.test(lastName(node.callee)) ? node.arguments : [];
+    return first?.type === 'ObjectExpression' ? [fieldsOf(first)] : first && textIn(first) ? [textIn(first)] : [];
+  });
 }
 
 /** The javascript adapter goes by the folder, and by an older convention for names. */

@@ -1,77 +1,55 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
 import { Catalog } from '../catalog/catalog.js';
+import { toEntry } from '../catalog/entry.js';
 import type { ObjectWrite } from '../changes/change.js';
 import { overtaken } from '../changes/kinds/kind.js';
 import { WriteGate } from '../changes/write-gate.js';
 import { asFailure, Failure, malformed } from '../common/failure.js';
 import { idSegment } from '../common/ids.js';
 import type { JsonRecord } from '../common/json.js';
+import { LIMITS } from '../common/limits.js';
+import { localTime } from '../common/time.js';
 import { ObjectPlanner } from '../objects/object-planner.js';
-import { ObjectReader } from '../objects/object-reader.js';
+import { type AutomationRequest, checkReplaceable, contentOf, ruleOf } from './automation-request.js';
 import { Automations } from './automations.js';
-import { type CompiledRule, RulePlanner } from './rule-planner.js';
-import type { Rule } from './rule.js';
+import { compileRule } from './compile-rule.js';
+import { type Pause, Pauses } from './pauses.js';
+import type { SkippedDevice } from './planning/draft.js';
+import { type PlannedRule, RulePlanner } from './planning/rule-planner.js';
+import { Replays } from './replays.js';
+import { RuleMemories } from './rule-memories.js';
+import { groupsOf, type GroupView, inWords } from './rule-words.js';
+import { type Pending, pendingIn } from './run-views.js';
 import { ScriptEngines, type ScriptStatus } from './script-engines.js';
 import { type Script, toScript } from './script.js';
+import { type Warning, Warnings } from './warnings.js';
 
 const FOLDER = 'script.js.automations';
 const JAVASCRIPT = 'Javascript/js';
+const FATES = {
+  edited: 'A run that is under way finishes with its old actions.',
+  disabled:
+    'What was set with for is put back now. The rest happens only once the rule is enabled again, so check whether a device is left on.',
+  dropped: 'What was set with for is put back now. The rest will not happen, so check whether a device is left on.',
+};
 
-export interface AutomationRequest extends Partial<Rule> {
-  id?: string;
-  source?: string;
-  enabled?: boolean;
-  force?: boolean;
+interface Interrupted {
+  pending?: Pending[];
+  pendingNote?: string;
 }
 
-export interface SavedAutomation extends ScriptStatus {
+interface Findings extends Interrupted {
+  pausedUntil?: string;
+  groups?: GroupView[];
+  skipped?: SkippedDevice[];
+  warnings?: Warning[];
+}
+
+export interface SavedAutomation extends ScriptStatus, Findings {
   id: string;
   created: boolean;
   enabled: boolean;
-  skipped?: CompiledRule['skipped'];
-}
-
-type Content = 'rule' | 'source' | 'none';
-
-function contentOf(request: AutomationRequest, existing: Script | undefined): Content {
-  const { source, triggers, conditions, actions, retrigger, name, description, enabled } = request;
-  if (source?.trim()) {
-    if (triggers?.length || conditions?.length || actions?.length) throw malformed('Give a rule or source, not both.');
-    return 'source';
-  }
-  if (!existing || triggers || conditions || actions || retrigger) return 'rule';
-  if (existing.stamp && (name || description)) return 'rule';
-  if (enabled !== undefined && !name && !description) return 'none';
-  throw malformed('Give the parts of a rule, source, or enabled alone.');
-}
-
-function checkReplaceable({ id, kind, stamp, isEncrypted }: Script, content: Content, force: boolean = false): void {
-  if (isEncrypted || !['rule', 'javascript', 'typescript'].includes(kind)) {
-    throw new Failure(
-      'unsupported',
-      `${id} is ${isEncrypted ? 'encrypted' : `a ${kind} script`}, which only ioBroker's editor can rewrite.`,
-      'It can be enabled, disabled or deleted, and a new automation saved beside it.',
-    );
-  }
-  const loss =
-    (stamp?.isEdited && 'was edited by hand') ||
-    (stamp && content === 'source' && 'is a rule, which source would replace') ||
-    (!stamp && content === 'rule' && 'was written by hand');
-  if (loss && !force)
-    throw new Failure('already_exists', `${id} ${loss}.`, 'Read it, ask the person, and pass force to overwrite it.');
-}
-
-/** What is left out stays as it was, so that changing the actions cannot drop a condition. */
-function ruleOf(request: AutomationRequest, name: string, stored: Rule | undefined): Rule {
-  return {
-    name,
-    description: request.description ?? stored?.description,
-    triggers: request.triggers ?? stored?.triggers ?? [],
-    conditions: request.conditions ?? stored?.conditions ?? [],
-    actions: request.actions ?? stored?.actions ?? [],
-    retrigger: request.retrigger ?? stored?.retrigger,
-  };
 }
 
 function newId(name: string = ''): string {
@@ -84,35 +62,78 @@ export class AutomationWriter {
   constructor(
     private readonly catalog: Catalog,
     private readonly automations: Automations,
-    private readonly reader: ObjectReader,
     private readonly rules: RulePlanner,
     private readonly objects: ObjectPlanner,
     private readonly engines: ScriptEngines,
+    private readonly memories: RuleMemories,
+    private readonly pauses: Pauses,
+    private readonly warnings: Warnings,
+    private readonly replays: Replays,
     private readonly writeGate: WriteGate,
   ) {}
 
-  async save(caller: Caller, request: AutomationRequest): Promise<SavedAutomation> {
-    const typed = request.id?.trim();
-    const id = typed ? this.automations.resolve(caller, typed).id : newId(request.name);
+  async save(caller: Caller, request: AutomationRequest, signal: AbortSignal): Promise<SavedAutomation> {
+    const isDryRun = caller.action?.dryRun;
+    if (request.replay && !isDryRun) throw malformed('replay goes with dry_run.');
+    const existing = request.id?.trim() ? await this.automations.load(caller, request.id.trim()) : undefined;
+    const id = existing?.id ?? newId(request.name);
+    const content = contentOf(request, existing);
+    if (existing && content !== 'none') checkReplaceable(existing, content, request.force);
 
-    const existing = typed ? toScript(await this.reader.whole(caller, id)) : undefined;
-    const [change, skipped] = await this.plan(caller, id, request, existing);
+    const planned = content === 'rule' ? await this.rules.plan(caller, ruleOf(request, existing ?? { id })) : undefined;
+    const program = content === 'none' ? existing?.program : planned?.program;
+    const pause = await this.pauses.plan(caller, request, existing, program);
+    const change = await this.plan(caller, id, request, existing, pause, planned);
+    const script = toScript(change.after);
+    const findings: Findings = {
+      pausedUntil: pause.until ? localTime(pause.until) : undefined,
+      groups: planned && groupsOf(planned.program),
+      skipped: planned?.skipped.length ? planned.skipped.slice(0, LIMITS.namesPerCall) : undefined,
+      warnings:
+        script.enabled || content !== 'none' ? await this.warnings.on(caller, toEntry(id, change.after)) : undefined,
+      ...(await this.interrupted(
+        caller,
+        existing,
+        !script.program ? 'dropped' : script.enabled ? 'edited' : 'disabled',
+      )),
+    };
+    const proof = isDryRun &&
+      program && {
+        inWords: inWords(program),
+        replay: request.replay ? await this.replays.of(caller, program, request.replay, signal) : undefined,
+      };
     const folders = existing || this.catalog.get(FOLDER) ? [] : [await this.planFolder(caller)];
     const savedAt = Date.now();
-    await this.writeGate.commit(caller, [...folders, change], { findings: { skipped } });
-    const script = toScript(change.after);
+    await this.writeGate.commit(caller, [...folders, change, ...pause.changes], {
+      findings: { ...proof, ...findings },
+    });
     const status = await this.engines.afterSaving(caller, script, savedAt).catch((error: unknown) => ({
       started: null,
       note: `Saved, but whether it runs is unknown: ${asFailure(error).message}`,
     }));
-    return { id, created: !existing, enabled: script.enabled, ...status, skipped };
+    return { id, created: !existing, enabled: script.enabled, ...status, ...findings };
   }
 
-  async delete(caller: Caller, typed: string, force: boolean): Promise<{ id: string; deleted: true }> {
+  async delete(caller: Caller, typed: string, force: boolean): Promise<{ id: string; deleted: true } & Interrupted> {
     const entry = this.automations.resolve(caller, typed);
+    const script = await this.automations.load(caller, entry.id);
+    const findings = await this.interrupted(caller, script, 'dropped');
+    const { changes } = await this.pauses.plan(caller, { enabled: false }, script, undefined);
+    await this.writeGate.commit(caller, [{ kind: 'object-delete', entry }, ...changes], {
+      mayLose: force,
+      findings: { ...findings },
+    });
+    return { id: entry.id, deleted: true, ...findings };
+  }
 
-    await this.writeGate.commit(caller, [{ kind: 'object-delete', entry }], { mayLose: force });
-    return { id: entry.id, deleted: true };
+  private async interrupted(
+    caller: Caller,
+    script: Script | undefined,
+    fate: keyof typeof FATES,
+  ): Promise<Interrupted> {
+    const memory = script && (await this.memories.shownTo(caller, script));
+    const pending = memory && pendingIn(memory, script.program!);
+    return pending ? { pending, pendingNote: FATES[fate] } : {};
   }
 
   private async plan(
@@ -120,21 +141,26 @@ export class AutomationWriter {
     id: string,
     request: AutomationRequest,
     existing: Script | undefined,
-  ): Promise<[ObjectWrite, SavedAutomation['skipped']]> {
-    const name = request.name?.trim() || undefined;
-
-    const content = contentOf(request, existing);
-    if (existing && content !== 'none') checkReplaceable(existing, content, request.force);
-
-    const common: JsonRecord = { enabled: request.enabled ?? existing?.enabled ?? true, ...(name && { name }) };
-    if (!existing) Object.assign(common, { engine: await this.engines.forNewScript(), engineType: JAVASCRIPT });
-    if (content === 'source')
+    pause: Pause,
+    planned: PlannedRule | undefined,
+  ): Promise<ObjectWrite> {
+    const name = request.name?.trim();
+    const enabled = request.paused_until ? pause.isInRule : (request.enabled ?? existing?.enabled ?? true);
+    const engine = existing?.engine ?? (await this.engines.forNewScript());
+    const common: JsonRecord = { enabled, ...(name && { name }), ...(!existing && { engine, engineType: JAVASCRIPT }) };
+    const pausedUntil = pause.isInRule ? pause.until : undefined;
+    const isSource = Boolean(request.source?.trim());
+    // A pause alone leaves the groups as they are.
+    const unchanged = !isSource &&
+      existing?.program?.pausedUntil !== pausedUntil &&
+      existing?.program && { rule: existing.stamp!.rule!, program: existing.program };
+    const compiled = planned ?? unchanged;
+    if (isSource)
       Object.assign(common, { source: request.source }, request.description && { desc: request.description });
-    let compiled: CompiledRule | undefined;
-    if (content === 'rule') {
-      const stored = existing?.stamp?.rule;
-      compiled = await this.rules.compile(caller, ruleOf(request, name ?? stored?.name ?? id, stored));
-      Object.assign(common, { source: compiled.source, engineType: JAVASCRIPT, compiled: null, sourceHash: null });
+    if (compiled) {
+      const generation = await this.memories.generationFor({ id, engine, program: existing?.program });
+      const source = compileRule(compiled.rule, { ...compiled.program, pausedUntil, generation });
+      Object.assign(common, { source, engineType: JAVASCRIPT, compiled: null, sourceHash: null });
     }
     const change = await this.objects.plan(caller, id, (before) => {
       if (before && !existing)
@@ -146,9 +172,7 @@ export class AutomationWriter {
       if ((before && toScript(before).source) !== existing?.source) throw overtaken(id);
       return { type: 'script', common };
     });
-    if (!compiled) return [change, undefined];
-    const { skipped } = compiled;
-    return [{ ...change, isCompiled: true }, skipped.length > 0 ? skipped : undefined];
+    return compiled ? { ...change, isCompiled: true } : change;
   }
 
   private planFolder(caller: Caller): Promise<ObjectWrite> {

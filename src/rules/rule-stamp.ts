@@ -1,12 +1,15 @@
 import { createHash } from 'node:crypto';
 import { isRecord, jsonOrUndefined } from '../common/json.js';
-import { RULE_MARK } from '../references/script-references.js';
+import { RULE_MARK, splitRule } from '../references/rule-references.js';
+import type { Program } from '../rule-engine/program.js';
 import type { Rule } from './rule.js';
 
-const FORMAT = 1;
+// In format 1 the script is code made for its rule. In format 2 it holds the rule's program as data.
+const FORMAT = 2;
 const STAMP = /^\/\/ iobroker\.mcp rule (\d+) ([\da-f]{16}) (.*)$/m;
 
 export interface Stamp {
+  format: number;
   /** Missing where it was damaged, or is of another format. */
   rule?: Rule;
   isEdited: boolean;
@@ -39,7 +42,13 @@ function isRule(value: unknown): value is Rule {
 export function readStamp(source: string): Stamp | undefined {
   const [, format, sum, json] = STAMP.exec(source) ?? [];
   if (json === undefined) return undefined;
-  const rule = Number(format) === FORMAT ? jsonOrUndefined(json) : undefined;
-  if (!isRule(rule)) return { isEdited: true };
-  return { rule, isEdited: checksum(source.replace(STAMP, ''), json) !== sum };
+  const rule = [1, FORMAT].includes(Number(format)) ? jsonOrUndefined(json) : undefined;
+  if (!isRule(rule)) return { format: Number(format), isEdited: true };
+  return { format: Number(format), rule, isEdited: checksum(source.replace(STAMP, ''), json) !== sum };
+}
+
+/** Only where nobody has edited the script, so that it has the shape that it was given. */
+export function programIn(source: string): Program | undefined {
+  const stamp = readStamp(source);
+  return stamp?.format === FORMAT && !stamp.isEdited ? (splitRule(source).program as Program | undefined) : undefined;
 }

@@ -1,38 +1,81 @@
 import type { TypedValues } from '../control/requested-values.js';
 import type { Selection } from '../control/selection.js';
 
-type Typed = string | number | boolean;
+export type Typed = string | number | boolean;
 
-export interface Comparison {
+/** A state by its id or name, or devices with one field of their status. */
+export interface Subject extends Selection {
   id?: string;
-  equals?: Typed;
-  not_equals?: Typed;
-  above?: Typed;
-  below?: Typed;
+  measure?: string;
 }
 
-export interface Trigger extends Comparison {
+/** Another state's value. */
+export interface Operand extends Subject {
+  offset?: Typed;
+}
+
+export interface Comparison extends Subject {
+  equals?: Typed | Operand;
+  not_equals?: Typed | Operand;
+  above?: Typed | Operand;
+  below?: Typed | Operand;
+  days?: string[];
+  day_of_month?: string;
+}
+
+export const PRESSES = ['short', 'long', 'double'] as const;
+export type Press = (typeof PRESSES)[number];
+
+export interface RuleTrigger extends Comparison {
   for?: string;
+  hysteresis?: Typed;
+  silent?: string;
+  press?: Press;
+  button?: string;
   at?: string;
   offset?: string;
   every?: string;
-  days?: string[];
+  random?: string;
 }
 
-export interface Condition extends Comparison {
+export interface RuleCondition extends Comparison {
+  match?: 'any' | 'all';
   after?: string;
   before?: string;
-  days?: string[];
+  from?: string;
+  to?: string;
+  sun_on?: string;
+  any?: RuleCondition[];
+  all?: RuleCondition[];
+  not?: RuleCondition[];
 }
 
-export interface Action extends Selection {
-  id?: string;
+export interface RuleAction extends Subject {
   value?: Typed;
   ack?: boolean;
+  copy?: Typed | Operand;
+  step?: Typed;
+  toggle?: boolean;
   set?: TypedValues;
   for?: string;
   scene?: string;
   wait?: string;
+  random?: string;
+  notify?: string;
+  title?: string;
+  to?: string;
+  via?: string;
+  if?: RuleCondition[];
+  then?: RuleAction[];
+  else?: RuleAction[];
+  wait_until?: RuleCondition[];
+  timeout?: string;
+  repeat?: RuleAction[];
+  until?: RuleCondition[];
+  every?: string;
+  times?: number;
+  remember?: Typed | Selection;
+  restore?: Typed | Selection;
 }
 
 export const RETRIGGER_MODES = ['restart', 'ignore'] as const;
@@ -41,60 +84,9 @@ export const RETRIGGER_MODES = ['restart', 'ignore'] as const;
 export interface Rule {
   name: string;
   description?: string;
-  triggers: Trigger[];
-  conditions: Condition[];
-  actions: Action[];
+  triggers: RuleTrigger[];
+  conditions: RuleCondition[];
+  actions: RuleAction[];
   retrigger?: (typeof RETRIGGER_MODES)[number];
-}
-
-export type Sun = 'sunrise' | 'sunset';
-/** Seconds since midnight, or the sun. */
-export type TimeOfDay = number | Sun;
-
-export interface Test {
-  id: string;
-  equals?: ioBroker.StateValue;
-  notEquals?: ioBroker.StateValue;
-  above?: number;
-  below?: number;
-}
-
-export type Start = { days?: number[] } & (
-  { test: Test; holdMs: number; isButton: boolean } | { cron: string } | { sun: Sun; offsetMs: number }
-);
-
-export interface Check {
-  test?: Test;
-  after?: TimeOfDay;
-  before?: TimeOfDay;
-  days?: number[];
-}
-
-export interface WriteStep {
-  id: string;
-  value: ioBroker.StateValue;
-  ack: boolean;
-}
-
-/** A command state to put back later, and the state that reports for it. */
-export interface Kept {
-  id: string;
-  from: string;
-  /** From a reported value to the command for it: pairs, or the two ends of each scale. */
-  table?: [ioBroker.StateValue, ioBroker.StateValue][];
-  scale?: [number, number, number, number];
-}
-
-export type Step =
-  | WriteStep
-  | { waitMs: number }
-  | { test: Test; whenMet: WriteStep[]; otherwise: WriteStep[] }
-  | { kept: Kept[]; forMs: number };
-
-/** A rule with every name resolved and every value checked. */
-export interface Program {
-  rule: Rule;
-  starts: Start[];
-  checks: Check[];
-  steps: Step[];
+  cooldown?: string;
 }

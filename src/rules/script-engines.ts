@@ -8,7 +8,7 @@ import { abbreviate } from '../common/text.js';
 import type { LogLine } from '../iobroker/log-lines.js';
 import { StatesDb } from '../iobroker/states-db.js';
 import { Logs, presentLogLine } from '../system/logs.js';
-import type { Script } from './script.js';
+import { type Script, switchOf } from './script.js';
 
 const POLL_MS = 300;
 const ERRORS_SHOWN = 10;
@@ -102,9 +102,8 @@ export class ScriptEngines {
   }
 
   private async awaitStop(script: Script): Promise<ScriptStatus> {
-    const flag = `${instanceName(script)}.scriptEnabled.${script.id.replace('script.js.', '')}`;
     for (const deadline = Date.now() + LIMITS.scriptStartMs; Date.now() < deadline; await pause(POLL_MS))
-      if ((await this.valueOf(flag)) !== true) return {};
+      if ((await this.valueOf(switchOf(script))) !== true) return {};
     return { note: `Saved, but ${instanceName(script)} has not confirmed stopping it.` };
   }
 

@@ -1,6 +1,7 @@
-import { isRecord, type JsonRecord, textOf } from '../common/json.js';
+import { isRecord, type JsonRecord, numberOf, textOf } from '../common/json.js';
 import { isGlobalScript } from '../references/script-references.js';
-import { readStamp, type Stamp } from './rule-stamp.js';
+import type { Program } from '../rule-engine/program.js';
+import { programIn, readStamp, type Stamp } from './rule-stamp.js';
 
 export interface Script {
   id: string;
@@ -12,10 +13,12 @@ export interface Script {
   isGlobal: boolean;
   isEncrypted: boolean;
   stamp?: Stamp;
+  program?: Program;
+  savedAt: number;
 }
 
 export function toScript(object: object): Script {
-  const { _id: id, common: stored, native } = object as JsonRecord;
+  const { _id: id, common: stored, native, ts } = object as JsonRecord;
   const common = isRecord(stored) ? stored : {};
   const source = textOf(common.source);
   const language = textOf(common.engineType).toLowerCase().split('/')[0] || 'unknown';
@@ -29,5 +32,12 @@ export function toScript(object: object): Script {
     isGlobal: isGlobalScript(textOf(id), common.name),
     isEncrypted: isRecord(native) && Boolean(native.protected),
     stamp,
+    program: stamp && programIn(source),
+    savedAt: numberOf(ts) ?? 0,
   };
+}
+
+/** The state by which its engine shows, and is told, whether it is enabled. */
+export function switchOf({ id, engine }: Script): string {
+  return `${engine.replace('system.adapter.', '')}.scriptEnabled.${id.replace('script.js.', '')}`;
 }

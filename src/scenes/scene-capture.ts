@@ -2,9 +2,10 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
 import { attempt, Failure } from '../common/failure.js';
 import { DevicePlanner, type DeviceRequest, writesOf } from '../control/device-planner.js';
-import { without } from '../control/selection.js';
+import { choose, type Selection, without } from '../control/selection.js';
 import { presentWrites } from '../control/way-back.js';
-import type { HomeView } from '../devices/home-view.js';
+import { capabilitiesOf } from '../devices/capabilities/index.js';
+import { type DeviceFilter, given, type HomeView } from '../devices/home-view.js';
 import { Home } from '../devices/home.js';
 import type { Device } from '../devices/model/device.js';
 import type { DeviceStatus } from '../devices/status/device-status.js';
@@ -20,18 +21,16 @@ export interface Captured {
   skipped: { name: string; reason: string }[];
 }
 
-export interface CaptureRequest {
-  room?: string;
+export interface CaptureRequest extends Selection {
   devices?: string[];
-  except?: string[];
 }
 
-function devicesNamed(view: HomeView, name: string, room: string | undefined): Device[] {
-  const match = view.match(name, { room });
+function devicesNamed(view: HomeView, name: string, filter: DeviceFilter): Device[] {
+  const match = view.match(name, filter);
   const isGroup = match?.isPlural && match.devices.length > 1;
   return isGroup
     ? match.devices.filter(({ type, ungrouped }) => CAPTURED_WITH_A_ROOM.has(type) && !ungrouped)
-    : [view.theOne(match, name, { room })];
+    : [view.theOne(match, name, filter)];
 }
 
 /** The commands for a scene: those that bring devices back to how they are now, or to what is asked. */
@@ -43,15 +42,24 @@ export class SceneCapture {
     private readonly planner: DevicePlanner,
   ) {}
 
-  async capture(caller: Caller, { room, devices: names = [], except }: CaptureRequest): Promise<Captured> {
-    const captured: Captured = { commands: [], skipped: [] };
-    if (!room && names.length === 0) return captured;
+  async capture(caller: Caller, request: CaptureRequest): Promise<Captured> {
+    const names = [...given(request.target, request.targets), ...(request.devices ?? [])];
+    const isByKind = names.length === 0 && (Boolean(request.function) || given(request.type, request.types).length > 0);
+    if (names.length === 0 && !isByKind && given(request.room, request.rooms).length === 0)
+      return { commands: [], skipped: [] };
     const view = await this.home.viewFor(caller);
+    const isSettable = ({ slots }: Device): boolean => capabilitiesOf(slots).length > 0;
+    const chosen = isByKind ? choose(view, request, isSettable) : undefined;
     const devices =
-      names.length > 0
-        ? names.flatMap((name) => devicesNamed(view, name, room))
-        : view.select({ room }).filter(({ type }) => CAPTURED_WITH_A_ROOM.has(type));
-    for (const status of await this.statuses.read(caller, without(view, [...new Set(devices)], except))) {
+      chosen?.devices.filter(isSettable) ??
+      (names.length > 0
+        ? names.flatMap((name) => devicesNamed(view, name, request))
+        : view.select(request).filter(({ type }) => CAPTURED_WITH_A_ROOM.has(type)));
+    const captured: Captured = {
+      commands: [],
+      skipped: chosen?.skipped.map(({ name, reason }) => ({ name, reason })) ?? [],
+    };
+    for (const status of await this.statuses.read(caller, without(view, [...new Set(devices)], request.except))) {
       const commands = attempt(() => this.commandsFor(caller, status, names.length > 0));
       if (commands instanceof Failure)
         captured.skipped.push({ name: view.nameOf(status.device), reason: commands.message });

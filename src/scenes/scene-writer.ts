@@ -2,23 +2,26 @@ import { Injectable } from '@nestjs/common';
 import { filter, firstValueFrom, map, of, timeout } from 'rxjs';
 import type { Caller } from '../access/caller.js';
 import { Catalog } from '../catalog/catalog.js';
+import type { Entry } from '../catalog/entry.js';
 import type { StateChange } from '../changes/change.js';
 import { WriteGate } from '../changes/write-gate.js';
-import { Failure, malformed } from '../common/failure.js';
-import { idSegment } from '../common/ids.js';
-import type { JsonRecord } from '../common/json.js';
+import { attempt, Failure, malformed } from '../common/failure.js';
+import { idSegment, isWithin } from '../common/ids.js';
+import { isRecord, type JsonRecord } from '../common/json.js';
 import { quote, translationsOf } from '../common/text.js';
 import type { DeviceRequest } from '../control/device-planner.js';
+import { Home } from '../devices/home.js';
 import { StateFeed } from '../iobroker/state-feed.js';
 import { StatesDb } from '../iobroker/states-db.js';
 import { ObjectPlanner } from '../objects/object-planner.js';
-import { copiedIdIn } from '../references/scene-references.js';
 import { StatePlanner } from '../states/state-planner.js';
 import { type Captured, type CaptureRequest, SceneCapture } from './scene-capture.js';
+import { memberOf, SceneMembers } from './scene-members.js';
+import { Scenes } from './scenes.js';
 
 const LOAD_MS = 5000;
 
-/** A state with its value, or devices with what to set. */
+/** A state with its value, or devices with what to set. Without that, they are captured. */
 interface Member extends Partial<DeviceRequest> {
   id?: string;
   value?: unknown;
@@ -27,6 +30,9 @@ interface Member extends Partial<DeviceRequest> {
 export interface SceneRequest extends CaptureRequest {
   name: string;
   members?: Member[];
+  /** Keeps the members that the request does not name. */
+  update?: boolean;
+  remove?: string[];
   instance?: string;
   description?: string;
 }
@@ -41,19 +47,12 @@ export interface SavedScene {
   skipped?: Captured['skipped'];
 }
 
-function memberOf({ entry, value }: StateChange): object {
-  if (value === null) throw malformed(`The scenes adapter skips a null value, so it would never set ${entry.id}.`);
-  // A null "off" value makes the scenes adapter leave the state alone when the scene is switched off.
-  const member = { id: entry.id, setIfTrue: value, setIfFalse: null, delay: 0, stopAllDelays: true };
-  if (copiedIdIn(value) !== undefined)
-    throw malformed(`The scenes adapter would read ${quote(value)} as another state's id.`);
-  return member;
-}
-
 @Injectable()
 export class SceneWriter {
   constructor(
     private readonly catalog: Catalog,
+    private readonly scenes: Scenes,
+    private readonly home: Home,
     private readonly statePlanner: StatePlanner,
     private readonly objectPlanner: ObjectPlanner,
     private readonly capture: SceneCapture,
@@ -62,46 +61,38 @@ export class SceneWriter {
     private readonly feed: StateFeed,
   ) {}
 
-  async save(
-    caller: Caller,
-    { name, members = [], instance = '0', description, ...toCapture }: SceneRequest,
-  ): Promise<SavedScene> {
-    const number = this.instanceNumber(instance);
+  async save(caller: Caller, request: SceneRequest): Promise<SavedScene> {
+    const { name, description, remove = [] } = request;
+    const isUpdate = request.update === true || remove.length > 0;
+    const [id, existing] = this.find(caller, request, isUpdate);
+    const number = id.split('.')[1]!;
     const engine = `system.adapter.scenes.${number}`;
-    if (!/[\p{L}\p{N}]/u.test(name)) throw malformed('A scene needs a name with a letter or digit in it.');
-    const id = `scene.${number}.${idSegment(name)}`;
-    const { commands, skipped: uncaptured } = await this.capture.capture(caller, toCapture);
-    const asked: Captured[] = [];
-    for (const member of members) asked.push(await this.commandsOf(caller, member));
-    const skipped = [...uncaptured, ...asked.flatMap((member) => member.skipped)];
-    const given = this.statePlanner.planAll(
-      caller,
-      asked.flatMap((member) => member.commands),
-    );
-    const isGiven = (captured: StateChange): boolean => given.some(({ target }) => target.id === captured.target.id);
-    const planned = [...this.statePlanner.planAll(caller, commands).filter((captured) => !isGiven(captured)), ...given];
-    if (planned.length === 0)
-      throw malformed('A scene needs members, or a room or devices with values to capture.').with({ skipped });
-    if (new Set(planned.map(({ target }) => target.id)).size < planned.length)
-      throw malformed('A state is named twice.');
-    if (planned.some(({ target }) => target.id === id)) throw malformed('A scene cannot run itself.');
-
+    const { planned, skipped } = await this.plan(caller, id, request);
+    const view = await this.home.viewFor(caller);
+    let members: JsonRecord[] = [];
     const change = await this.objectPlanner.plan(caller, id, (before) => {
-      const keepsName = translationsOf(before?.common.name).includes(name.trim());
+      const stored = [before?.native?.members].flat().filter(isRecord);
+      members = isUpdate
+        ? new SceneMembers(this.catalog, view, stored).changed(planned, remove)
+        : planned.map(memberOf);
+      if (members.length === 0)
+        throw malformed('A scene needs members, or a room or devices with values to capture.').with({ skipped });
+      const keepsName =
+        existing &&
+        (isUpdate ||
+          id !== `scene.${number}.${idSegment(name)}` ||
+          translationsOf(existing.name).includes(name.trim()));
       const triggers = before ? {} : { onTrue: { trigger: {} }, onFalse: { enabled: false, trigger: {} } };
+      const enabled = before ? Boolean((before.common as JsonRecord).enabled) : true;
+      const shape = { type: 'boolean', role: 'scene.state', read: true, write: true, enabled, engine };
       return {
         type: 'state',
         common: {
           ...(!keepsName && { name: name.trim() }),
           ...(description && { desc: description }),
-          type: 'boolean',
-          role: 'scene.state',
-          read: true,
-          write: true,
-          enabled: before ? Boolean((before.common as JsonRecord).enabled) : true,
-          engine,
+          ...(!isUpdate && shape),
         },
-        native: { ...triggers, virtualGroup: null, members: planned.map(memberOf) },
+        native: { ...triggers, ...(!isUpdate && { virtualGroup: null }), members },
       };
     });
     const isRunning = (await this.states.getMany([`${engine}.alive`])).get(`${engine}.alive`)?.val === true;
@@ -115,7 +106,7 @@ export class SceneWriter {
     const note = ready ? undefined : `Saved, but ${obstacle}.`;
     return {
       id,
-      members: planned.length,
+      members: members.length,
       replaced: change.before !== undefined,
       ready,
       note,
@@ -123,12 +114,50 @@ export class SceneWriter {
     };
   }
 
+  /** A name that is a scene's in any language means that scene. */
+  private find(caller: Caller, { name, instance }: SceneRequest, isUpdate: boolean): [id: string, existing?: Entry] {
+    const number = this.instanceNumber(instance ?? '0');
+    if (!/[\p{L}\p{N}]/u.test(name)) throw malformed('A scene needs a name with a letter or digit in it.');
+    const id = `scene.${number}.${idSegment(name)}`;
+    const found = attempt(() => this.scenes.resolve(caller, this.catalog.get(id)?.extra.sceneMembers ? id : name));
+    if (found instanceof Failure && (isUpdate || found.code === 'ambiguous')) throw found;
+    if (found instanceof Failure || (instance && !isUpdate && !isWithin(found.id, `scene.${number}`))) return [id];
+    if (isUpdate && found.extra.virtualGroup)
+      throw malformed(`${found.id} is a virtual group, whose members have no values.`);
+    return [found.id, found];
+  }
+
+  private async plan(
+    caller: Caller,
+    id: string,
+    { members = [], ...toCapture }: SceneRequest,
+  ): Promise<{ planned: StateChange[]; skipped: Captured['skipped'] }> {
+    const { commands, skipped: uncaptured } = await this.capture.capture(caller, toCapture);
+    const asked: Captured[] = [];
+    for (const member of members) asked.push(await this.commandsOf(caller, member));
+    const skipped = [...uncaptured, ...asked.flatMap((member) => member.skipped)];
+    const given = this.statePlanner.planAll(
+      caller,
+      asked.flatMap((member) => member.commands),
+    );
+    const isGiven = (captured: StateChange): boolean => given.some(({ target }) => target.id === captured.target.id);
+    const planned = [...this.statePlanner.planAll(caller, commands).filter((captured) => !isGiven(captured)), ...given];
+
+    if (new Set(planned.map(({ target }) => target.id)).size < planned.length)
+      throw malformed('A state is named twice.');
+    if (planned.some(({ target }) => target.id === id)) throw malformed('A scene cannot run itself.');
+
+    return { planned, skipped };
+  }
+
   private async commandsOf(caller: Caller, { id, value, set, ...selection }: Member): Promise<Captured> {
     if (set && !id) return this.capture.asked(caller, { ...selection, set });
+    if (!id && value === undefined && Object.values(selection).some(Boolean))
+      return this.capture.capture(caller, selection);
     if (id && !set && value !== undefined) return { commands: [{ id, value }], skipped: [] };
     throw new Failure(
       'invalid_argument',
-      'A member has either id and value, or set with its devices.',
+      'A member has either id and value, or devices with what to set.',
       'Give one of the two.',
     );
   }

@@ -112,7 +112,7 @@ export class Scenes {
     });
   }
 
-  private all(caller: Caller): Entry[] {
+  all(caller: Caller): Entry[] {
     return this.readGate.below(caller, 'scene', 'state').filter(({ extra }) => Array.isArray(extra.sceneMembers));
   }
 }

@@ -70,6 +70,13 @@ export function userId(name: string): string {
   return `system.user.${bare.toLowerCase().replace(/[\s.]/g, '_')}`;
 }
 
+/** Reads "Anna = anna@example.org", "Anna <anna@example.org>", "Opa: +49 170 1234567", or an address alone. */
+export function splitRecipient(text: string): { name: string; address: string } {
+  const [, name, typed = text] = /^([^@]*?)\s*[=:<]\s*(.*?)>?$/.exec(text) ?? [];
+  const address = typed.includes('@') ? typed : typed.replace(/[\s()/]|(?<=\d)-/g, '').replace(/^00/, '+');
+  return { name: name || address, address };
+}
+
 export interface SsoMapping {
   claim: string;
   value: string;
@@ -212,6 +219,19 @@ export class Settings {
 
   @Whole(1, 1_000_000)
   readonly maxWritesPerMinute: number = 300;
+
+  @List()
+  @Must(
+    'list email addresses, phone numbers with their + or Telegram chat ids, such as Anna = anna@example.org',
+    (text) => /^(?:[^\s@]+@[^\s@]+|\+\d{6,15}|-?[1-9]\d*)$/.test(splitRecipient(text).address),
+  )
+  readonly messageRecipients: string[] = [];
+
+  @Text()
+  readonly defaultMessenger: string = '';
+
+  @Whole(0, 100_000)
+  readonly maxMessagesPerHour: number = 60;
 
   @Whole(1, 3650)
   readonly journalDays: number = 90;

@@ -76,11 +76,17 @@ export class StatePlanner {
     private readonly writeGate: WriteGate,
   ) {}
 
-  plan(caller: Caller, { id, value: input, ack = false, expire }: StateCommand, suggest: boolean = true): StateChange {
+  /** The state as addressed and the one that stores it, if the caller may write there at all. */
+  writable(caller: Caller, id: string, ack: boolean = false, suggest: boolean = true): [entry: Entry, target: Entry] {
     const entry = this.readGate.state(caller, id, suggest);
     this.judge.checkRights(caller, [{ kind: 'write', state: entry, value: undefined, degree: 'made' }]);
     const target = targetOf(this.catalog, entry, 'write');
     checkWritable(entry, target, ack);
+    return [entry, target];
+  }
+
+  plan(caller: Caller, { id, value: input, ack = false, expire }: StateCommand, suggest: boolean = true): StateChange {
+    const [entry, target] = this.writable(caller, id, ack, suggest);
     const values = attempt(() => valuesFor(input, entry, target));
     if (values instanceof Failure) throw values.with({}, `${entry.id}: ${values.message}`);
     const change: StateChange = {

@@ -13,6 +13,7 @@ import { isGuardedType } from '../devices/model/device-types.js';
 import type { TimerRecord } from '../journal/timer-record.js';
 import { SceneRunner } from '../scenes/scene-runner.js';
 import { type Due, dueOf, type When } from './due.js';
+import { Moments } from './moments.js';
 import { durationOf, linkedIds, RevertTimers } from './revert-timers.js';
 import { TimerBook } from './timer-book.js';
 
@@ -31,11 +32,12 @@ export class Commands {
     private readonly scenes: SceneRunner,
     private readonly timers: TimerBook,
     private readonly reverts: RevertTimers,
+    private readonly moments: Moments,
     private readonly locks: Locks,
   ) {}
 
   async controlDevice(caller: Caller, request: TimedRequest & When): Promise<object> {
-    const due = dueOf(request);
+    const due = await dueOf(request, this.moments);
     const span = request.for?.trim();
     if (span) durationOf(span);
     const planned = await this.planner.plan(caller, request);
@@ -56,7 +58,7 @@ export class Commands {
   }
 
   async runScene(caller: Caller, request: { scene: string } & When): Promise<object> {
-    const due = dueOf(request);
+    const due = await dueOf(request, this.moments);
     if (!due) return this.scenes.run(caller, request.scene);
     const change = await this.scenes.plan(caller, request.scene);
     return this.timers.set(caller, due, {

@@ -1,9 +1,8 @@
-import { DateTime } from 'luxon';
 import { Failure } from '../common/failure.js';
 import { LIMITS } from '../common/limits.js';
-import { quote } from '../common/text.js';
-import { localTime, parseTime } from '../common/time.js';
+import { localTime } from '../common/time.js';
 import { type Wording, wording } from '../i18n/wording.js';
+import type { Moments } from './moments.js';
 
 export interface When {
   delay_seconds?: number;
@@ -16,26 +15,21 @@ export interface Due {
   wording: Wording;
 }
 
-const CLOCK_TIME = /^\d{1,2}(?::\d\d){0,2}\s*(?:uhr|[ap]m)?$/i;
-
 function invalid(message: string, hint: string): Failure {
   return new Failure('invalid_argument', `${message} Nothing was set.`, hint);
 }
 
-/** A time of day that has passed means tomorrow's. */
-function momentOf(typed: string): number {
-  const { at, end } = parseTime(typed);
-  if (end !== undefined) throw invalid(`${quote(typed)} names no time of day.`, 'Add one, as in "tomorrow 7:30".');
-  return at <= Date.now() && CLOCK_TIME.test(typed) ? parseTime(typed, DateTime.now().plus({ days: 1 })).at : at;
-}
-
 /** Undefined for now. */
-export function dueOf({ delay_seconds: delay, at: text }: When): Due | undefined {
+export async function dueOf(
+  { delay_seconds: delay, at: text }: When,
+  moments: Moments,
+  takesDay: boolean = false,
+): Promise<Due | undefined> {
   const typed = text?.trim();
   if (delay && typed) throw invalid('Both delay_seconds and at are given.', 'Give one of them.');
   if (!delay && !typed) return undefined;
-  const at = typed ? momentOf(typed) : Date.now() + delay! * 1000;
-  if (at <= Date.now()) throw invalid(`${localTime(at)} has passed.`, 'Give a time in the future.');
+  const at = typed ? await moments.next(typed, takesDay) : Date.now() + delay! * 1000;
+
   if (at > Date.now() + LIMITS.timerAheadMs)
     throw invalid(`${localTime(at)} is more than a year away.`, 'Use save_automation with a schedule.');
   const span = typed ? /^(?:(?:now\s*)?\+\s*|in\s+)(.+)/i.exec(typed)?.[1] : `${delay} s`;

@@ -93,6 +93,12 @@ export class TimerBook {
     return { id: before.id, deleted: true };
   }
 
+  /** The changes that cancel the timers which would write this state. */
+  async cancelling(caller: Caller, stateId: string): Promise<TimerChange[]> {
+    const timers = (await this.visibleTo(caller)).filter(({ stateIds }) => stateIds.includes(stateId));
+    return timers.map((before) => ({ kind: 'timer', id: before.id, before, writes: [] }));
+  }
+
   private async find(caller: Caller, id: string): Promise<TimerRecord> {
     const timer = (await this.visibleTo(caller)).find((candidate) => candidate.id === id.trim());
     if (!timer)

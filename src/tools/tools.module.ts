@@ -3,6 +3,7 @@ import { ControlModule } from '../control/control.module.js';
 import { DiagnosticsModule } from '../diagnostics/diagnostics.module.js';
 import { FilesModule } from '../files/files.module.js';
 import { HistoryModule } from '../history/history.module.js';
+import { MessagesModule } from '../messages/messages.module.js';
 import { ObjectsModule } from '../objects/objects.module.js';
 import { RulesModule } from '../rules/rules.module.js';
 import { ScenesModule } from '../scenes/scenes.module.js';
@@ -26,6 +27,7 @@ import { SYSTEM_TOOLS } from './system/index.js';
     ControlModule,
     HistoryModule,
     ScenesModule,
+    MessagesModule,
     TimersModule,
     RulesModule,
     DiagnosticsModule,

@@ -66,7 +66,7 @@ export function useRealAdapters(devices: Record<string, StandIn>, rooms: Record<
       common: { name, members: members.map((device) => placeOf(device).id) },
       native: {},
     }));
-    const iobroker = await ScratchIoBroker.create({ deviceAdapters: true, objects });
+    const iobroker = await ScratchIoBroker.create({ extraAdapters: 'device-adapters', objects });
     home.demo = { iobroker, history: {}, stop: () => iobroker.destroy() };
     await iobroker.start();
 

@@ -3,11 +3,13 @@ import type { Step } from '../step.js';
 import { FileKind } from './file.kind.js';
 import type { Kind, Readout, Reversal } from './kind.js';
 import { LogKind } from './log.kind.js';
+import { MessageKind } from './message.kind.js';
 import { ObjectKind } from './object.kind.js';
+import { RunKind } from './run.kind.js';
 import { StateKind } from './state.kind.js';
 import { TimerKind } from './timer.kind.js';
 
-export const KINDS = [StateKind, ObjectKind, FileKind, TimerKind, LogKind];
+export const KINDS = [StateKind, ObjectKind, FileKind, TimerKind, LogKind, MessageKind, RunKind];
 
 /** Hands each change and step to its kind. */
 export class Kinds {
@@ -34,7 +36,8 @@ export class Kinds {
     );
     const bySubject = Map.groupBy(
       captured.flat(),
-      (step) => `${step.kind} ${step.id} ${step.kind === 'membership' ? step.before?.member : ''}`,
+      (step) =>
+        `${step.kind} ${step.id} ${step.kind === 'membership' ? step.before?.member : step.kind === 'event' ? step.after : ''}`,
     );
     return [...bySubject.values()].map((steps) => ({ ...steps[0], after: steps.at(-1)!.after }) as Step);
   }

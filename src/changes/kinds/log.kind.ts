@@ -5,7 +5,7 @@ import type { Impact } from '../effect.js';
 import type { EventStep, Step } from '../step.js';
 import { type Kind, type Reversal, short } from './kind.js';
 
-/** A line in ioBroker's log. Its step, an event, also stands for a scene's run. */
+/** A line in ioBroker's log. Its step, an event, also stands for a message and for the run of a scene or rule. */
 @Injectable()
 export class LogKind implements Kind<LogEntry, EventStep> {
   readonly changes = ['log' as const];

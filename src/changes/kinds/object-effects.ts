@@ -3,9 +3,10 @@ import type { Catalog } from '../../catalog/catalog.js';
 import { type AliasLink, CORRECTIONS_KEY, type Entry, membersOf, toEntry } from '../../catalog/entry.js';
 import { isScriptSwitch } from '../../catalog/special-states.js';
 import { ownerOnly } from '../../common/failure.js';
-import { isRecord, type JsonRecord } from '../../common/json.js';
+import { isRecord, type JsonRecord, textOf } from '../../common/json.js';
 import type { Reference } from '../../references/reference.js';
 import type { References } from '../../references/references.js';
+import { deliveriesIn, splitRule } from '../../references/rule-references.js';
 import { activeMembers } from '../../references/scene-references.js';
 import type { ObjectWrite } from '../change.js';
 import { type Effect, reportOf } from '../effect.js';
@@ -53,7 +54,7 @@ export class ObjectEffects {
 
     const isArmed = is.extra.enabled && (!was?.extra.enabled || was.extra.engine !== is.extra.engine);
     const wiringOf = (entry?: Entry): unknown[] => [entry?.alias, entry?.writable, entry?.valueType];
-    if (is.type === 'script' && (is.extra.enabled || isCompiled)) yield this.running();
+    if (is.type === 'script' && (is.extra.enabled || isCompiled)) yield* [this.running(), ...this.messages()];
     if (is.alias && !isDeepStrictEqual(wiringOf(was), wiringOf(is))) yield* this.ofAlias(is.alias);
     if (is.extra.sceneMembers && (isArmed || isNativeChanged)) yield* this.ofScene();
     yield* this.ofDefault();
@@ -67,6 +68,11 @@ export class ObjectEffects {
       holder: this.is,
       restores: this.change.restores && !this.references.in(this.is).some(isBendable),
     };
+  }
+
+  private messages(): Effect[] {
+    const { program } = splitRule(textOf(this.is.extra.source));
+    return this.change.restores ? [] : deliveriesIn(program).map((to) => ({ kind: 'message', to }));
   }
 
   private *ofAlias({ writeId }: AliasLink): Generator<Effect> {

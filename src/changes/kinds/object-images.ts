@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { maskObject } from '../../access/secrets.js';
 import { STICKY_KEYS } from '../../catalog/entry.js';
-import { isRecord, type JsonRecord, mapValues, textsOf } from '../../common/json.js';
+import { isRecord, type JsonRecord, mapValues, textOf, textsOf } from '../../common/json.js';
+import { headOfRule } from '../../references/rule-references.js';
 import type { MembershipStep, ObjectStep } from '../step.js';
 import { short } from './kind.js';
 
@@ -56,7 +57,9 @@ export function objectSides({ before, after }: ObjectStep): [unknown, unknown] {
     .slice(0, KEYS_SHOWN);
   const side = (object: object | null): unknown => {
     const masked = object && fieldsOf(maskObject(object));
-    return masked && Object.fromEntries(keys.map((key) => [key, short(masked[key])]));
+    const shown = (key: string): unknown =>
+      (key === 'common.source' ? headOfRule(textOf(masked![key])) : undefined) ?? masked![key];
+    return masked && Object.fromEntries(keys.map((key) => [key, short(shown(key))]));
   };
   return [side(before), side(after)];
 }

@@ -45,6 +45,7 @@ function groundFloor(): Device[] {
         'heating',
       ],
       [shelly.plug('6B10F2', named('Fernseher', 'TV'), true, 86).spokenAs('Relay0.Switch', 'Glotze'), 'sockets'],
+      [homematic.windowContact('OEQ0300004', named('Terrassentür', 'Patio door'), false), 'security'],
       [speaker('192_0_2_40', named('Lautsprecher', 'Speaker')), 'media'],
       [vacuumCleaner(named('Saugroboter', 'Robot vacuum'))],
     ),

@@ -12,6 +12,9 @@ const STEP_MS = STEP_HOURS * 60 * 60 * 1000;
 const STEPS = (7 * 24) / STEP_HOURS;
 
 const LIGHT_ID = 'shelly.0.SHSW-1#058A41#1.Relay0.Switch';
+const WASHER_ID = 'zigbee.0.a4c1380000000005.load_power';
+// Each quarter of an hour: heating, washing, a soak in which it seems to be done, spinning.
+const WASH_CYCLE = [1900, 1900, 180, 3, 160, 420];
 const DAILY_SWINGS = {
   'hm-rpc.0.000C2D00000001.1.ACTUAL_TEMPERATURE': 1.1,
   'hm-rpc.0.000C2D00000002.1.ACTUAL_TEMPERATURE': 1.4,
@@ -19,7 +22,7 @@ const DAILY_SWINGS = {
   'zigbee.0.00124b0000000023.temperature': 4.5,
 };
 
-export const LOGGED_IDS = [...Object.keys(DAILY_SWINGS), METER_POWER_ID, METER_READING_ID, LIGHT_ID];
+export const LOGGED_IDS = [...Object.keys(DAILY_SWINGS), METER_POWER_ID, METER_READING_ID, LIGHT_ID, WASHER_ID];
 
 function hourOf(time: DateTime): number {
   return time.hour + time.minute / 60;
@@ -39,6 +42,15 @@ function watts(time: DateTime): number {
   return Math.round(330 + 90 * warmth(time) + (isMealTime(time) ? 900 : 0));
 }
 
+/** It washes at ten on the days two and five before today. */
+function washerWatts(time: DateTime, end: DateTime): number {
+  const daysAgo = Math.round(end.startOf('day').diff(time.startOf('day'), 'days').days);
+  return ([2, 5].includes(daysAgo) && WASH_CYCLE[(hourOf(time) - 10) / STEP_HOURS]) || 0;
+}
+
+const changesIn = (samples: History[string]): History[string] =>
+  samples.filter(({ val }, step) => val !== samples[step - 1]?.val);
+
 /** The last seven days at every full quarter of an hour, leading up to the present values. */
 export function weekOfHistory(present: (id: string) => number): History {
   const lastStep = Math.floor(Date.now() / STEP_MS) * STEP_MS;
@@ -57,7 +69,8 @@ export function weekOfHistory(present: (id: string) => number): History {
     ...Object.fromEntries(temperatures),
     [METER_POWER_ID]: series(watts),
     [METER_READING_ID]: series((_, step) => Number((present(METER_READING_ID) - usedSince(step)).toFixed(4))),
-    [LIGHT_ID]: series(isMealTime).filter(({ val }, step, all) => val !== all[step - 1]?.val),
+    [LIGHT_ID]: changesIn(series(isMealTime)),
+    [WASHER_ID]: changesIn(series((time) => washerWatts(time, end))),
   };
 }
 

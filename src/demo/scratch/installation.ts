@@ -7,11 +7,13 @@ import { cachedFolder } from '../../../bin/cache.js';
 import { configure, CONTROLLER_FOLDER, controllerEnvironment, DATA_FOLDER } from './configuration.js';
 import { linkDependencies, linkPackages, packageRoot, readJson, writeJson } from './files.js';
 
+type ExtraAdapters = 'device-adapters' | 'messengers';
+
 export interface InstallOptions {
   /** Has npm install iobroker.mcp from this tarball path, git URL or version, in place of the current build. */
   adapterSpec?: string;
-  /** Also installs the adapters of `config/device-adapters/packages.json`, which the demo does without. */
-  deviceAdapters?: boolean;
+  /** Also installs the adapters of that folder of `config`, which the demo does without. */
+  extraAdapters?: ExtraAdapters;
   onProgress?: (step: string) => void;
   signal?: AbortSignal;
 }
@@ -65,9 +67,9 @@ function cachedDependencies({ onProgress, signal }: InstallOptions): Promise<str
   });
 }
 
-export function cachedDeviceAdapters({ signal }: InstallOptions = {}): Promise<string> {
-  const manifest = readJson(packageRoot, 'config/device-adapters/packages.json');
-  return cachedFolder(`device-adapters-${cacheKey(manifest)}`, async (folder) => {
+export function cachedAdapters(name: ExtraAdapters, { signal }: InstallOptions = {}): Promise<string> {
+  const manifest = readJson(packageRoot, 'config', name, 'packages.json');
+  return cachedFolder(`${name}-${cacheKey(manifest)}`, async (folder) => {
     writeJson(join(folder, 'package.json'), manifest);
     await npmInstall(folder, ['--ignore-scripts'], signal);
   });
@@ -86,7 +88,7 @@ function copyCurrentBuild(target: string): void {
 }
 
 /** Each gets its dependencies below itself, where they do not meet the controller's versions of the same. */
-function linkDeviceAdapters(installation: string, folder: string): void {
+function linkAdapters(installation: string, folder: string): void {
   const { dependencies } = readJson(installation, 'package.json') as Manifest;
   const packages = join(installation, 'node_modules');
   for (const name of Object.keys(dependencies)) {
@@ -104,7 +106,7 @@ export async function install(folder: string, options: InstallOptions): Promise<
   for (const name of ['package.json', 'package-lock.json', DATA_FOLDER]) {
     cpSync(join(ioBroker, name), join(folder, name), { recursive: true });
   }
-  if (options.deviceAdapters) linkDeviceAdapters(await cachedDeviceAdapters(options), folder);
+  if (options.extraAdapters) linkAdapters(await cachedAdapters(options.extraAdapters, options), folder);
   if (options.adapterSpec) {
     options.onProgress?.(`Installing ${options.adapterSpec}`);
     await npmInstall(folder, ['--omit=dev', options.adapterSpec], options.signal);

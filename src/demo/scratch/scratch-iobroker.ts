@@ -12,14 +12,17 @@ import { copyToRedis } from './redis-databases.js';
 import { seedDatabases, type Seed } from './seed.js';
 
 type DeviceAdapterName = 'hm-rpc' | 'shelly' | 'sonoff' | 'zigbee2mqtt';
-type AdapterName = 'mcp' | 'web' | 'history' | 'scenes' | 'javascript' | DeviceAdapterName;
+type AdapterName =
+  'mcp' | 'web' | 'history' | 'scenes' | 'javascript' | 'ntfy' | 'email' | 'telegram' | DeviceAdapterName;
 
 // Without it, web asks an outside host whether its port can be reached from the internet.
 const OFFLINE: Partial<Record<AdapterName, Native>> = { web: { doNotCheckPublicIP: true } };
 
 export interface ScratchOptions extends InstallOptions, Seed {
-  /** Each gets an instance with default settings at the first start. */
+  /** Each gets an instance at the first start. */
   adapters?: readonly AdapterName[];
+  /** The settings of those in which they differ from the defaults. */
+  natives?: Partial<Record<AdapterName, Native>>;
   /** Runs all instances inside the controller's process. */
   compact?: boolean;
   /** Keeps objects and states in the empty Redis on this loopback port, as a multihost installation does. */
@@ -72,7 +75,7 @@ export class ScratchIoBroker {
     await this.controller.start();
     await this.db.connect(await cachedIoBroker(), this.configuration);
     const missing = (this.options.adapters ?? []).filter((adapter) => !this.instanceCounts.has(adapter));
-    await Promise.all(missing.map((adapter) => this.addInstance(adapter)));
+    await Promise.all(missing.map((adapter) => this.addInstance(adapter, this.options.natives?.[adapter])));
   }
 
   /** Shuts down in good order and keeps the folder, so that the log can be read and `start` called again. */

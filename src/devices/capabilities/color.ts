@@ -65,7 +65,7 @@ function nearestName(color: Rgb, point: Point): string {
 /** In the one colour model that the lamp is driven by. */
 function colorWrites(color: Rgb, now: Readings): Write[] {
   const { slots } = now.device;
-  const model = modelOf((slot) => now.takes(slot));
+  const model = colorModelOf(now);
   if (model[0] === 'rgb') return [now.write('rgb', formatHex(color))];
   if (model[0] === 'rgbw') return [now.write('rgbw', `${formatHex(color)}00`)];
   if (model[0] === 'hue') return hueWrites(color, now);
@@ -92,9 +92,12 @@ function presentColor(now: Readings): string | undefined {
   return formatHex({ mode: 'rgb', r: r!, g: g!, b: b! });
 }
 
+/** The slots of the one colour model that a lamp is driven by. */
+export const colorModelOf = (now: Readings): string[] => modelOf((slot) => now.takes(slot));
+
 /** A lamp shows either a colour or a white. Unless it says which, that is the one that changed last. */
 export function shownColorSlots(now: Readings): string[] {
-  const model = modelOf((slot) => now.takes(slot));
+  const model = colorModelOf(now);
   if (!now.takes('colorTemperature')) return model;
   const changedAt = (slot: string): number => now.stateOf(slot)?.lc ?? 0;
   const isWhite = now.flag('showsWhite') ?? Math.max(0, ...model.map(changedAt)) <= changedAt('colorTemperature');

@@ -27,6 +27,7 @@ const fromRest = (point: Point): Point =>
 
 const SPEED: Codec = {
   takes: (entry) => WORD.takes(entry),
+  endsOf: (point) => (choicesOf(point).length > 0 ? undefined : PERCENT.endsOf!(fromRest(point))),
   decode: (point, stored) =>
     choicesOf(point).length > 0 ? WORD.decode(point, stored) : PERCENT.decode(fromRest(point), stored),
   encode: (point, value) =>

@@ -14,7 +14,7 @@ const [AUTOMATIC, MANUAL] = [
   ['manual', 'manu-mode'],
 ];
 
-function lowestOf({ setpoint, power }: Links): number | undefined {
+export function lowestOf({ setpoint, power }: Links): number | undefined {
   const min = power ? undefined : setpoint?.command?.entry.min;
   return min !== undefined && min >= 0 && min <= FROST_PROTECTION_CELSIUS ? min : undefined;
 }

@@ -4,7 +4,7 @@ import { flag } from '../slots/flag.js';
 import type { Readings } from '../slots/readings.js';
 import type { Capability } from './capability.js';
 
-const LOW_BATTERY_PERCENT = 20;
+export const LOW_BATTERY_PERCENT = 20;
 
 export function hasLowBattery(now: Readings): boolean {
   return now.flag('lowBattery') === true || (now.number('battery') ?? 100) <= LOW_BATTERY_PERCENT;

@@ -2,6 +2,7 @@ import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/com
 import { Subject, type Subscription } from 'rxjs';
 import { Catalog } from '../../catalog/catalog.js';
 import type { Entry } from '../../catalog/entry.js';
+import { isRuleMemory } from '../../catalog/special-states.js';
 import { LIMITS } from '../../common/limits.js';
 import { abbreviate } from '../../common/text.js';
 import { Connection } from '../../iobroker/connection.js';
@@ -57,7 +58,7 @@ export class ChangeRecorder implements OnModuleInit, OnModuleDestroy {
 
   private record({ id, state }: StateChange): void {
     const entry = this.catalog.get(id);
-    if (!state || !entry || HOUSEKEEPING.test(id)) return;
+    if (!state || !entry || HOUSEKEEPING.test(id) || isRuleMemory(id)) return;
     const buffer = isMeasurement(entry) ? this.measurements : this.events;
     const [latest, val] = [buffer.latest(id), kept(state.val)];
     // The controller moves `lc` only when the value differs. A key press repeats its value and is an event all the same.

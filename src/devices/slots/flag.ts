@@ -58,6 +58,7 @@ export function flag(yesWords: string = '', noWords: string = ''): Codec {
 
   return {
     takes: ({ valueType = 'mixed' }) => ['boolean', 'number', 'string', 'mixed'].includes(valueType),
+    words: [...yes, ...no],
     decode(point, stored): boolean | undefined {
       const stated = asStated(point, stored);
       return stated === undefined ? undefined : stated !== Boolean(point.flipped);

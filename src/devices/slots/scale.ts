@@ -46,6 +46,7 @@ export function toPercent(point: Point, stored: number): number {
 
 export const PERCENT: Codec = {
   takes: ({ valueType }) => valueType === 'number',
+  endsOf,
   decode: (point, stored) => (typeof stored === 'number' ? toPercent(point, stored) : undefined),
   encode: (point, value) => fromPercent(point, Number(value)),
   agrees: (_, asked, reported) => (asked === 0) === (reported === 0) && Math.abs(Number(asked) - Number(reported)) <= 1,

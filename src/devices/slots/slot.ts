@@ -49,6 +49,10 @@ export interface Codec {
   decode(point: Point, stored: Value): Value | undefined;
   /** `sample` is a value that the state has held, and tells its spelling or unit where nothing else does. */
   encode(point: Point, value: Value, sample?: ioBroker.StateValue): ioBroker.StateValue;
+  /** The texts that it understands in a state without labels. */
+  words?: string[];
+  /** The stored values for 0 % and 100 %, where it reads the state as a percentage. */
+  endsOf?(point: Point): [number, number] | undefined;
   /** Whether a report is the value that was asked for. Devices round. */
   agrees(point: Point, asked: Value, reported: Value): boolean;
 }

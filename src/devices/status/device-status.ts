@@ -14,7 +14,7 @@ import { linksIn, pointOf, type Value } from '../slots/slot.js';
 export const CONDITIONS = ['on', 'open', 'unlocked', 'alarm', 'offline', 'low_battery'] as const;
 export type Condition = (typeof CONDITIONS)[number];
 
-const NOT_CONNECTED = new Set([0x02, 0x12, 0x42, 0x82]);
+export const NOT_CONNECTED = new Set([0x02, 0x12, 0x42, 0x82]);
 /** The slots whose last change people mean by "since when", most telling first. */
 const DATED = [
   'lock',

@@ -8,6 +8,7 @@ import { LogReader } from '../../system/log-reader.js';
 import { type Finding, SEVERITIES } from './finding.js';
 import { LinkCheck } from './link-check.js';
 import { logFindings } from './log-errors.js';
+import { RuleCheck } from './rule-check.js';
 import { RuntimeCheck } from './runtime-check.js';
 
 export interface SystemReport {
@@ -24,6 +25,7 @@ export class SystemCheck {
   constructor(
     private readonly runtime: RuntimeCheck,
     private readonly links: LinkCheck,
+    private readonly rules: RuleCheck,
     private readonly log: LogReader,
   ) {}
 
@@ -34,6 +36,7 @@ export class SystemCheck {
       gaps.tolerate('Hosts', () => this.runtime.hosts(caller, gaps)),
       gaps.tolerate('Instances', () => this.runtime.instances(caller, gaps)),
       gaps.tolerate('Aliases, scenes and enums', () => this.links.run(caller)),
+      gaps.tolerate('Rules', () => this.rules.run(caller, gaps)),
       gaps.tolerate('Updates', () => this.runtime.updates(caller)),
     ]);
     const rank = ({ severity }: Finding): number => SEVERITIES.indexOf(severity);

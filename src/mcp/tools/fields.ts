@@ -15,6 +15,7 @@ import {
   MaxLength,
   Min,
   ValidateBy,
+  ValidateIf,
   ValidateNested,
 } from 'class-validator';
 import { JSONSchema } from 'class-validator-jsonschema';
@@ -32,6 +33,8 @@ interface Field<T> {
   default?: T;
   /** An empty text is a value here. */
   keepsEmpty?: boolean;
+  /** The schema shows a bare object. For a class that holds itself, because many clients cannot follow a `$ref`. */
+  isOpaque?: boolean;
 }
 
 interface Bounds {
@@ -171,8 +174,27 @@ export function AnyObject(description: string, options: Field<never> = {}): Prop
   return field(description, options, { type: 'object' }, fromJsonText, [IsObject()]);
 }
 
+const shapeOf = (type: Type, { isOpaque }: Field<never>): JsonRecord =>
+  isOpaque ? { type: 'object' } : schemaOf(type);
+
+/** A plain value as in `Scalar`, or an object, whose fields the description must name. */
+export function ScalarOrNested(
+  description: string,
+  types: ('string' | 'number' | 'boolean')[],
+  type: Type,
+  options: Field<never> = {},
+): PropertyDecorator {
+  const read: Reader = (value) => (isRecord(value) ? plainToInstance(type, value) : value);
+  const schema = { anyOf: [...types, 'object'].map((name) => ({ type: name })) };
+  return field(description, options, schema, read, [
+    isPresent((value) => !Array.isArray(value), 'a value or an object'),
+    ValidateIf((_, value) => typeof value === 'object'),
+    ValidateNested(),
+  ]);
+}
+
 export function Nested(description: string, type: Type, options: Field<never> = {}): PropertyDecorator {
-  return field(description, options, schemaOf(type), readInstance(type), [IsObject(), ValidateNested()]);
+  return field(description, options, shapeOf(type, options), readInstance(type), [IsObject(), ValidateNested()]);
 }
 
 function list(
@@ -217,7 +239,7 @@ export function ChoiceList(
 }
 
 export function NestedList(description: string, type: Type, options: Field<never> & Bounds = {}): PropertyDecorator {
-  return list(description, options, schemaOf(type), readInstance(type), [
+  return list(description, options, shapeOf(type, options), readInstance(type), [
     IsObject({ each: true }),
     ValidateNested({ each: true }),
   ]);

@@ -1,3 +1,4 @@
+import type { Type } from '@nestjs/common';
 import { plainToInstance } from 'class-transformer';
 import { validateSync, type ValidationError } from 'class-validator';
 import { Failure } from '../../common/failure.js';
@@ -6,6 +7,7 @@ import { LIMITS } from '../../common/limits.js';
 import { abbreviate } from '../../common/text.js';
 import { parseBoolean } from '../../common/typed-input.js';
 import { nearestName } from '../../common/typos.js';
+import { schemaOf } from './input-schema.js';
 import type { RegisteredTool } from './tool-registry.js';
 
 const PROBLEMS_SHOWN = 5;
@@ -20,8 +22,7 @@ export interface Input {
 }
 
 interface Shape {
-  properties?: Record<string, Shape | undefined>;
-  items?: Shape;
+  properties: object;
 }
 
 interface Problem {
@@ -39,12 +40,12 @@ function unknownKey(path: string, key: string, shape: Shape | undefined): string
   return `${path}${shown} is not an argument${near ? ` (did you mean ${near}?)` : ''}`;
 }
 
-function problemsIn(errors: ValidationError[], shape: Shape | undefined, name: string, path: string = ''): Problem[] {
-  return errors.flatMap(({ property, value, constraints = {}, children = [] }) => {
+function problemsIn(errors: ValidationError[], top: Shape, name: string, path: string = ''): Problem[] {
+  return errors.flatMap(({ target, property, value, constraints = {}, children = [] }) => {
     const [message] = Object.values(constraints);
-    const inner = shape?.items ? `${name}[]` : path ? `${name}.${property}` : property;
-    if (!message)
-      return problemsIn(children, shape?.items ?? shape?.properties?.[property], inner, `${path}${property}.`);
+    const inner = Array.isArray(target) ? `${name}[]` : path ? `${name}.${property}` : property;
+    if (!message) return problemsIn(children, top, inner, `${path}${property}.`);
+    const shape = path ? schemaOf(target!.constructor as Type) : top;
     const text =
       'whitelistValidation' in constraints
         ? unknownKey(path, property, shape)

@@ -1,6 +1,6 @@
 import type { Caller } from '../../access/caller.js';
 import { LIMITS } from '../../common/limits.js';
-import { AnyValue, Nested, NestedList, Text, TextList } from '../../mcp/tools/fields.js';
+import { AnyValue, Flag, Nested, NestedList, Text, TextList } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 import { type SavedScene, SceneWriter } from '../../scenes/scene-writer.js';
 import { DeviceSelection, DeviceSettings } from '../home/device-fields.js';
@@ -16,7 +16,7 @@ class SceneMember extends DeviceSelection {
   set?: DeviceSettings;
 }
 
-class CreateSceneInput {
+class CreateSceneInput extends DeviceSelection {
   @Text("The scene's name")
   name!: string;
 
@@ -26,14 +26,14 @@ class CreateSceneInput {
   })
   members?: SceneMember[];
 
-  @Text('Capture the present values of the devices in this room', { optional: true })
-  room?: string;
-
-  @TextList('Capture the present values of these devices, by name or id', { optional: true })
+  @TextList('The same as targets', { optional: true })
   devices?: string[];
 
-  @TextList('Devices, rooms or functions not to capture', { optional: true })
-  except?: string[];
+  @Flag('Keep the members that are not named')
+  update?: boolean;
+
+  @TextList('Devices or state ids to take out; the rest stays', { optional: true })
+  remove?: string[];
 
   @Text('Default: scene.0', { optional: true })
   instance?: string;
@@ -46,7 +46,7 @@ class CreateSceneInput {
   name: 'create_scene',
   title: 'Save a scene',
   description:
-    'Creates or replaces a scene of the scenes adapter: values that are set together, given as members or captured as they are now. Saving does not run it.',
+    'Creates or replaces a scene of the scenes adapter: values that are set together, given as members, or captured as they are now from target, room or type. Saving does not run it.',
   input: CreateSceneInput,
   ids: { 'members.id': 'write' },
   toolset: 'automation',

@@ -15,7 +15,8 @@ class DeleteAutomationInput {
 @Tool({
   name: 'delete_automation',
   title: 'Delete an automation',
-  description: 'Stops and deletes a timer, rule or script. To pause a rule, use save_automation with enabled false.',
+  description:
+    'Stops and deletes a timer, rule or script. To pause a rule, use save_automation with enabled or paused_until.',
   input: DeleteAutomationInput,
   toolset: 'automation',
   effect: 'either',

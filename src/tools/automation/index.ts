@@ -2,12 +2,14 @@ import { CreateSceneTool } from './create-scene.tool.js';
 import { DeleteAutomationTool } from './delete-automation.tool.js';
 import { ListActionsTool } from './list-actions.tool.js';
 import { ListAutomationsTool } from './list-automations.tool.js';
+import { RunAutomationTool } from './run-automation.tool.js';
 import { SaveAutomationTool } from './save-automation.tool.js';
 
 export const AUTOMATION_TOOLS = [
   CreateSceneTool,
   SaveAutomationTool,
   ListAutomationsTool,
+  RunAutomationTool,
   DeleteAutomationTool,
   ListActionsTool,
 ];

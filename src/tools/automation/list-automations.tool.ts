@@ -15,7 +15,8 @@ class ListAutomationsInput {
 @Tool({
   name: 'list_automations',
   title: 'List automations',
-  description: 'Lists timers, rules and scripts, or gives one with its rule or source and its recent errors.',
+  description:
+    'Lists timers, rules, scripts and scenes, with what triggers each and what it touches. With id: its rule or source, errors, and last runs, which tell why it did or did not act.',
   input: ListAutomationsInput,
   toolset: 'automation',
   effect: 'read',

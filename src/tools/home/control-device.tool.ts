@@ -14,7 +14,7 @@ class ControlDeviceInput extends DeviceSelection {
   @Integer('Do it later', { optional: true, min: 0 })
   delay_seconds?: number;
 
-  @Text('Do it at a time, such as 22:30', { optional: true })
+  @Text('Do it at a time, such as 22:30, Monday 8:00 or sunset', { optional: true })
   at?: string;
 }
 

@@ -4,6 +4,7 @@ import { GetChangesTool } from './get-changes.tool.js';
 import { HomeOverviewTool } from './home-overview.tool.js';
 import { ListScenesTool } from './list-scenes.tool.js';
 import { RunSceneTool } from './run-scene.tool.js';
+import { SendMessageTool } from './send-message.tool.js';
 import { UndoTool } from './undo.tool.js';
 
 export const HOME_TOOLS = [
@@ -13,5 +14,6 @@ export const HOME_TOOLS = [
   HomeOverviewTool,
   ListScenesTool,
   RunSceneTool,
+  SendMessageTool,
   UndoTool,
 ];

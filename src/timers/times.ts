@@ -1,9 +1,9 @@
-import { DateTime } from 'luxon';
+import { DateTime, Info } from 'luxon';
 import { attempt, Failure } from '../common/failure.js';
 import { LIMITS } from '../common/limits.js';
 import { fold, quote } from '../common/text.js';
 import { parseDuration, parseTime } from '../common/time.js';
-import type { Sun, TimeOfDay } from './rule.js';
+import type { SunEvent } from '../rule-engine/program.js';
 
 // In the order of Date.getDay.
 const DAY_NAMES = [
@@ -20,7 +20,7 @@ const DAY_GROUPS: [RegExp, number[]][] = [
   [/^(?:weekends?|wochenenden?)$/, [6, 0]],
   [/^(?:daily|every day|taglich)$/, [0, 1, 2, 3, 4, 5, 6]],
 ];
-const SUN_WORDS = new Map<string, Sun>([
+const SUN_WORDS = new Map<string, SunEvent>([
   ['sunrise', 'sunrise'],
   ['sonnenaufgang', 'sunrise'],
   ['sunset', 'sunset'],
@@ -54,7 +54,8 @@ export function readDays(typed: string[] = []): number[] | undefined {
   return days.size > 0 ? [...days].sort((a, b) => a - b) : undefined;
 }
 
-export function readTimeOfDay(typed: string): TimeOfDay {
+/** Seconds since midnight, or the sun. */
+export function readTimeOfDay(typed: string): number | SunEvent {
   const text = typed.trim();
   const sun = SUN_WORDS.get(text.toLowerCase());
   if (sun) return sun;
@@ -80,21 +81,59 @@ export function readOffset(typed: string): number {
   return readDuration(span, LIMITS.ruleSunOffsetMs) * (sign && sign !== '+' ? -1 : 1);
 }
 
-export function cronAt(seconds: number): string {
-  if (seconds >= 86_400) throw wrong('24:00 belongs to two days.', 'Write 00:00.');
-  return `${seconds % 60} ${Math.floor(seconds / 60) % 60} ${Math.floor(seconds / 3600)} * * *`;
+/** In seconds. The rhythm keeps to the clock, so only a divisor of a day gives an even one. */
+export function readInterval(typed: string): number {
+  const seconds = readDuration(/\d/.test(typed) ? typed : `1 ${typed.trim()}`) / 1000;
+  if (Number.isInteger(seconds) && seconds < 86_400 && (seconds <= 3600 ? 3600 : 86_400) % seconds === 0)
+    return seconds;
+  throw wrong(
+    `${quote(typed)} does not divide an hour or a day evenly.`,
+    'Use an interval such as 30s, 15min or 2h, or at for once a day.',
+  );
 }
 
-/** Cron starts counting again each minute, hour and day, so only their divisors give an even rhythm. */
-export function cronEvery(typed: string): string {
-  const seconds = readDuration(/\d/.test(typed) ? typed : `1 ${typed.trim()}`) / 1000;
-  const divides = (count: number, whole: number): boolean =>
-    Number.isInteger(count) && count < whole && whole % count === 0;
-  if (divides(seconds, 60)) return `*/${seconds} * * * * *`;
-  if (divides(seconds / 60, 60)) return `0 */${seconds / 60} * * * *`;
-  if (divides(seconds / 3600, 24)) return `0 0 */${seconds / 3600} * * *`;
-  throw wrong(
-    `${quote(typed)} does not divide a minute, an hour or a day evenly.`,
-    'Use an interval such as 30s, 15min or 2h, or at for once a day.',
+/** -1 is the last. */
+export function readMonthDays(typed: string | undefined): number[] | undefined {
+  return typed?.split(/[,;]| and | und /).map((text) => {
+    const day = /^(?:-1|last|letzte[nr]?|ultimo)\b/i.test(text.trim())
+      ? -1
+      : Number(/^(\d\d?)(?:\.|st|nd|rd|th)?$/i.exec(text.trim())?.[1]);
+    if (day === -1 || (day >= 1 && day <= 31)) return day;
+    throw wrong(`${quote(text.trim())} is not a day of the month.`, 'Write it like 1, "1, 15" or "last".');
+  });
+}
+
+function monthNamed(word: string): number {
+  const isMeant = (name: string): boolean => word.length >= 3 && fold(name).startsWith(fold(word));
+  return Math.max(...['en', 'de'].map((locale) => Info.months('long', { locale }).findIndex(isMeant))) + 1;
+}
+
+/** As MMDD for a day of every year, or as YYYYMMDD. A month alone stands for its first day, or with `isEnd` its last. */
+export function readDate(typed: string, isEnd: boolean): number {
+  const text = typed.trim().replace(/^--/, '');
+  const [, before, word = '', after, year = ''] =
+    /^(?:(\d\d?)(?:\.|st|nd|rd|th)? ?(?:of )?)?(\p{L}+)\.?(?: (\d\d?)(?:st|nd|rd|th)?)?(?:,? (\d{4}))?$/iu.exec(text) ??
+    [];
+  const month = monthNamed(word);
+  // In a leap year, so that 29 February is a day.
+  const lastDay = DateTime.utc(Number(year || 2000), month || 1).daysInMonth;
+  const spelled = month ? `${before ?? after ?? (isEnd ? lastDay : 1)}.${month}.${year}` : text;
+  const [, first, separator, second] = /^(\d\d?)([./-]) ?(\d\d?)\.?$/.exec(spelled) ?? [];
+  const dated = !separator
+    ? spelled
+    : separator === '-'
+      ? `2000-${first}-${second}`
+      : [first, second, 2000].join(separator);
+  const time = /^\d/.test(dated) ? attempt(() => parseTime(dated)) : undefined;
+  if (time instanceof Failure && time.code === 'ambiguous')
+    throw new Failure(
+      'ambiguous',
+      `${quote(typed)} has two readings: day first, and month first.`,
+      'Write it like 1 December.',
+    );
+  if (!time || time instanceof Failure || time.end === undefined)
+    throw wrong(`${quote(typed)} is not a date.`, 'Write it like 1 December, 24.12. or 2027-01-06.');
+  return Number(
+    DateTime.fromMillis(isEnd ? time.end - 1 : time.at).toFormat(separator ? 'MMdd' : 'yyyyMMdd', { locale: 'en' }),
   );
 }

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { cronAt, cronEvery, readDays, readDuration, readOffset, readTimeOfDay } from './rule-times.js';
+import { readDate, readDays, readDuration, readInterval, readMonthDays, readOffset, readTimeOfDay } from './times.js';
 
 describe('the times of a rule', () => {
   it.each([
@@ -23,18 +23,29 @@ describe('the times of a rule', () => {
     expect([readDuration('1,5 h'), readOffset('- 30 Minuten'), readOffset('+10s')]).toEqual([
       5_400_000, -1_800_000, 10_000,
     ]);
-    expect([cronAt(23_405), ...['30s', '15min', 'hour'].map(cronEvery)]).toEqual([
-      '5 30 6 * * *',
-      '*/30 * * * * *',
-      '0 */15 * * * *',
-      '0 0 */1 * * *',
-    ]);
+    expect(['30s', '15min', 'hour'].map(readInterval)).toEqual([30, 900, 3600]);
+    expect(readMonthDays('1., 15th, letzter')).toEqual([1, 15, -1]);
   });
+
+  it.each([
+    ['1 December', 1201],
+    ['1. Dez.', 1201],
+    ['Jan 6th', 106],
+    ['24.12.', 1224],
+    ['24.12', 1224],
+    ['12-24', 1224],
+    ['24/12', 1224],
+    ['29. Februar', 229],
+    ['März', 331],
+    ['6 January 2027', 20_270_106],
+    ['2027-01-06', 20_270_106],
+  ])('reads the last day %s', (typed, date) => expect(readDate(typed, true)).toBe(date));
 
   it('refuses what it would have to guess', () => {
     for (const day of ['s', '1', 'holiday', '']) expect(() => readDays([day])).toThrow('not a weekday');
     for (const time of ['6', '25:00', 'tomorrow 6:00']) expect(() => readTimeOfDay(time)).toThrow('not a time of day');
-    for (const span of ['7min', '0s', '1d']) expect(() => cronEvery(span)).toThrow('does not divide');
+    for (const span of ['7min', '0s', '1d']) expect(() => readInterval(span)).toThrow('does not divide');
+    for (const date of ['31.2.', 'soon', '12']) expect(() => readDate(date, false)).toThrow('not a date');
     expect(() => readDuration('8d')).toThrow('longer than');
   });
 });

@@ -1,0 +1,150 @@
+import type { Deed, Firing, Handover, Memory, Order, Run, RunRecord, Saved } from './memory.js';
+import type { Command, Origin, Program } from './program.js';
+import type { Parts, Reported, World } from './world.js';
+
+export interface Engine {
+  hear(id: string, state: Reported, isOwn?: boolean): void;
+  /** Does what is due. */
+  tick(): void;
+  nextWake(): number;
+  /** Lets what was waiting before the start go on. */
+  resume(): void;
+  /** Runs the actions, whatever the conditions say. */
+  runNow(firing: Firing): RunRecord;
+  adopt(handover: Handover): void;
+  putAllBack(): void;
+  /** Takes an order out of the outbox. */
+  settle(order: Order, outcome?: Pick<Deed, 'result' | 'error'>): void;
+}
+
+/** Decides everything and does nothing: what is to be written or sent appears in `memory.outbox`. */
+export function createEngine(rule: Program, memory: Memory, world: World, parts: Parts): Engine {
+  const values = parts.createValues(world.states, rule.language, parts);
+  const calendar = parts.createCalendar(rule.place, world.sun);
+  const conditions = parts.createConditions(world, values, calendar);
+  const senses = { world, values, calendar, conditions };
+  const firings: Firing[] = [];
+  const asleep = new Set<object>([...memory.runs, ...memory.kept]);
+  let [runTimes, hasWarned]: [number[], boolean] = [[], false];
+
+  const triggers = parts.createTriggers(rule, memory, senses, parts, (firing) => firings.push(firing));
+  const written = ({ write, value, ack }: Command): void => {
+    world.states.set(write, { val: value, ts: world.now(), lc: world.now(), ack: Boolean(ack) });
+    triggers.hear(write, true);
+  };
+  const runs = parts.createRuns(rule, memory, senses, parts.createCommands(rule.language, senses), written);
+
+  const laneOf = (origin?: Origin): string => (rule.runsPer && origin?.[rule.runsPer]) ?? '';
+  const file = (unnumbered: Omit<RunRecord, 'number'>): RunRecord => {
+    const record = { ...unnumbered, number: (memory.records.at(-1)?.number ?? 0) + 1 };
+    memory.records.push(record);
+    // A run that still waits has more to tell.
+    const isOver = ({ number }: RunRecord): boolean => !memory.runs.some((run) => run.record === number);
+    while (memory.records.length > rule.limits.runsKept && memory.records.slice(0, -1).some(isOver))
+      memory.records.splice(memory.records.findIndex(isOver), 1);
+    return record;
+  };
+  const recordFor = ({ says, origin, value }: Firing, outcome: RunRecord['outcome']): RunRecord =>
+    file({ at: world.now(), trigger: says, device: origin?.name, value, outcome, deeds: [] });
+  const takeLane = (run: Run): void => {
+    const earlier = memory.runs.find(({ lane }) => lane === run.lane);
+    const record = earlier && runs.recordOf(earlier.record);
+    if (record) record.outcome = 'restarted';
+    memory.runs = [...memory.runs.filter((other) => other !== earlier), run];
+  };
+
+  const runNow = (firing: Firing, assumes: string[] = []): RunRecord => {
+    const { origin, value, isLate } = firing;
+    const record = recordFor(firing, 'waiting');
+    if (assumes.length > 0) record.assumes = assumes;
+    const run = { record: record.number, lane: laneOf(origin), edition: rule.edition, todo: rule.actions };
+    memory.lastRunAt = world.now();
+    takeLane(Object.assign(run, { origin, value, isLate }));
+    runs.advance(run);
+    return record;
+  };
+
+  const isTooOften = (): boolean => {
+    runTimes = runTimes.filter((time) => world.now() - time < 60_000);
+    const isOver = runTimes.length >= rule.limits.runsPerMinute;
+    if (isOver && !hasWarned)
+      world.warn(`Skipping runs: over ${rule.limits.runsPerMinute} a minute. Do two rules trigger each other?`);
+    if (!isOver) runTimes.push(world.now());
+    return (hasWarned = isOver);
+  };
+
+  const consider = (firing: Firing): unknown => {
+    if (world.now() < (rule.pausedUntil ?? 0)) return recordFor(firing, 'paused');
+    const assumes: string[] = [];
+    for (const check of rule.conditions) {
+      const { holds, shown } = conditions.judge(check, firing.origin);
+      if (holds === undefined) assumes.push(check.says!);
+      if (holds === false) return (recordFor(firing, 'stopped').stoppedBy = { condition: check.says!, value: shown() });
+    }
+    if (rule.ignoresWhileBusy && memory.runs.some(({ lane }) => lane === laneOf(firing.origin)))
+      return recordFor(firing, 'busy');
+    if (rule.cooldownMs && world.now() - (memory.lastRunAt ?? -Infinity) < rule.cooldownMs)
+      return recordFor(firing, 'cooldown');
+    return isTooOften() ? recordFor(firing, 'too_often') : runNow(firing, assumes);
+  };
+
+  const awake = <T extends object>(items: T[]): T[] => items.filter((item) => !asleep.has(item));
+  const goOn = (): void => {
+    for (const kept of awake(memory.kept)) if (kept.due <= world.now()) runs.putBack(kept);
+    for (const run of awake(memory.runs)) runs.advance(run);
+    const hasFired = firings.length > 0;
+    for (const firing of firings.splice(0)) consider(firing);
+    // One run may have written what another waits for.
+    if (hasFired) for (const run of awake(memory.runs)) runs.advance(run);
+  };
+
+  const wakeOf = ({ todo: [step], due, origin }: Run): number =>
+    Math.min(due!, step?.do === 'wait' && step.until ? conditions.nextEdge(step.until, origin) : Infinity);
+
+  return {
+    hear(id, state, isOwn = false) {
+      world.states.set(id, state);
+      triggers.hear(id, isOwn);
+      goOn();
+    },
+    tick() {
+      triggers.tick();
+      goOn();
+    },
+    nextWake: () =>
+      Math.min(triggers.nextWake(), ...awake(memory.runs).map(wakeOf), ...awake(memory.kept).map(({ due }) => due)),
+    resume() {
+      for (const run of memory.runs.filter((one) => asleep.has(one))) {
+        const [step] = run.todo;
+        // Nothing tells how long ago its condition came true.
+        const wasMet = step?.do === 'wait' && step.until && conditions.judge(step.until, run.origin).holds;
+        run.isLate ||= run.edition !== rule.edition || Boolean(wasMet);
+      }
+      asleep.clear();
+      goOn();
+    },
+    runNow,
+    adopt({ record, written: commands, runs: [run], remembered, kept }) {
+      const { number } = file(record);
+      const isNew = (saved: Saved, known: Saved[]): boolean => !known.some(({ device }) => device === saved.device);
+      memory.remembered = remembered;
+      memory.kept = [
+        ...memory.kept.filter((saved) => isNew(saved, kept)),
+        ...kept.map((saved) => ({ ...saved, record: number })),
+      ];
+      memory.lastRunAt = record.at;
+      commands.forEach(written);
+      if (run) takeLane({ ...run, record: number });
+      goOn();
+    },
+    putAllBack: () => memory.kept.forEach(runs.putBack),
+    settle(order, outcome) {
+      memory.outbox.splice(memory.outbox.indexOf(order), 1);
+      const deeds = outcome ? runs.recordOf(order.record)?.deeds : undefined;
+      const deed = deeds?.find(({ at, says }) => at >= order.at && says === order.says);
+      // Of several recipients, the worst outcome stands.
+      if (!deed || deed.error || (deed.result === 'unconfirmed' && !outcome!.error)) return;
+      Object.assign(deed, { result: undefined }, outcome);
+    },
+  };
+}

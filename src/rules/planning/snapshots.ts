@@ -1,0 +1,109 @@
+import { Failure } from '../../common/failure.js';
+import { COLOR_SLOTS, colorModelOf } from '../../devices/capabilities/color.js';
+import { BUTTON } from '../../devices/slots/codecs.js';
+import { orderIn } from '../../devices/slots/orders.js';
+import type { Readings } from '../../devices/slots/readings.js';
+import type { Write as SlotWrite } from '../../devices/slots/slot.js';
+import type { Check, Snapshot, Source, Test, Write } from '../../rule-engine/program.js';
+import { encoding } from './codings.js';
+import { type Measure, measureOf, slotMeasure } from './measures.js';
+
+const LEVELS = ['position', 'tilt', 'level', 'volume'];
+/** Writing one of these can set off more than it undoes, so it is put back only where the rule has changed it. */
+const IF_CHANGED = ['mode', 'muted', 'playing'];
+
+export function holding(measure: Measure, name: string, test: Test = { equals: true }): Check {
+  return { is: 'value', says: name, probes: [{ source: { name, inputs: measure.inputs }, test }] };
+}
+
+export const unless = (check: Check): Check => ({ is: 'none', says: check.says, of: [check] });
+
+export function onlyIf(writes: Write[], when: Check | undefined): Write[] {
+  return writes.map((write) =>
+    when ? { ...write, when: write.when ? { is: 'all', says: when.says, of: [when, write.when] } : when } : write,
+  );
+}
+
+/** The writes that give a slot the value which it reports at that moment. */
+function present(now: Readings, slot: string, name: string): Write[] {
+  const [link, measure] = [now.device.slots[slot], slotMeasure(now.device, slot)];
+  if (!link?.command || !measure || link.slot.codec === BUTTON) return [];
+  const write = link.command.entry.id;
+  // Its own value is exact, where a percentage would be rounded.
+  if (!link.status) return [{ write, from: { name, inputs: [{ read: write }] } }];
+  return [{ write, from: { name, inputs: measure.inputs }, as: encoding(now, slot) }];
+}
+
+/** A lamp shows either a colour or a white. Unless it says which, that is the one that changed last. */
+function presentColor(now: Readings, name: string): Write[] {
+  const [color, white] = [colorModelOf(now), ['colorTemperature']].map((slots) =>
+    slots.flatMap((slot) => present(now, slot, name)),
+  ) as [Write[], Write[]];
+  if (color.length === 0 || white.length === 0) return [...color, ...white];
+  const told = slotMeasure(now.device, 'showsWhite');
+  const sourceOf = (writes: Write[]): Source => ({ name, inputs: writes.flatMap(({ from }) => from!.inputs) });
+  const isColored: Check = told
+    ? holding(told, name, { equals: false })
+    : { is: 'newer', source: sourceOf(color), than: sourceOf(white) };
+  return [...onlyIf(color, isColored), ...onlyIf(white, unless(isColored))];
+}
+
+function noWayBack(hint: string): Failure {
+  return new Failure('unsupported', 'It does not report that, so it could not go back.', hint);
+}
+
+/** All that makes up how a device is. */
+export function wholeSnapshot(now: Readings, name: string): Snapshot {
+  const { device } = now;
+  const of = (slot: string): Write[] => present(now, slot, name);
+  const power = now.takes('power') || now.takes('brightness') ? measureOf(device, 'power') : undefined;
+  const isOff = power && holding(power, name, { equals: false });
+  const whileOn = (writes: Write[]): Write[] => onlyIf(writes, isOff && unless(isOff));
+  const ifChanged = (slot: string): Write[] => of(slot).map((write) => ({ ...write, ifChanged: true }));
+  const { brightness, tilt } = device.slots;
+  const writes = [
+    // Such a lamp's switch would bring it back at full brightness.
+    ...onlyIf(of('power'), brightness?.command?.switchesOn ? isOff : undefined),
+    ...IF_CHANGED.flatMap(ifChanged),
+    ...(now.takes('power') ? whileOn(of('brightness')) : of('brightness')),
+    ...whileOn([...presentColor(now, name), ...of('setpoint'), ...of('fanSpeed')]),
+    // Slats that turn only with the next position go before it.
+    ...(tilt?.command?.sentWith ? LEVELS.toReversed() : LEVELS).flatMap(of),
+  ];
+  if (writes.length === 0) throw noWayBack('Set its values yourself.');
+  return { device: device.id, name, writes };
+}
+
+/** What these states hold of a device, in the order in which to put it back. */
+export function snapshotBefore(now: Readings, written: SlotWrite[], name: string): Snapshot {
+  const { slots } = now.device;
+  const names = written
+    .flatMap((write) => write.carries ?? write)
+    .flatMap((write) => {
+      const order = orderIn(slots, write);
+      if (order?.link.slot.isQualifier) return [];
+      const slot = order && ['play', 'pause'].includes(order.name) ? 'playing' : order?.name;
+      if (!slot || present(now, slot, name).length === 0) throw noWayBack('Use wait, and a second action.');
+      if (slot === 'power' && slots.brightness?.command?.switchesOn) return ['power', 'brightness'];
+      return COLOR_SLOTS.includes(slot) ? 'color' : slot;
+    });
+  const power = measureOf(now.device, 'power');
+  const isOff =
+    power && now.takes('power') && slots.brightness?.command?.switchesOn
+      ? holding(power, name, { equals: false })
+      : undefined;
+  // What switches the lamp off comes last, or a colour would light it again.
+  const rank = (slot: string): number => ['brightness', 'power'].indexOf(slot);
+  const order = [...new Set(isOff && names.includes('brightness') ? [...names, 'power'] : names)];
+  const writes = order
+    .sort((a, b) => rank(a) - rank(b))
+    .flatMap((slot) =>
+      slot === 'color'
+        ? presentColor(now, name)
+        : onlyIf(
+            present(now, slot, name),
+            isOff && (slot === 'power' ? isOff : slot === 'brightness' ? unless(isOff) : undefined),
+          ),
+    );
+  return { device: now.device.id, name, writes };
+}

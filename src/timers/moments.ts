@@ -1,0 +1,67 @@
+import { Injectable } from '@nestjs/common';
+import { DateTime } from 'luxon';
+import { attempt, Failure } from '../common/failure.js';
+import { quote } from '../common/text.js';
+import { localTime, parseTime } from '../common/time.js';
+import { createCalendar } from '../rule-engine/calendar.js';
+import type { SunEvent } from '../rule-engine/program.js';
+import { Sun, sunCalc } from './sun.js';
+import { readDays, readOffset, readTimeOfDay } from './times.js';
+
+const CLOCK_TIME = /^\d{1,2}(?::\d\d){0,2}\s*(?:uhr|[ap]m)?$/i;
+const FILLER = /\b(?:at|on|um|am(?= \p{L})|bei|zum|next|nächste[nr]?|kommenden?)\s+/giu;
+const BY_SUN = /^(.*?) ?(sunrise|sunset|sonnenaufgang|sonnenuntergang) ?([+\u2212-].*)?$/i;
+const BESIDE_SUN = /^(.*?) ?(\d+(?:[.,]\d+)? ?\p{L}+) (before|vor|after|nach)$/iu;
+const WEEKDAY = /^(\p{L}+)\.?,?(?: (.+))?$/u;
+
+function invalid(message: string, hint: string): Failure {
+  return new Failure('invalid_argument', `${message} Nothing was set.`, hint);
+}
+
+/** The weekday that a word names. "Morgen" and "month" are none. */
+function weekdaysOf(word: string): number[] | undefined {
+  const days = attempt(() => readDays([word]));
+  return days instanceof Failure ? undefined : days;
+}
+
+/** Reads the time of something that is to happen once. A time of day, a weekday or the sun means the next such moment. */
+@Injectable()
+export class Moments {
+  constructor(private readonly sun: Sun) {}
+
+  /** With `takesDay`, a whole day stands for its start. */
+  async next(typed: string, takesDay: boolean = false): Promise<number> {
+    const at = await this.read(typed.trim().replace(/\s+/g, ' '), takesDay);
+    if (at <= Date.now()) throw invalid(`${localTime(at)} has passed.`, 'Give a time in the future.');
+    return at;
+  }
+
+  private async read(typed: string, takesDay: boolean): Promise<number> {
+    const bare = typed.replace(FILLER, '');
+    const [, before = '', event, offset] = BY_SUN.exec(bare) ?? [];
+    if (event) return this.bySun(readTimeOfDay(event) as SunEvent, before, offset);
+    const [, word, clock] = WEEKDAY.exec(bare) ?? [];
+    const weekdays = word ? weekdaysOf(word) : undefined;
+    const noTime = invalid(`${quote(typed)} names no time of day.`, 'Add one, as in "tomorrow 7:30".');
+    if (weekdays) {
+      if (!clock && !takesDay) throw noTime;
+      const at = readTimeOfDay(clock ?? '0:00') as number;
+      return createCalendar(undefined, undefined).next({ at, weekdays }, Date.now());
+    }
+    const { at, end } = parseTime(typed);
+    if (end !== undefined && !takesDay) throw noTime;
+    return at <= Date.now() && CLOCK_TIME.test(typed) ? parseTime(typed, DateTime.now().plus({ days: 1 })).at : at;
+  }
+
+  private async bySun(sun: SunEvent, before: string, signed: string = '0s'): Promise<number> {
+    const [, day = before, span, side] = BESIDE_SUN.exec(before) ?? [];
+    const offsetMs = readOffset(span ? `${/^(?:before|vor)$/i.test(side!) ? '-' : ''}${span}` : signed);
+    const weekdays = day ? weekdaysOf(day) : undefined;
+    const calendar = createCalendar(await this.sun.place(), sunCalc());
+    if (!day || weekdays) return calendar.next({ at: { sun, offsetMs }, weekdays }, Date.now());
+    return (
+      calendar.next({ at: { sun, offsetMs: 0 } }, DateTime.fromMillis(parseTime(day).at).startOf('day').toMillis()) +
+      offsetMs
+    );
+  }
+}
