@@ -5,6 +5,7 @@ import { checkWritten, listRoom, readStates, readWildcard, search, writeState } 
 import { Contender } from './contender.js';
 import { generateHome } from './generated-home.js';
 import { fanOutDelay, heapPerSession, stallBesideHeavyCalls, stallBesideNewObjects } from './load.js';
+import { replayReport } from './replay.js';
 import { medianTimes, timed } from './statistics.js';
 
 const MB = 1024 ** 2;
@@ -90,22 +91,31 @@ function table(size: number, figures: Figures, firstColumn: number, columns: num
 }
 
 const { values: options } = parseArgs({
-  options: { sizes: { type: 'string', default: '5000,50000' }, alone: { type: 'boolean' } },
+  options: {
+    sizes: { type: 'string', default: '5000,50000' },
+    alone: { type: 'boolean' },
+    replay: { type: 'boolean' },
+  },
 });
 const sizes = options.sizes.split(',').map(Number);
 const adapterSpecs = options.alone ? [undefined] : [undefined, 'iobroker.mcp@1.1.7'];
-const servers: Contender[] = [];
-try {
-  for (const size of sizes) {
-    for (const adapterSpec of adapterSpecs) {
-      console.error(`Column ${servers.length + 1}: ${adapterSpec ?? 'this server'} with ${size} objects`);
-      servers.push(await Contender.create(generateHome(size), adapterSpec));
+async function compare(): Promise<void> {
+  const servers: Contender[] = [];
+  try {
+    for (const size of sizes) {
+      for (const adapterSpec of adapterSpecs) {
+        console.error(`Column ${servers.length + 1}: ${adapterSpec ?? 'this server'} with ${size} objects`);
+        servers.push(await Contender.create(generateHome(size), adapterSpec));
+      }
     }
+    const figures = await measure(servers);
+    const machine = `${cpus().length} cores (${cpus()[0]?.model}), Node ${process.versions.node}`;
+    const tables = sizes.map((size, index) => table(size, figures, index * adapterSpecs.length, adapterSpecs.length));
+    console.log([machine, ...tables].join('\n\n'));
+  } finally {
+    for (const server of servers) await server.destroy();
   }
-  const figures = await measure(servers);
-  const machine = `${cpus().length} cores (${cpus()[0]?.model}), Node ${process.versions.node}`;
-  const tables = sizes.map((size, index) => table(size, figures, index * adapterSpecs.length, adapterSpecs.length));
-  console.log([machine, ...tables].join('\n\n'));
-} finally {
-  for (const server of servers) await server.destroy();
 }
+
+if (!options.replay) await compare();
+console.log(await replayReport());

@@ -67,14 +67,22 @@ class Trial {
   }
 
   private async readingFaults({ id }: FoundDevice, { given, values }: Reading): Promise<Fault[]> {
-    const reported = await this.product.valuesOf(id, { ...this.model.states, ...given });
+    const states = { ...this.model.states, ...given };
+    const reported = await this.product.valuesOf(id, states);
     return Object.entries(values).flatMap(([name, expected]): Fault[] => {
-      const actual = reported[name];
-      const isRight =
+      const isRight = (actual: unknown) =>
         typeof actual === 'number' && typeof expected === 'number'
           ? Math.abs(actual - expected) <= (ROUNDING[name] ?? 0.01)
           : actual === expected;
-      return isRight ? [] : [{ aspect: 'reading', cause: `${name} ${expected} reads as ${JSON.stringify(actual)}` }];
+      const fault = (how: string, actual: unknown): Fault => ({
+        aspect: 'reading',
+        cause: `${name} ${expected} ${how} ${JSON.stringify(actual)}`,
+      });
+      if (!isRight(reported[name])) return [fault('reads as', reported[name])];
+      const measured = this.product.measure(id, name, states);
+      return measured === undefined || isRight(measured)
+        ? []
+        : [{ ...fault('is to a rule', measured), isHazard: true }];
     });
   }
 

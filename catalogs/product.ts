@@ -5,6 +5,7 @@ import { Catalog } from '../src/catalog/catalog.js';
 import type { Entry } from '../src/catalog/entry.js';
 import { Enums } from '../src/catalog/enums.js';
 import { attempt, Failure } from '../src/common/failure.js';
+import { fold } from '../src/common/text.js';
 import { DevicePlanner, type DeviceRequest } from '../src/control/device-planner.js';
 import { GuardedDevices } from '../src/devices/guarded-devices.js';
 import { Home } from '../src/devices/home.js';
@@ -17,6 +18,8 @@ import { Foresight } from '../src/changes/foresight.js';
 import { Guard } from '../src/changes/guard.js';
 import { KnownDevices } from '../src/changes/known-devices.js';
 import { References } from '../src/references/references.js';
+import { createValues } from '../src/rule-engine/values.js';
+import { measureOf } from '../src/rules/planning/measures.js';
 import { StatePlanner } from '../src/states/state-planner.js';
 import type { Command, StoredObject, Values, Write } from './model.js';
 
@@ -33,6 +36,8 @@ export type Plan = { writes: Write[]; needsApproval: boolean } | { refusal: stri
 export interface Product {
   devices: FoundDevice[];
   valuesOf(deviceId: string, given: Values): Promise<Record<string, unknown>>;
+  /** One of those values, as a rule's script reads it. Undefined where rules cannot use it. */
+  measure(deviceId: string, name: string, given: Values): unknown;
   plan(request: ({ target: string } | { type: string }) & Pick<Command, 'set'>, given: Values): Promise<Plan>;
   planWrite(write: Write): Promise<Plan>;
 }
@@ -95,6 +100,14 @@ export async function loadProduct(objects: StoredObject[]): Promise<Product> {
         devices.filter(({ id }) => id === deviceId),
       );
       return status!.values();
+    },
+    measure(deviceId, name, given) {
+      const source = measureOf(
+        devices.find(({ id }) => id === deviceId)!,
+        name,
+      );
+      const reported = new Map(source?.inputs.map(({ read }) => [read, { val: given[read] ?? null, ts: 1 }]));
+      return source && createValues(reported, 'en', { fold }).of(source);
     },
     async plan(request, given) {
       values = given;

@@ -11,7 +11,8 @@ import {
 } from './timers/times.js';
 import { readStamp } from './rules/rule-stamp.js';
 import { dueOf } from './timers/due.js';
-import { attempt } from './common/failure.js';
+import { Moments } from './timers/moments.js';
+import { Failure } from './common/failure.js';
 import { patternMatcher } from './common/ids.js';
 import { parseSpan, parseTime } from './common/time.js';
 import { parseQuantity } from './common/typed-input.js';
@@ -55,7 +56,7 @@ const PARSERS: Record<string, (text: string) => unknown> = {
   color: parseColor,
   time: parseTime,
   span: parseSpan,
-  due: (at) => dueOf({ at }),
+  due: (at) => dueOf({ at }, new Moments({ place: async () => [51, 9] } as never)),
   days: (text) => readDays([text]),
   timeOfDay: readTimeOfDay,
   duration: (text) => readDuration(text),
@@ -78,8 +79,10 @@ function numbersIn(value: unknown): number[] {
 
 describe('parsers', () => {
   it.each(Object.entries(PARSERS))('%s gives a Failure or a result with finite numbers', async (_, parse) => {
-    const property = fc.property(texts, (text) => {
-      const result = attempt(() => parse(text));
+    const property = fc.asyncProperty(texts, async (text) => {
+      const result = await Promise.resolve(text)
+        .then(parse)
+        .catch((error) => expect(error).toBeInstanceOf(Failure) && undefined);
       expect(result).not.toBeTypeOf('function');
       expect(numbersIn(result).filter((number) => !Number.isFinite(number))).toEqual([]);
     });

@@ -262,11 +262,12 @@ describe('looking back', () => {
     const memory = 'javascript.0.ruleMemory.automations.Oft';
     expect(await home.ai.text('get_states', { ids: [memory] })).toContain('********');
     for (const [tool, args] of [
-      ['set_state', { value: '{}', ack: true }],
+      ['set_state', { value: '{}' }],
+      ['set_state', { value: '{}', options: { ack: true } }],
       ['set_object', { obj: { common: { write: true } } }],
       ['delete_object', {}],
     ] as const)
-      expect(await home.ai.failure(tool, { id: memory, ...args })).toMatchObject({ code: 'protected' });
+      expect(await home.ai.failure(tool, { id: memory, ...args }), tool).toMatchObject({ code: 'protected' });
   });
 
   it('reports a changed group, a device that is gone and a rule that fails, until it is saved again', async () => {
@@ -275,7 +276,7 @@ describe('looking back', () => {
       actions: [{ room: 'Küche', type: 'light', set: { power: false } }],
     });
     expect(await findings()).toEqual([]);
-    await home.ai.data('organize_objects', { ids: ['Kellerlicht'], room: 'Küche' });
+    await home.ai.data('organize_objects', { targets: ['Kellerlicht'], add_rooms: ['Küche'] });
     expect(await findings()).toMatchObject([
       { kind: 'rule_group_changed', subject: id, message: expect.stringContaining('Kellerlicht has joined') },
     ]);
@@ -349,7 +350,7 @@ describe('run_automation', () => {
     expect(await home.value(LOCK)).toBe(false);
     await approver.data('run_automation', { id });
     expect(asked.at(-1)).toContain('entriegeln');
-    await expect.poll(() => home.value(LOCK)).toBe(true);
+    await expect.poll(() => home.db.getState(LOCK)).toMatchObject({ val: true, ack: true });
     if (name === 'in a branch')
       expect(await home.ai.failure('set_state', { id: at('k'), value: 5 })).toMatchObject({
         code: 'approval_required',

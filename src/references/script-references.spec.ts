@@ -1,4 +1,6 @@
 import { expect, it } from 'vitest';
+import releasedRules from '../../test/fixtures/00b44d0/rules.json' with { type: 'json' };
+import { programWith, watchOf } from '../../test/support/programs.js';
 import { toEntry } from '../catalog/entry.js';
 import { compileRule } from '../rules/compile-rule.js';
 import { couldReach, quotedIds } from './ids-in-text.js';
@@ -36,16 +38,24 @@ it('reads TypeScript', () => {
 });
 
 it('knows what fires a rule, what it only looks at, and the values that it writes', () => {
-  const source = compileRule({
-    rule: { name: 'a', triggers: [], conditions: [], actions: [] },
-    starts: [{ test: { id: 'a.0.cold', above: -5, below: 3 }, holdMs: 0, isButton: false }],
-    checks: [{ test: { id: 'a.0.home', equals: true } }],
-    steps: [{ id: 'a.0.heat', value: -2, ack: false }],
+  const program = programWith({
+    triggers: [{ on: 'value', says: '', key: '', watches: [watchOf('a.0.cold', { above: -5, below: 3 })] }],
+    conditions: [{ is: 'value', probes: [watchOf('a.0.home', { equals: true })] }],
+    actions: [{ do: 'set', writes: [{ write: 'a.0.heat', value: -2 }] }],
   });
-  const [home, heat, cold] = referencesIn(source);
+  const [cold, home, heat, ...others] = referencesIn(
+    compileRule({ name: 'a', triggers: [], conditions: [], actions: [] }, program),
+  );
   expect(home).toMatchObject({ id: 'a.0.home', use: 'reads' });
   expect([heat!.id, heat!.valuesFor!(undefined), heat!.isReport]).toEqual(['a.0.heat', [-2], false]);
   expect([-5, -4, 2, 3].map(cold!.firesOn!)).toEqual([false, true, true, false]);
+  expect(others).toEqual([]);
+});
+
+it('knows the same of a rule in format 1', () => {
+  const found = referencesIn(releasedRules[0]!.object.common.source);
+  expect([true, false].map(found.find(({ use }) => use === 'trigger')!.firesOn!)).toEqual([true, false]);
+  expect(found.flatMap(({ valuesFor }) => valuesFor?.(undefined) ?? [])).toEqual([true, 40, false]);
 });
 
 it.each([

@@ -48,13 +48,13 @@ export function createCommands(language: string, { world, values, conditions }: 
 
   const textOf: Commands['textOf'] = (parts, { origin, value }) => {
     const now = new Date(world.now());
-    const facts = {
+    const facts: Record<Extract<TextPart, { show: string }>['show'], () => string | undefined> = {
       device: () => origin?.name,
       room: () => origin?.roomName,
       value: () => value,
       time: () => now.toTimeString().slice(0, 5),
       date: () => now.toLocaleDateString(language === 'de' ? 'de' : 'en-GB', { dateStyle: 'medium' }),
-    } satisfies Record<string, () => string | undefined>;
+    };
     const named = ({ source }: Probe): string =>
       source.unit ? `${source.name} (${values.show(source)})` : source.name;
     const texts = parts.map((part) => {

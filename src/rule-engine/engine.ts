@@ -102,18 +102,18 @@ export function createEngine(rule: Program, memory: Memory, world: World, parts:
     Math.min(due!, step?.do === 'wait' && step.until ? conditions.nextEdge(step.until, origin) : Infinity);
 
   return {
-    hear(id, state, isOwn = false) {
+    hear(id, state, isOwn = false): void {
       world.states.set(id, state);
       triggers.hear(id, isOwn);
       goOn();
     },
-    tick() {
+    tick(): void {
       triggers.tick();
       goOn();
     },
     nextWake: () =>
       Math.min(triggers.nextWake(), ...awake(memory.runs).map(wakeOf), ...awake(memory.kept).map(({ due }) => due)),
-    resume() {
+    resume(): void {
       for (const run of memory.runs.filter((one) => asleep.has(one))) {
         const [step] = run.todo;
         // Nothing tells how long ago its condition came true.
@@ -124,7 +124,7 @@ export function createEngine(rule: Program, memory: Memory, world: World, parts:
       goOn();
     },
     runNow,
-    adopt({ record, written: commands, runs: [run], remembered, kept }) {
+    adopt({ record, written: commands, runs: [run], remembered, kept }): void {
       const { number } = file(record);
       const isNew = (saved: Saved, known: Saved[]): boolean => !known.some(({ device }) => device === saved.device);
       memory.remembered = remembered;
@@ -137,8 +137,8 @@ export function createEngine(rule: Program, memory: Memory, world: World, parts:
       if (run) takeLane({ ...run, record: number });
       goOn();
     },
-    putAllBack: () => memory.kept.forEach(runs.putBack),
-    settle(order, outcome) {
+    putAllBack: () => memory.kept.forEach((kept) => runs.putBack(kept)),
+    settle(order, outcome): void {
       memory.outbox.splice(memory.outbox.indexOf(order), 1);
       const deeds = outcome ? runs.recordOf(order.record)?.deeds : undefined;
       const deed = deeds?.find(({ at, says }) => at >= order.at && says === order.says);

@@ -22,7 +22,7 @@ export interface Sandbox {
   getObjectAsync(id: string): Promise<ioBroker.ScriptObject | null | undefined>;
   setStateAsync(id: string, value: Scalar | null, ack: boolean): Promise<void>;
   createStateAsync(id: string, value: string, common: object): Promise<unknown>;
-  deleteStateAsync(id: string): Promise<unknown>;
+  deleteStateAsync(id: string): Promise<void>;
 }
 
 /** Runs a rule as a script: feeds the engine, carries out its orders, and keeps its memory in a state. */
@@ -147,14 +147,14 @@ export async function runInScript(rule: Program, api: Sandbox, parts: Parts): Pr
     );
   };
 
-  hear = (id, state, isOwn) => isStopped || turn(() => engine.hear(id, state, isOwn));
+  hear = (id, state, isOwn): unknown => isStopped || turn(() => engine.hear(id, state, isOwn));
   api.onMessage('adopt', (handover, answer) => {
     if (handover.edition !== rule.edition) return answer(false);
     turn(() => engine.adopt(handover));
     void enqueue(save).then(() => answer(true));
   });
 
-  finish = async () => {
+  finish = async (): Promise<void> => {
     const script = await api.getObjectAsync(api.scriptName);
     if (!script?.common.enabled) {
       turn(() => engine.putAllBack());
@@ -163,13 +163,14 @@ export async function runInScript(rule: Program, api: Sandbox, parts: Parts): Pr
     }
     await work;
     if (script || memory.runs.length + memory.remembered.length > 0) await enqueue(save);
-    else await enqueue(async () => void (await api.deleteStateAsync(memoryId).catch(() => {})));
+    else await enqueue(() => api.deleteStateAsync(memoryId).catch(() => {}));
   };
 
   // After a reboot, a command would be lost on an adapter that has yet to start.
   const leftOver = [...memory.outbox];
   const isUp = async (instance: string): Promise<boolean> => {
-    const alive = await api.getStateAsync(['system.adapter', instance, 'alive'].join('.'));
+    // In pieces, or it would count among the ids that the script mentions.
+    const alive = await api.getStateAsync(['system', 'adapter', instance, 'alive'].join('.'));
     return alive?.val === true && Date.now() - alive.lc > 20_000;
   };
   const resume = async (): Promise<void> => {

@@ -73,11 +73,11 @@ export function createTriggers(
     };
     look(false, true);
     return {
-      get due() {
+      get due(): number | undefined {
         return state.due;
       },
       hear: (_, isOwn) => look(isOwn, false),
-      wake() {
+      wake(): void {
         const late = isLate(state.due!);
         Object.assign(state, { isArmed: false, due: undefined });
         fire(trigger, watch, late);
@@ -95,13 +95,13 @@ export function createTriggers(
     let heardAt = Math.max(0, ...reports.map((report) => (report?.ack === false ? 0 : (report?.ts ?? 0))));
     state.isArmed = heardAt + trigger.holdMs > world.now() || (!isNew && state.isArmed);
     return {
-      get due() {
+      get due(): number | undefined {
         return state.isArmed ? heardAt + trigger.holdMs : undefined;
       },
-      hear(id, isOwn) {
+      hear(id, isOwn): void {
         if (!isOwn && world.states.get(id)?.ack !== false) [heardAt, state.isArmed] = [world.now(), true];
       },
-      wake() {
+      wake(): void {
         state.isArmed = false;
         fire(trigger, watch, isLate(heardAt + trigger.holdMs));
       },
@@ -112,7 +112,7 @@ export function createTriggers(
     const watcher: Watcher = {
       due: calendar.next(trigger, world.now()),
       hear: () => {},
-      wake() {
+      wake(): void {
         // A computer without a clock of its own leaps ahead once it learns the time.
         if (!isLate(watcher.due!)) onFiring({ says: trigger.says });
         watcher.due = calendar.next(trigger, world.now());
@@ -149,7 +149,7 @@ export function createTriggers(
   return {
     hear: (id, isOwn) => byId.get(id)?.forEach((watcher) => watcher.hear(id, isOwn)),
     nextWake: () => all.reduce((first, { due = Infinity }) => Math.min(first, due), Infinity),
-    tick() {
+    tick(): void {
       for (const watcher of all) if ((watcher.due ?? Infinity) <= world.now()) watcher.wake();
     },
   };

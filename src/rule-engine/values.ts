@@ -5,11 +5,11 @@ import type { Parts, World } from './world.js';
 export type Known = Scalar | null | undefined;
 
 export interface Values {
-  convert(value: Known, coding?: Coding): Known;
+  convert: (value: Known, coding?: Coding) => Known;
   /** With `isLenient`, the inputs that are known speak for the others. */
   of(source: Source, isLenient?: boolean): Known;
   /** `slack` widens `above` and `below`. */
-  meets(value: Known, test: Test, slack?: number): boolean | undefined;
+  meets: (value: Known, test: Test, slack?: number) => boolean | undefined;
   show(source: Source, value?: Known): string;
 }
 

@@ -19,12 +19,12 @@ export function useRules(home: TestHome) {
     messages: (part: string) =>
       home.demo.inbox.messages.map(({ message }) => message).filter((text) => text.includes(part)),
     /** Waits until its runs, oldest first, have these outcomes. */
-    async runs(id: string, outcomes: string[]) {
+    runs: async (id: string, outcomes: string[]) => {
       const all = async () => ((await detail(id)).runs ?? []).toReversed();
       await expect.poll(async () => (await all()).map(({ outcome }: any) => outcome)).toEqual(outcomes);
       return all();
     },
-    async save(name: string, rule: object) {
+    save: async (name: string, rule: object) => {
       const saved = await home.ai.data('save_automation', { name, ...rule });
       expect(saved).toMatchObject({ created: true, enabled: true, started: true });
       expect(saved.errors).toBeUndefined();

@@ -49,12 +49,12 @@ export function ofState(entry: Entry, origin: Origin, name: string, { say }: Phr
     kind: KINDS[valueType] ?? 'any',
     verb: 'rule.is',
     repeats: role.startsWith('button') || undefined,
-    exact(typed) {
+    exact(typed): Scalar {
       if (['array', 'object'].includes(valueType))
         throw wrong(`${id} holds an ${valueType}, which cannot be compared.`, 'Trigger on any change of it.');
       return coerceValue(typed, { ...entry, step: undefined }) as Scalar;
     },
-    bound(typed) {
+    bound(typed): number {
       if (!['number', 'mixed'].includes(valueType))
         throw wrong(`${id} is of type ${valueType}, so it is never above or below anything.`, 'Use equals.');
       return coerceValue(typed, { valueType: 'number', role, unit, min, max }) as number;
@@ -95,7 +95,7 @@ export function ofMeasure(draft: Draft, device: Device, { name, inputs, kind, un
     kind,
     verb: kind === 'flag' ? 'rule.reports' : 'rule.is',
     field: kind === 'flag' || isVariable ? undefined : words.measure(name),
-    exact(typed) {
+    exact(typed): Scalar {
       if (yes) return flagOf(typed, name, spellings(yes, OPEN_WORDS), spellings(no!, SHUT_WORDS));
       if (!choice) return kind === 'number' ? number(typed) : String(typed);
       const [{ slot }, point] = choice;
@@ -107,7 +107,7 @@ export function ofMeasure(draft: Draft, device: Device, { name, inputs, kind, un
         `It reports ${inputs[0]!.as!.table!.map(([, other]) => other).join(', ')}.`,
       );
     },
-    bound(typed) {
+    bound(typed): number {
       if (kind === 'number') return number(typed);
       throw wrong(
         `${name} is never above or below anything.`,

@@ -160,7 +160,7 @@ export class DeviceActions {
       omitting(typed, [...SELECTION, 'id']),
       requested,
       settingWords(draft, set, requested),
-      (now, name) => ordersFor(now, requested, name),
+      (now, name): ReturnType<Maker> => ordersFor(now, requested, name),
     ];
   }
 
@@ -175,7 +175,7 @@ export class DeviceActions {
       { ...omitting(typed, [...SELECTION, 'id']), copy },
       { [field]: true },
       what,
-      (now, name) => copyFor(now, field, other, name),
+      (now, name): ReturnType<Maker> => copyFor(now, field, other, name),
     ];
   }
 

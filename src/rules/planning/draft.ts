@@ -103,7 +103,9 @@ export class Draft {
     const [cases, failures, { lastGroup }]: [Cases<Made>, [Origin, Failure][], Draft] = [[], [], this];
     for (const origin of new Map(able.map((one) => [one[by], one])).values()) {
       await this.count();
-      const planned = await (async () => plan(filledIn(item, (kind) => origin[kind]!)))().catch(asFailure);
+      const planned = await Promise.resolve(item)
+        .then((typed) => plan(filledIn(typed, (kind) => origin[kind]!)))
+        .catch(asFailure);
       if (planned instanceof Failure) failures.push([origin, planned]);
       else cases.push([origin[by]!, planned[1]]);
     }

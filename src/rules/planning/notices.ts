@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { asFailure, Failure } from '../../common/failure.js';
 import { abbreviate, fold } from '../../common/text.js';
+import { wordList } from '../../devices/slots/flag.js';
 import { Messages } from '../../messages/messages.js';
 import type { Step, TextPart } from '../../rule-engine/program.js';
 import { wrong } from '../../timers/times.js';
@@ -9,13 +10,13 @@ import type { Draft, Planned } from './draft.js';
 import { measureNamed, usualMeasureOf } from './measures.js';
 import { Subjects } from './subjects.js';
 
-const FACTS: [RegExp, Extract<TextPart, { show: string }>['show'] | 'devices'][] = [
-  [/^(?:device|gerat|name)$/, 'device'],
-  [/^(?:room|raum|zimmer)$/, 'room'],
-  [/^(?:value|wert)$/, 'value'],
-  [/^(?:time|zeit|uhrzeit)$/, 'time'],
-  [/^(?:date|datum)$/, 'date'],
-  [/^(?:devices|gerate)$/, 'devices'],
+const FACTS: [string[], Extract<TextPart, { show: string }>['show'] | 'devices'][] = [
+  [wordList('device, Gerät, name'), 'device'],
+  [wordList('room, Raum, Zimmer'), 'room'],
+  [wordList('value, Wert'), 'value'],
+  [wordList('time, Zeit, Uhrzeit'), 'time'],
+  [wordList('date, Datum'), 'date'],
+  [wordList('devices, Geräte'), 'devices'],
 ];
 const GAPS = '{device}, {room}, {value}, {devices}, {time}, {date}, {a name or id} and {a device:its measure}';
 
@@ -50,7 +51,7 @@ export class Notices {
   }
 
   private async gap(draft: Draft, typed: string): Promise<TextPart> {
-    const show = FACTS.find(([words]) => words.test(fold(typed)))?.[1];
+    const show = FACTS.find(([words]) => words.includes(fold(typed)))?.[1];
     if (show === 'devices') {
       if (draft.lastGroup) return { list: draft.lastGroup };
       throw wrong(
