@@ -9,6 +9,7 @@ import { KnownDevices } from './known-devices.js';
 import { Locks } from './locks.js';
 import { Summaries } from './summaries.js';
 import { Undoer } from './undoer.js';
+import { TelegramChats } from './telegram-chats.js';
 import { WriteGate } from './write-gate.js';
 
 const SERVICES = [ActionLog, Judge, KnownDevices, Locks, Summaries, Undoer, WriteGate];
@@ -18,6 +19,7 @@ const SERVICES = [ActionLog, Judge, KnownDevices, Locks, Summaries, Undoer, Writ
   providers: [
     ...SERVICES,
     Foresight,
+    TelegramChats,
     ...KINDS,
     { provide: Kinds, useFactory: (...kinds: Kind[]): Kinds => new Kinds(kinds), inject: KINDS },
   ],

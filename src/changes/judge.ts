@@ -19,8 +19,8 @@ import type { Effect, ObjectEffect, StateEffect } from './effect.js';
 
 // Every instance of this adapter, or one could be used to lift the limits of another.
 const NEVER_WRITABLE = /^(?:mcp|system\.adapter\.mcp|system\.(?:user|group|certificates|config|credentials))(?:\.|$)/;
-// It says who may get a message.
-const TELEGRAM_USERS = /^telegram\.\d+\.communicate\.users$/;
+// They say who may get a message, and who gets an answer.
+const TELEGRAM_USERS = /^telegram\.\d+\.communicate\.(?:users|requestChatId)$/;
 const NEVER_DELETABLE = new Set(['host', 'adapter', 'instance']);
 const SETTING_OF = { control: 'allowSetState', configure: 'allowObjectChange' } as const;
 

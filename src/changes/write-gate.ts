@@ -17,6 +17,7 @@ import type { Readout } from './kinds/kind.js';
 import { Kinds } from './kinds/kinds.js';
 import { CONFIGURATION, Locks } from './locks.js';
 import { Summaries } from './summaries.js';
+import { TelegramChats } from './telegram-chats.js';
 
 const TOO_LARGE = 'What it replaces is too large to keep.';
 
@@ -57,6 +58,7 @@ export class WriteGate {
     private readonly locks: Locks,
     private readonly foresight: Foresight,
     private readonly judge: Judge,
+    private readonly chats: TelegramChats,
     private readonly approvals: Approvals,
     private readonly journal: Journal,
     private readonly summaries: Summaries,
@@ -125,6 +127,7 @@ export class WriteGate {
     this.judge.checkStopSwitch(caller, effects);
     this.judge.checkRights(caller, effects);
     this.judge.checkGrants(caller, effects);
+    await this.chats.check(effects);
     const questions = this.questionsIn(forecast).filter(({ key }) => !action.approved?.includes(key));
     if (questions.length > 0 && action.approved)
       throw new Failure('forbidden', 'It would now switch something guarded that was not approved.', '');

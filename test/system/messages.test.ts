@@ -21,12 +21,13 @@ const sentSoFar = () => mail.mails.length + bot.calls.length + home.demo.inbox.m
 beforeAll(async () => {
   const users = { 11: { firstName: 'Anna', sysMessages: false }, 12: { firstName: 'Jörg', sysMessages: false } };
   await home.db.setState(USERS, { val: JSON.stringify(users), ack: true });
+  const token = await encrypted(home.iobroker, '1:stand-in');
   await Promise.all([
     home.iobroker.addInstance('email', {
       transportOptions: { service: '', host: LOOPBACK, port: mail.port, auth: { user: '', pass: '' } },
       defaults: { from: 'home@example.org', to: 'owner@example.org', subject: 'ioBroker' },
     }),
-    home.iobroker.addInstance('telegram', { baseApiUrl: bot.url, token: await encrypted(home.iobroker, '1:stand-in') }),
+    home.iobroker.addInstance('telegram', { baseApiUrl: bot.url, token }),
   ]);
 });
 
@@ -90,16 +91,19 @@ describe('send_message', () => {
     const before = sentSoFar();
     for (const address of [{ to: 'stranger@example.org' }, { via: 'telegram', to: '99' }, { via: 'ntfy', to: 'leak' }])
       expect(await refusal(address)).toMatchObject({ code: 'forbidden' });
-    const attempts = [
-      await home.ai.failure('set_state', { id: USERS, value: '{"99":{}}', options: { ack: true } }),
-      await home.ai.failure('set_state', {
-        id: 'telegram.0.communicate.responseJson',
-        value: '{"text":"x","chatId":99}',
-      }),
-      await home.ai.failure('set_object', { id: 'system.adapter.ntfy.0', obj: { native: { defaultTopic: 'leak' } } }),
-    ];
-    expect(attempts.map(({ code }) => code)).toEqual(['protected', 'protected', 'protected']);
-    expect(sentSoFar()).toBe(before);
+    const json = 'telegram.0.communicate.responseJson';
+    const toStranger = { id: json, value: '{"text":"x","chatId":99}' };
+    const timed = { name: 'Leak', triggers: [{ at: '3:00' }] };
+    for (const [tool, args] of [
+      ['set_state', { id: USERS, value: '{"99":{}}', options: { ack: true } }],
+      ['set_state', toStranger],
+      ['save_automation', { ...timed, actions: [toStranger] }],
+      ['save_automation', { ...timed, actions: [{ id: json, copy: '0_userdata.0.Haus.Notiz' }] }],
+    ] as const)
+      expect(await home.ai.failure(tool, args)).toMatchObject({ code: 'protected' });
+    await home.ai.data('set_state', { id: json, value: '{"text":"By its state","chatId":11}' });
+    await expect.poll(() => bot.calls.at(-1)!.text).toBe('By its state');
+    expect(sentSoFar()).toBe(before + 1);
   });
 
   it('is previewed by a dry run, is journalled, and cannot be undone', async () => {
@@ -109,7 +113,7 @@ describe('send_message', () => {
     await send({ via: 'ntfy', text: 'Für das Journal' });
     const [action] = (await home.ai.data('list_actions', { limit: 1 })).actions;
     expect(JSON.stringify(action)).toContain('familie: Für das Journal');
-    expect((await home.ai.failure('undo', { action_id: action.id })).error).toContain('cannot be taken back');
+    expect((await home.ai.failure('undo', { action_id: action.id })).error).toContain('cannot be undone');
   });
 
   it('has a default, a limit of its own, and needs the right to send', async () => {

@@ -4,7 +4,6 @@ import { GetChangesTool } from './get-changes.tool.js';
 import { HomeOverviewTool } from './home-overview.tool.js';
 import { ListScenesTool } from './list-scenes.tool.js';
 import { RunSceneTool } from './run-scene.tool.js';
-import { SendMessageTool } from './send-message.tool.js';
 import { UndoTool } from './undo.tool.js';
 
 export const HOME_TOOLS = [
@@ -14,6 +13,5 @@ export const HOME_TOOLS = [
   HomeOverviewTool,
   ListScenesTool,
   RunSceneTool,
-  SendMessageTool,
   UndoTool,
 ];
