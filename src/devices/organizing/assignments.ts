@@ -21,6 +21,7 @@ export interface AssignmentRequest {
 interface Subject {
   id: string;
   scope: string[];
+  rooms?: string[];
 }
 
 export interface GroupEdit {
@@ -41,16 +42,27 @@ export class Assignments {
   ) {}
 
   editsFor(caller: Caller, request: AssignmentRequest, subjects: Subject[]): GroupEdit[] {
-    const edits = (['rooms', 'functions'] as const).flatMap((kind) => [
-      ...(request[`remove_${kind}`] ?? []).map((typed) =>
+    const edits = (['rooms', 'functions'] as const).flatMap((kind) => {
+      const removals = (request[`remove_${kind}`] ?? []).map((typed) =>
         this.removal(this.readGate.enum(caller, kind, typed), subjects),
-      ),
-      ...(request[`add_${kind}`] ?? []).map((typed) =>
-        this.addition(caller, kind, typed, subjects, request.create ?? false),
-      ),
-    ]);
+      );
+      const placed = kind === 'rooms' ? subjects.map((subject) => this.besideItsRooms(subject, removals)) : subjects;
+      const additions = (request[`add_${kind}`] ?? []).map((typed) =>
+        this.addition(caller, kind, typed, placed, request.create ?? false),
+      );
+      return [...removals, ...additions];
+    });
     if (new Set(edits.map(({ id }) => id)).size < edits.length) throw malformed('A room or function is named twice.');
     return edits;
+  }
+
+  /** The assignment nearest to a device's state decides, so a further room counts only on that same object. */
+  private besideItsRooms(subject: Subject, removals: GroupEdit[]): Subject {
+    const staying = subject.rooms?.filter((room) => !removals.some(({ id }) => id === room)) ?? [];
+    const holder = subject.scope.find((id) =>
+      this.enums.assignedTo(id, 'rooms').some((room) => staying.includes(room.id)),
+    );
+    return holder && holder !== subject.id ? { id: holder, scope: [holder] } : subject;
   }
 
   private addition(caller: Caller, kind: EnumKind, typed: string, subjects: Subject[], create: boolean): GroupEdit {
