@@ -26,7 +26,7 @@ const ALL_ON = Object.fromEntries(
 );
 
 // In compact mode a further instance starts quickly.
-const home = useHome({ adapters: ['history', 'scenes', 'javascript'] }, ALL_ON);
+const home = useHome({ adapters: ['history', 'scenes', 'javascript', 'ntfy'] }, ALL_ON);
 const add = (native: Record<string, unknown>) => home.iobroker.addInstance('mcp', native);
 const initialize = (to: Instance, headers = {}) => post(`${to.url}/mcp`, INITIALIZE, headers);
 const statusFrom = async (to: Instance, address: string) =>
@@ -134,6 +134,8 @@ describe('through ioBroker Remote', () => {
       list_actions: {},
       save_automation: { name, enabled: false, triggers: [{ at: '7:00' }], actions: [{ id, value: 3 }] },
       list_automations: {},
+      run_automation: { id: name },
+      send_message: { text: name },
       delete_automation: { id: name },
       check_system: {},
       control_instance: { id: 'history.0', action: 'start' },

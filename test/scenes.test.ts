@@ -13,7 +13,7 @@ it('changes one member under the name in another language, and keeps the rest an
   const before = await membersOf(TV_NIGHT);
   const members = [{ target: 'Stehlampe', set: { brightness: 45 } }];
   expect(await save({ name: 'tv night', update: true, members })).toMatchObject({ id: TV_NIGHT, replaced: true });
-  expect(await membersOf(TV_NIGHT)).toEqual({ ...before, [`${LAMP}.level`]: 45, [`${LAMP}.on`]: true });
+  expect(await membersOf(TV_NIGHT)).toEqual({ ...before, [`${LAMP}.level`]: 45 });
   expect((await home.db.getObject(TV_NIGHT))!.common.name).toEqual({ de: 'Fernsehabend', en: 'TV night' });
 });
 

@@ -59,7 +59,6 @@ beforeAll(async () => {
   });
   await report(GO, 3);
   await report(GO, 8);
-  await runs(id, ['stopped', 'waiting']);
   browser = await launchBrowser();
   page = await signIn();
 });
@@ -70,6 +69,8 @@ afterAll(async () => {
 });
 
 it('shows a rule in words with its runs, and what a script touches', async () => {
+  await runs(id, ['stopped', 'waiting']);
+  await page.reload();
   await card('Heizstab').getByText('Last runs (2)').click();
   const shown = await card('Heizstab').innerText();
   for (const part of ['1 Stunde warten', 'Under way', 'condition not met', `${MARKUP}: 3`, `${MARKUP} 8`])

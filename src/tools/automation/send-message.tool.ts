@@ -24,7 +24,7 @@ class SendMessageInput {
   description:
     "Sends or speaks a text through the home's own adapters, to recipients that they know. It cannot be undone.",
   input: SendMessageInput,
-  toolset: 'home',
+  toolset: 'automation',
   effect: 'control',
   hints: { idempotent: false, openWorld: true },
 })
