@@ -154,13 +154,13 @@ describe('a dry run', () => {
     });
     expect(preview.inWords.split('\n')).toEqual([
       'Wenn:',
-      '- Küchenfenster, Schlafzimmerfenster oder Badfenster meldet offen, 15 Minuten lang',
+      '- Küchenfenster, Schlafzimmerfenster oder Badfenster meldet „offen“, 15 Minuten lang',
       '- oder 30 Minuten vor Sonnenuntergang, am letzten Tag des Monats',
       'Nur wenn:',
       '- Temperatur von Außenfühler ist unter 9,5 °C oder zwischen 22:00 und 24:00',
       '- und vom 1. Dezember bis 6. Januar',
       'Dann:',
-      '- falls Urlaub ist wahr:',
+      '- falls gilt: Urlaub ist wahr:',
       '  - Nachricht an familie über ntfy.0: „{device} ist offen“',
       '- sonst:',
       '  - Flurlicht: einschalten, für 5 Minuten, dann zurück',

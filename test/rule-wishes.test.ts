@@ -103,7 +103,10 @@ describe('what people automate, each in one call', () => {
     await report(PATIO_DOOR, false);
     await report(`${OUTDOOR}.temperature`, 27);
     const [stopped] = await runs(south, ['stopped', 'done']);
-    expect(stopped.stoppedBy).toEqual({ condition: 'nicht: Terrassentür meldet offen', value: 'Terrassentür: offen' });
+    expect(stopped.stoppedBy).toEqual({
+      condition: 'nicht: Terrassentür meldet „offen“',
+      value: 'Terrassentür: offen',
+    });
     await runs(north, ['stopped', 'stopped']);
     await expect.poll(() => status('Rollladen Terrasse')).toMatchObject({ position: 30 });
     expect(await status('Rollladen Kinderzimmer')).toMatchObject({ position: 100 });
@@ -212,6 +215,7 @@ describe('the language', () => {
       cooldown: '1h',
     });
     await report(BEDROOM_WINDOW, true);
+    await runs(id, ['done']);
     await report(KITCHEN_WINDOW, true);
     expect(await runs(id, ['done', 'cooldown'])).toMatchObject([
       { device: 'Schlafzimmerfenster' },

@@ -44,3 +44,12 @@ it('selects as control_device does, to set and to capture', async () => {
   const captured = await save({ name: 'Erfasst', ...selection });
   expect(await membersOf(captured.id)).toMatchObject(writes);
 });
+
+it('lets a device that is named by itself differ from its group', async () => {
+  const members = [
+    { type: 'light', set: { power: false } },
+    { target: 'Küchenlicht', set: { power: true } },
+  ];
+  const stored = await membersOf((await save({ name: 'Fast alles aus', members })).id);
+  expect(stored).toMatchObject({ 'shelly.0.SHSW-1#058A41#1.Relay0.Switch': true, [`${LAMP}.on`]: false });
+});

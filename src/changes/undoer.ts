@@ -6,6 +6,7 @@ import { quote } from '../common/text.js';
 import { ActionLog, type ActionView } from '../journal/action-log.js';
 import type { ActionRecord } from '../journal/action-record.js';
 import { Journal } from '../journal/journal.js';
+import type { Change } from './change.js';
 import { Kinds } from './kinds/kinds.js';
 import { CONFIGURATION, Locks } from './locks.js';
 import type { Step } from './step.js';
@@ -24,6 +25,9 @@ export interface Undone {
   restored: string[];
   notUndone?: { target: string; reason: string }[];
 }
+
+/** Further fields for the result, found before these changes are made. */
+type Remarks = (changes: Change[]) => Promise<object>;
 
 function irreversible({ id, tool }: ActionRecord, reason: string): Failure {
   return new Failure(
@@ -58,7 +62,7 @@ export class Undoer {
   ) {}
 
   /** One at a time, so that two which name no action take back two, and two which name the same take it back once. */
-  undo(caller: Caller, actionId: string | undefined, force: boolean): Promise<Undone> {
+  undo(caller: Caller, actionId: string | undefined, force: boolean, remarks?: Remarks): Promise<Undone> {
     return this.locks.during(caller.action!, ['undo'], async () => {
       const record = actionId ? await this.named(caller, actionId.trim()) : await this.lastOf(caller);
       const steps = await this.stepsOf(record);
@@ -67,11 +71,17 @@ export class Undoer {
         ...('back' in step ? (step.back ?? []).map(({ id }) => id) : []),
         ...(this.kinds.ofStep(step).configures ? [CONFIGURATION] : []),
       ]);
-      return this.locks.during(caller.action!, ids, () => this.takeBack(caller, record, steps, force));
+      return this.locks.during(caller.action!, ids, () => this.takeBack(caller, record, steps, force, remarks));
     });
   }
 
-  private async takeBack(caller: Caller, record: ActionRecord, steps: Step[], force: boolean): Promise<Undone> {
+  private async takeBack(
+    caller: Caller,
+    record: ActionRecord,
+    steps: Step[],
+    force: boolean,
+    remarks?: Remarks,
+  ): Promise<Undone> {
     const reversals = await this.kinds.reverse(steps);
     const changes = reversals.flatMap(([, reversal]) => reversal.changes ?? []);
     const conflicts = reversals.flatMap(([{ id }, { hasConflict }]) => (hasConflict ? id : []));
@@ -91,6 +101,7 @@ export class Undoer {
       time: view.time,
       what: linesOf(view),
       notUndone: left.length > 0 ? left.slice(0, SHOWN) : undefined,
+      ...(await remarks?.(changes)),
     };
     await this.writeGate.commit(caller, changes, { findings: { undoes: record.id, ...told } });
     if (!action.dryRun) await this.journal.markUndone(record, action);

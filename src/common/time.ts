@@ -62,10 +62,13 @@ export function parseSpan(text: string): Span | undefined {
   return unit && { amount: Number(digits.replace(',', '.')), unit };
 }
 
-/** Milliseconds of a span with a number, such as "90s" or "1,5 h". */
+/** Milliseconds of a span with a number, such as "90s", "1,5 h" or "1h 30min". */
 export function parseDuration(text: string): number | undefined {
-  const span = /\d/.test(text) ? parseSpan(text) : undefined;
-  return span && Math.round(Duration.fromObject({ [span.unit]: span.amount }).toMillis());
+  const spans = text.split(/(?<=\p{L}) ?(?=\d)/u, 5).map((part) => (/\d/.test(part) ? parseSpan(part) : undefined));
+  if (spans.length > 4 || !spans.every((span) => span !== undefined)) return undefined;
+  return Math.round(
+    spans.reduce((sum, { unit, amount }) => sum + Duration.fromObject({ [unit]: amount }).toMillis(), 0),
+  );
 }
 
 function slashed(text: string, first: number, second: number, year: number, now: DateTime): DateTime {

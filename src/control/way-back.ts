@@ -1,5 +1,6 @@
 import { attempt, Failure } from '../common/failure.js';
 import { COLOR_SLOTS, shownColorSlots } from '../devices/capabilities/color.js';
+import { followsSchedule } from '../devices/capabilities/heating.js';
 import { CAPABILITIES } from '../devices/capabilities/index.js';
 import { isOpen, moveTo } from '../devices/capabilities/position.js';
 import { BUTTON } from '../devices/slots/codecs.js';
@@ -64,6 +65,10 @@ export function wayBack(now: Readings, write: Write): Write[] | undefined {
       (): Write[] => present('power', 'brightness'),
     ],
     [link.command?.switchesOn === true && now.flag('power') === false, (): Write[] => present('power')],
+    [
+      name === 'mode' && !followsSchedule(now.value('mode')) && now.flag('power') !== false,
+      (): Write[] => (present('mode').length > 0 ? present('mode', 'setpoint') : []),
+    ],
     [carrier !== undefined, (): Write[] => present(name, carrier!)],
     [true, (): Write[] => present(name)],
   ];

@@ -24,7 +24,8 @@ export function createCommands(language: string, { world, values, conditions }: 
   const valueOf = (write: Write): Known => {
     const { from, step, range } = write;
     if (!from) return write.value;
-    const base = step ? baseOf(write) : values.of(from);
+    const reported = step ? baseOf(write) : values.of(from);
+    const base = reported === null ? (write.orElse ?? null) : reported;
     if (typeof base !== 'number') return step ? null : values.convert(base, write.as);
     const sum = Number((base + (step ?? 0)).toPrecision(12));
     const value = Math.min(range?.[1] ?? Infinity, Math.max(range?.[0] ?? -Infinity, step ? sum : base));
@@ -38,10 +39,10 @@ export function createCommands(language: string, { world, values, conditions }: 
       const applies = write.when ? conditions.judge(write.when, origin).holds : true;
       if (applies === undefined) lacking.add(write.when!.says ?? write.write);
       if (!applies) continue;
-      const { ack, onTime, ifChanged } = write;
+      const { ack, thing, onTime, ifChanged } = write;
       const value = valueOf(write) ?? null;
       if (write.from && value === null) lacking.add(write.from.name);
-      else commands.push({ write: write.write, value, ack, onTime, ifChanged });
+      else commands.push({ write: write.write, value, ack, thing, onTime, ifChanged });
     }
     return { commands, lacking: [...lacking] };
   };
@@ -64,7 +65,13 @@ export function createCommands(language: string, { world, values, conditions }: 
       const meeting = part.list.filter(({ source, test }) => values.meets(values.of(source, true), test));
       return [...new Set(meeting.map(named))].join(', ') || '–';
     });
-    return texts.join('');
+    // A value comes with its unit, which the text may name again.
+    const withoutUnit = (text: string, index: number): string => {
+      const unit = typeof parts[index - 1] === 'object' && /\d (\S+)$/.exec(texts[index - 1]!)?.[1];
+      const rest = unit && text.trimStart().startsWith(unit) ? text.trimStart().slice(unit.length) : text;
+      return /^\p{L}/u.test(rest) ? text : rest;
+    };
+    return texts.map(withoutUnit).join('');
   };
 
   return {

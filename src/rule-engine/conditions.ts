@@ -44,7 +44,15 @@ export function createConditions(world: World, values: Values, calendar: Calenda
     Math.max(...inputs.map(({ read }) => world.states.get(read)?.lc ?? 0));
 
   const judge: Conditions['judge'] = (check, origin) => {
-    if (check.is === 'value') return combined(check.probes.map(probed), !check.all);
+    if (check.is === 'value') {
+      const settled = (probe: Probe): Verdict => {
+        const { holds, shown } = probed(probe);
+        const since = changedAt(probe.source);
+        if (!holds || since + check.unchangedMs! <= world.now()) return { holds, shown };
+        return { holds: false, shown: () => `${shown()} (${new Date(since).toTimeString().slice(0, 5)})` };
+      };
+      return combined(check.probes.map(check.unchangedMs ? settled : probed), !check.all);
+    }
     if (check.is === 'newer') return { holds: changedAt(check.source) > changedAt(check.than), shown: () => '' };
     if (check.is === 'time') {
       const now = world.now();
@@ -63,6 +71,10 @@ export function createConditions(world: World, values: Values, calendar: Calenda
 
   const nextEdge: Conditions['nextEdge'] = (check, origin) => {
     if (check.is === 'time') return calendar.nextEdge(check, world.now());
+    if (check.is === 'value' && check.unchangedMs)
+      return Math.min(
+        ...check.probes.map(({ source }) => changedAt(source) + check.unchangedMs!).filter((at) => at > world.now()),
+      );
     const inner = check.is === 'case' ? [caseFor(check.cases, origin) ?? []].flat() : 'of' in check ? check.of : [];
     return Math.min(...inner.map((one) => nextEdge(one, origin)));
   };

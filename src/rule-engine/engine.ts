@@ -46,11 +46,13 @@ export function createEngine(rule: Program, memory: Memory, world: World, parts:
   };
   const recordFor = ({ says, origin, value }: Firing, outcome: RunRecord['outcome']): RunRecord =>
     file({ at: world.now(), trigger: says, device: origin?.name, value, outcome, deeds: [] });
-  const takeLane = (run: Run): void => {
-    const earlier = memory.runs.find(({ lane }) => lane === run.lane);
-    const record = earlier && runs.recordOf(earlier.record);
-    if (record) record.outcome = 'restarted';
-    memory.runs = [...memory.runs.filter((other) => other !== earlier), run];
+  const begin = (run: Run): void => {
+    memory.runs.push(run);
+    runs.advance(run);
+    for (const ended of parts.supersede(memory, run, parts.thingsIn)) {
+      const record = runs.recordOf(ended.record);
+      if (record) record.outcome = 'restarted';
+    }
   };
 
   const runNow = (firing: Firing, assumes: string[] = []): RunRecord => {
@@ -59,8 +61,7 @@ export function createEngine(rule: Program, memory: Memory, world: World, parts:
     if (assumes.length > 0) record.assumes = assumes;
     const run = { record: record.number, lane: laneOf(origin), edition: rule.edition, todo: rule.actions };
     memory.lastRunAt = world.now();
-    takeLane(Object.assign(run, { origin, value, isLate }));
-    runs.advance(run);
+    begin({ ...run, origin, value, isLate, touched: [] });
     return record;
   };
 
@@ -134,7 +135,7 @@ export function createEngine(rule: Program, memory: Memory, world: World, parts:
       ];
       memory.lastRunAt = record.at;
       commands.forEach(written);
-      if (run) takeLane({ ...run, record: number });
+      if (run) begin({ ...run, record: number });
       goOn();
     },
     putAllBack: () => memory.kept.forEach((kept) => runs.putBack(kept)),

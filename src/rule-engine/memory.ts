@@ -1,4 +1,4 @@
-import type { Command, Delivery, Origin, Scalar, Step } from './program.js';
+import type { Check, Command, Delivery, Origin, Scalar, Step } from './program.js';
 
 // What a rule keeps between two starts of its script, as JSON in a state. It is a stored format.
 
@@ -41,6 +41,8 @@ export interface Run extends Omit<Firing, 'says'> {
   /** While it waits, the first of them is that wait. */
   todo: Step[];
   due?: number;
+  /** The things that it has set so far. */
+  touched: string[];
 }
 
 export interface Saved {
@@ -67,10 +69,10 @@ export interface Memory {
   format: 1;
   generation: number;
   runs: Run[];
-  /** By `remember`, until `restore`. */
-  remembered: (Saved & { lane: string })[];
+  /** By `remember`, until each of its lanes has restored it. `endsWithRun`: the run that noted it was to restore it. */
+  remembered: (Saved & { lanes: string[]; endsWithRun?: boolean })[];
   /** By `for`, until it is due. */
-  kept: (Saved & { due: number; record: number; covers: string[] })[];
+  kept: (Saved & { due: number; record: number; covers: string[]; unless?: Check })[];
   /** Decided, and not yet known to be done. */
   outbox: Order[];
   watches: Record<string, WatchState>;

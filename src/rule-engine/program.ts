@@ -69,7 +69,7 @@ export interface Period extends Days {
 export type Cases<T> = [roomOrDevice: string, T][];
 
 export type Check = { says?: string } & (
-  | { is: 'value'; probes: Probe[]; all?: true }
+  | { is: 'value'; probes: Probe[]; all?: true; unchangedMs?: number }
   | ({ is: 'time' } & Period)
   | { is: 'newer'; source: Source; than: Source }
   | { is: 'any' | 'all' | 'none'; of: Check[] }
@@ -118,10 +118,12 @@ export interface Command {
   write: string;
   value: Scalar | null;
   ack?: true;
+  /** With `for`: the device, or else the state, that is to go back. */
+  thing?: string;
   /** A person has approved it for its time, so it is not made up for later. */
   onTime?: true;
-  /** Of a remembered value: it is put back only once the rule has written that state. */
-  ifChanged?: true;
+  /** Of a remembered value: it is put back only once the rule has written one of these states. */
+  ifChanged?: string[];
 }
 
 export interface Write extends Partial<Command> {
@@ -129,6 +131,8 @@ export interface Write extends Partial<Command> {
   when?: Check;
   /** In place of `value`. With `step` it is taken from here, kept within `range`, and then coded. */
   from?: Source;
+  /** Stands for `from` while that has no value. */
+  orElse?: Scalar;
   step?: number;
   range?: [number | null, number | null];
   as?: Coding;
@@ -139,6 +143,8 @@ export interface Snapshot {
   device: string;
   name: string;
   writes: Write[];
+  /** Of a device that the rule leaves on. If somebody switches it off meanwhile, it does not go back on. */
+  isOff?: Check;
 }
 
 /** One way to one recipient. */
@@ -159,7 +165,8 @@ export type TextPart =
   /** The names of those that meet their test. */
   | { list: Probe[] };
 
-export type Step = { says?: string } & (
+/** `things` are the devices, or else the states, that it sets. */
+export type Step = { says?: string; things?: string[] } & (
   | { do: 'set'; writes: Write[]; forMs?: number; back?: Snapshot[] }
   | { do: 'notify'; text: TextPart[]; title?: TextPart[]; to: Delivery[] }
   | { do: 'wait'; ms: number; randomMs?: number; until?: Check; onMet?: Step[]; onTimeout?: Step[] }

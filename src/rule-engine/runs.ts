@@ -1,5 +1,5 @@
 import type { Commands } from './commands.js';
-import type { Deed, Memory, Run, RunRecord } from './memory.js';
+import type { Deed, Memory, Run, RunRecord, Saved } from './memory.js';
 import type { Command, Program, Snapshot, Step } from './program.js';
 import type { Senses } from './triggers.js';
 
@@ -36,35 +36,48 @@ export function createRuns(
     for (const command of all) {
       memory.outbox.push({ ...command, record, at: world.now(), says });
       for (const { commands: saved } of memory.remembered)
-        for (const other of saved) if (other.write === command.write) delete other.ifChanged;
+        for (const other of saved) if (other.ifChanged?.includes(command.write)) delete other.ifChanged;
       onWrite(command);
     }
     const writes = all.slice(0, WRITES_SHOWN).map(({ write, value }) => ({ id: write, value }));
     note(record, says, { writes, error });
   };
 
-  // Asked again meanwhile, a device still goes back to how it was at first, but at the later time.
-  const keep = (run: Run, snapshot: Snapshot, due: number): void => {
+  const unknown = (names: string[]): string | undefined =>
+    names.length > 0 && !world.isPast ? `No value is known of ${names.join(', ')}.` : undefined;
+
+  // False where there is no way back.
+  const keep = (run: Run, snapshot: Snapshot, due: number, coming: Command[]): boolean => {
     const [saved, earlier] = [commands.save(snapshot), memory.kept.find(({ device }) => device === snapshot.device)];
-    if (!earlier)
-      return void memory.kept.push({
-        ...saved,
-        due,
-        record: run.record,
-        covers: snapshot.writes.map(({ write }) => write),
-      });
-    const fresh = saved.commands.filter(({ write }) => !earlier.covers.includes(write));
-    earlier.covers = [...new Set([...earlier.covers, ...snapshot.writes.map(({ write }) => write)])];
-    Object.assign(earlier, { due, record: run.record, commands: [...fresh, ...earlier.commands] });
+    const covers = snapshot.writes.map(({ write }) => write);
+    if (earlier) {
+      // Asked again meanwhile, a device still goes back to how it was at first, but at the later time.
+      const fresh = saved.commands.filter(({ write }) => !earlier.covers.includes(write));
+      earlier.covers = [...new Set([...earlier.covers, ...covers])];
+      const unless = snapshot.isOff && earlier.unless;
+      Object.assign(earlier, { due, record: run.record, unless, commands: [...fresh, ...earlier.commands] });
+      return true;
+    }
+    if (saved.commands.length === 0 && !world.isPast) return false;
+    // What is so already may be another's doing, who will take it back.
+    const own = coming.filter(({ thing }) => thing === snapshot.device);
+    const isSo = ({ write, value }: Command): boolean =>
+      saved.commands.some((was) => was.write === write && was.value === value);
+    if (own.length > 0 && own.every(isSo)) return true;
+    const wasOn = snapshot.isOff && conditions.judge(snapshot.isOff).holds === false;
+    memory.kept.push({ ...saved, due, record: run.record, covers, unless: wasOn ? snapshot.isOff : undefined });
+    return true;
   };
 
   const set = (run: Run, step: Step & { do: 'set' }): void => {
-    for (const snapshot of step.back ?? []) keep(run, snapshot, world.now() + step.forMs!);
     const { commands: all, lacking } = commands.resolve(step.writes, run.origin);
-    const made = all.filter(({ onTime }) => !(onTime && run.isLate));
+    const stuck = (step.back ?? []).filter((snapshot) => !keep(run, snapshot, world.now() + step.forMs!, all));
+    const inTime = all.filter(({ onTime }) => !(onTime && run.isLate));
+    const made = inTime.filter(({ thing }) => !stuck.some(({ device }) => device === thing));
     const errors = [
-      lacking.length > 0 && `No value is known of ${lacking.join(', ')}.`,
-      made.length < all.length && 'What is guarded was left out, as the run is late or the rule has changed.',
+      unknown(lacking),
+      stuck.length > 0 && `${unknown(stuck.map(({ name }) => name))} It could not go back, so it was not set.`,
+      inTime.length < all.length && 'What is guarded was left out, as the run is late or the rule has changed.',
     ];
     send(run.record, step.says, made, errors.filter(Boolean).join(' ') || undefined);
   };
@@ -80,14 +93,29 @@ export function createRuns(
     note(run.record, step.says, { text: text.slice(0, 300) });
   };
 
+  // Gives the devices that no other lane still holds.
+  const release = (lane: string, isMeant: (saved: Memory['remembered'][number]) => unknown): Saved[] => {
+    for (const saved of memory.remembered.filter(isMeant)) saved.lanes = saved.lanes.filter((other) => other !== lane);
+    const free = memory.remembered.filter(({ lanes }) => lanes.length === 0);
+    memory.remembered = memory.remembered.filter((saved) => !free.includes(saved));
+    return free;
+  };
+
+  const remember = (run: Run, { says, snapshots }: Step & { do: 'remember' }): void => {
+    const endsWithRun = JSON.stringify(run.todo).includes('"do":"restore"');
+    for (const snapshot of snapshots) {
+      // A second run must not take what the first has set for how the device was.
+      const earlier = memory.remembered.find(({ device }) => device === snapshot.device);
+      if (earlier) earlier.lanes = [...new Set([...earlier.lanes, run.lane])];
+      else memory.remembered.push({ ...commands.save(snapshot), lanes: [run.lane], endsWithRun });
+    }
+    note(run.record, says);
+  };
+
   const restore = (run: Run, { says, devices }: Step & { do: 'restore' }): void => {
-    const own = memory.remembered.filter(
-      ({ lane, device }) => lane === run.lane && (devices?.includes(device) ?? true),
-    );
-    memory.remembered = memory.remembered.filter((saved) => !own.includes(saved));
-    const unknown = own.filter((saved) => saved.commands.length === 0).map(({ name }) => name);
-    const all = own.flatMap((saved) => saved.commands.filter(({ ifChanged }) => !ifChanged));
-    send(run.record, says, all, unknown.length > 0 ? `No value is known of ${unknown.join(', ')}.` : undefined);
+    const free = release(run.lane, ({ device }) => devices?.includes(device) ?? true);
+    const all = free.flatMap((saved) => saved.commands.filter(({ ifChanged }) => !ifChanged));
+    send(run.record, says, all, unknown(free.filter((saved) => saved.commands.length === 0).map(({ name }) => name)));
   };
 
   // The steps that take the place of a wait, or nothing while it lasts.
@@ -126,12 +154,8 @@ export function createRuns(
     if (step.do === 'set') set(run, step);
     if (step.do === 'notify') notify(run, step);
     if (step.do === 'restore') restore(run, step);
-    if (step.do === 'remember') {
-      // A second run must not take what the first has set for how the device was.
-      const fresh = step.snapshots.filter(({ device }) => !memory.remembered.some((saved) => saved.device === device));
-      memory.remembered.push(...fresh.map((snapshot) => ({ ...commands.save(snapshot), lane: run.lane })));
-      note(run.record, step.says);
-    }
+    if (step.do === 'remember') remember(run, step);
+    run.touched = [...new Set([...run.touched, ...(step.things ?? [])])];
     return [];
   };
 
@@ -143,13 +167,15 @@ export function createRuns(
     }
     const [record, waits] = [recordOf(run.record), run.todo.length > 0];
     if (record) record.outcome = waits ? 'waiting' : 'done';
-    if (!waits) memory.runs = memory.runs.filter((other) => other !== run);
+    if (waits) return;
+    memory.runs = memory.runs.filter((other) => other !== run);
+    if (!memory.runs.some(({ lane }) => lane === run.lane)) release(run.lane, ({ endsWithRun }) => endsWithRun);
   };
 
   const putBack: Runs['putBack'] = (kept) => {
     memory.kept = memory.kept.filter((other) => other !== kept);
-    const error = kept.commands.length === 0 ? `No value is known of ${kept.name}.` : undefined;
-    send(kept.record, `↩ ${kept.name}`, kept.commands, error);
+    if (kept.commands.length === 0) for (const id of kept.covers) world.states.delete(id);
+    if (!kept.unless || !conditions.judge(kept.unless).holds) send(kept.record, `↩ ${kept.name}`, kept.commands);
   };
 
   return { advance, putBack, recordOf };

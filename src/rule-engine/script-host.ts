@@ -51,7 +51,7 @@ export async function runInScript(rule: Program, api: Sandbox, parts: Parts): Pr
   if (isStopped) return;
 
   const NO_VALUE = { val: null, ts: 0 };
-  const ids = parts.idsRead([rule, memory.runs]);
+  const ids = parts.idsRead([rule, memory.runs, memory.kept]);
   let hear = (id: string, state: Reported, _isOwn: boolean): unknown => world.states.set(id, state);
   for (const id of ids)
     api.on({ id, change: 'any' }, ({ state }) => hear(id, { ...NO_VALUE, ...state }, state?.c === api.scriptName));

@@ -150,7 +150,8 @@ export function createTriggers(
     hear: (id, isOwn) => byId.get(id)?.forEach((watcher) => watcher.hear(id, isOwn)),
     nextWake: () => all.reduce((first, { due = Infinity }) => Math.min(first, due), Infinity),
     tick(): void {
-      for (const watcher of all) if ((watcher.due ?? Infinity) <= world.now()) watcher.wake();
+      const ripe = all.filter(({ due = Infinity }) => due <= world.now());
+      for (const watcher of ripe.sort((a, b) => a.due! - b.due!)) watcher.wake();
     },
   };
 }

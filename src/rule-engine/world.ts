@@ -4,6 +4,7 @@ import type { createCommands } from './commands.js';
 import type { createConditions } from './conditions.js';
 import type { createCourier } from './courier.js';
 import type { createEngine } from './engine.js';
+import type { supersede, thingsIn } from './lanes.js';
 import type { emptyMemory } from './memory.js';
 import type { createPresses } from './presses.js';
 import type { SunEvent } from './program.js';
@@ -25,6 +26,8 @@ export interface World {
   /** A state that is missing here is unknown, which is not the same as having no value. */
   states: Map<string, Reported>;
   sun?: SunCalc;
+  /** In a replay, where a missing value is only missing from the log. */
+  isPast?: true;
   warn(text: string): void;
 }
 
@@ -33,6 +36,8 @@ export interface Parts {
   fold: typeof fold;
   idsRead: typeof idsRead;
   emptyMemory: typeof emptyMemory;
+  thingsIn: typeof thingsIn;
+  supersede: typeof supersede;
   createValues: typeof createValues;
   createCalendar: typeof createCalendar;
   createConditions: typeof createConditions;

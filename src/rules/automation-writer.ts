@@ -14,30 +14,20 @@ import { ObjectPlanner } from '../objects/object-planner.js';
 import { type AutomationRequest, checkReplaceable, contentOf, ruleOf } from './automation-request.js';
 import { Automations } from './automations.js';
 import { compileRule } from './compile-rule.js';
+import { type Interrupted, Interruptions } from './interruptions.js';
 import { type Pause, Pauses } from './pauses.js';
 import type { SkippedDevice } from './planning/draft.js';
 import { type PlannedRule, RulePlanner } from './planning/rule-planner.js';
 import { Replays } from './replays.js';
 import { RuleMemories } from './rule-memories.js';
 import { groupsOf, type GroupView, inWords } from './rule-words.js';
-import { type Pending, pendingIn } from './run-views.js';
+
 import { ScriptEngines, type ScriptStatus } from './script-engines.js';
 import { type Script, toScript } from './script.js';
 import { type Warning, Warnings } from './warnings.js';
 
 const FOLDER = 'script.js.automations';
 const JAVASCRIPT = 'Javascript/js';
-const FATES = {
-  edited: 'A run that is under way finishes with its old actions.',
-  disabled:
-    'What was set with for is put back now. The rest happens only once the rule is enabled again, so check whether a device is left on.',
-  dropped: 'What was set with for is put back now. The rest will not happen, so check whether a device is left on.',
-};
-
-interface Interrupted {
-  pending?: Pending[];
-  pendingNote?: string;
-}
 
 interface Findings extends Interrupted {
   pausedUntil?: string;
@@ -67,6 +57,7 @@ export class AutomationWriter {
     private readonly engines: ScriptEngines,
     private readonly memories: RuleMemories,
     private readonly pauses: Pauses,
+    private readonly interruptions: Interruptions,
     private readonly warnings: Warnings,
     private readonly replays: Replays,
     private readonly writeGate: WriteGate,
@@ -91,11 +82,7 @@ export class AutomationWriter {
       skipped: planned?.skipped.length ? planned.skipped.slice(0, LIMITS.namesPerCall) : undefined,
       warnings:
         script.enabled || content !== 'none' ? await this.warnings.on(caller, toEntry(id, change.after)) : undefined,
-      ...(await this.interrupted(
-        caller,
-        existing,
-        !script.program ? 'dropped' : script.enabled ? 'edited' : 'disabled',
-      )),
+      ...(await this.interruptions.of(caller, existing, script)),
     };
     const proof = isDryRun &&
       program && {
@@ -117,23 +104,13 @@ export class AutomationWriter {
   async delete(caller: Caller, typed: string, force: boolean): Promise<{ id: string; deleted: true } & Interrupted> {
     const entry = this.automations.resolve(caller, typed);
     const script = await this.automations.load(caller, entry.id);
-    const findings = await this.interrupted(caller, script, 'dropped');
+    const findings = await this.interruptions.of(caller, script);
     const { changes } = await this.pauses.plan(caller, { enabled: false }, script, undefined);
     await this.writeGate.commit(caller, [{ kind: 'object-delete', entry }, ...changes], {
       mayLose: force,
       findings: { ...findings },
     });
     return { id: entry.id, deleted: true, ...findings };
-  }
-
-  private async interrupted(
-    caller: Caller,
-    script: Script | undefined,
-    fate: keyof typeof FATES,
-  ): Promise<Interrupted> {
-    const memory = script && (await this.memories.shownTo(caller, script));
-    const pending = memory && pendingIn(memory, script.program!);
-    return pending ? { pending, pendingNote: FATES[fate] } : {};
   }
 
   private async plan(

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
 import { Catalog } from '../catalog/catalog.js';
 import type { Change } from '../changes/change.js';
-import { Failure } from '../common/failure.js';
+import { Failure, malformed } from '../common/failure.js';
 import { writesIn } from '../references/rule-references.js';
 import type { Program } from '../rule-engine/program.js';
 import { StatePlanner } from '../states/state-planner.js';
@@ -44,6 +44,10 @@ export class Pauses {
       const standing = isAsked ? undefined : existing?.program?.pausedUntil;
       return { until: program && standing && standing > Date.now() ? standing : undefined, isInRule: true, changes };
     }
+    if (existing?.enabled === false && changes.length === 0 && request.enabled !== true)
+      throw malformed(
+        'It is switched off, and the end of a pause would switch it on. Add enabled: true if that is meant.',
+      );
     const due = (await dueOf({ at: request.paused_until }, this.moments, true))!;
     // Saving such a rule needs approval, which a time like "+2h" would not find again.
     const isGuarded = existing && writesIn(program).some(({ onTime }) => onTime);

@@ -29,7 +29,7 @@ export async function replay(
   sun?: SunCalc,
 ): Promise<Replayed> {
   let now = from;
-  const world: World = { now: () => now, states: new Map(), sun, warn: () => {} };
+  const world: World = { now: () => now, states: new Map(), sun, isPast: true, warn: () => {} };
   const memory = emptyMemory(program.generation);
   const reportOf = ({ id, val, ts }: LoggedValue): Reported => {
     const last = world.states.get(id);

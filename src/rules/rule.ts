@@ -40,6 +40,7 @@ export interface RuleTrigger extends Comparison {
 
 export interface RuleCondition extends Comparison {
   match?: 'any' | 'all';
+  for?: string;
   after?: string;
   before?: string;
   from?: string;

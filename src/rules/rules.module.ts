@@ -9,6 +9,7 @@ import { SystemModule } from '../system/system.module.js';
 import { TimersModule } from '../timers/timers.module.js';
 import { AutomationWriter } from './automation-writer.js';
 import { Automations } from './automations.js';
+import { Interruptions } from './interruptions.js';
 import { Outlines } from './outlines.js';
 import { Pauses } from './pauses.js';
 import { ActionPlanner } from './planning/action-planner.js';
@@ -26,7 +27,16 @@ import { RuleRunner } from './rule-runner.js';
 import { ScriptEngines } from './script-engines.js';
 import { Warnings } from './warnings.js';
 
-const SERVICES = [Automations, AutomationWriter, Outlines, RuleMemories, RulePlanner, RuleRunner, ScriptEngines];
+const SERVICES = [
+  Automations,
+  AutomationWriter,
+  Interruptions,
+  Outlines,
+  RuleMemories,
+  RulePlanner,
+  RuleRunner,
+  ScriptEngines,
+];
 const PLANNERS = [
   ActionPlanner,
   Comparisons,

@@ -136,15 +136,23 @@ export class SceneWriter {
     const asked: Captured[] = [];
     for (const member of members) asked.push(await this.commandsOf(caller, member));
     const skipped = [...uncaptured, ...asked.flatMap((member) => member.skipped)];
+    const view = await this.home.viewFor(caller);
+    const isGroup = (index: number): boolean =>
+      !['id', 'target', 'targets'].some((key) => members[index]![key as keyof Member]);
+    const deviceOf = (command: { id: string }): string => view.owning(command.id)?.id ?? command.id;
+    const named = new Set(asked.flatMap((member, index) => (isGroup(index) ? [] : member.commands.map(deviceOf))));
+    // A device that is named by itself is the exception from its group.
     const given = this.statePlanner.planAll(
       caller,
-      asked.flatMap((member) => member.commands),
+      asked.flatMap((member, index) =>
+        member.commands.filter((command) => !isGroup(index) || !named.has(deviceOf(command))),
+      ),
     );
     const isGiven = (captured: StateChange): boolean => given.some(({ target }) => target.id === captured.target.id);
     const planned = [...this.statePlanner.planAll(caller, commands).filter((captured) => !isGiven(captured)), ...given];
 
-    if (new Set(planned.map(({ target }) => target.id)).size < planned.length)
-      throw malformed('A state is named twice.');
+    const twice = [...Map.groupBy(planned, ({ target }) => target.id)].find(([, same]) => same.length > 1);
+    if (twice) throw malformed(`A state is named twice: ${twice[0]}. A group leaves a device out with except.`);
     if (planned.some(({ target }) => target.id === id)) throw malformed('A scene cannot run itself.');
 
     return { planned, skipped };

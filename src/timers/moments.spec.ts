@@ -15,6 +15,9 @@ it.each([
   ['sunday 13:00', '06-21T13:00'],
   ['morgen 7:30', '06-22T07:30'],
   ['7:30', '06-22T07:30'],
+  ['nächsten Sonntag 13:00', '06-28T13:00'],
+  ['2h', '06-21T14:00'],
+  ['1h 30min', '06-21T13:30'],
   ['sunset', '06-21T21:4'],
   ['bei Sonnenaufgang', '06-22T05:0'],
   ['sunset -30min', '06-21T21:1'],
@@ -31,4 +34,10 @@ it.each([
   ['Montag 25:00', 'not a time of day'],
 ])('refuses %s', async (typed, message) => {
   await expect(moments.next(typed)).rejects.toThrow(message);
+});
+
+it.each(['6.1.', '6 January', '6. Januar 2027'])('takes %s in December for the coming one', async (typed) => {
+  vi.setSystemTime(new Date('2026-12-30T12:00'));
+  expect(localTime(await moments.next(typed, true))).toContain('2027-01-06T00:00');
+  await expect(moments.next('23.12.', true)).rejects.toThrow('has passed');
 });

@@ -2,14 +2,16 @@ import { Injectable } from '@nestjs/common';
 import { DateTime } from 'luxon';
 import { attempt, Failure } from '../common/failure.js';
 import { quote } from '../common/text.js';
-import { localTime, parseTime } from '../common/time.js';
+import { localTime, parseDuration, parseTime } from '../common/time.js';
 import { createCalendar } from '../rule-engine/calendar.js';
 import type { SunEvent } from '../rule-engine/program.js';
 import { Sun, sunCalc } from './sun.js';
-import { readDays, readOffset, readTimeOfDay } from './times.js';
+import { readDate, readDays, readOffset, readTimeOfDay } from './times.js';
 
 const CLOCK_TIME = /^\d{1,2}(?::\d\d){0,2}\s*(?:uhr|[ap]m)?$/i;
 const FILLER = /\b(?:at|on|um|am(?= \p{L})|bei|zum|next|nächste[nr]?|kommenden?)\s+/giu;
+const NOT_TODAY = /next|nächste|kommende/i;
+const WITHOUT_YEAR = /^\d\d?\. ?\d\d?\.(?: |$)/;
 const BY_SUN = /^(.*?) ?(sunrise|sunset|sonnenaufgang|sonnenuntergang) ?([+\u2212-].*)?$/i;
 const BESIDE_SUN = /^(.*?) ?(\d+(?:[.,]\d+)? ?\p{L}+) (before|vor|after|nach)$/iu;
 const WEEKDAY = /^(\p{L}+)\.?,?(?: (.+))?$/u;
@@ -46,11 +48,21 @@ export class Moments {
     if (weekdays) {
       if (!clock && !takesDay) throw noTime;
       const at = readTimeOfDay(clock ?? '0:00') as number;
-      return createCalendar(undefined, undefined).next({ at, weekdays }, Date.now());
+      const from = NOT_TODAY.test(typed) ? DateTime.now().endOf('day').toMillis() : Date.now();
+      return createCalendar(undefined, undefined).next({ at, weekdays }, from);
     }
-    const { at, end } = parseTime(typed);
+    const span = parseDuration(typed);
+    if (span !== undefined) return Date.now() + span;
+    const day = takesDay && /\p{L}/u.test(typed) ? attempt(() => readDate(typed, false)) : undefined;
+    const text =
+      typeof day === 'number' ? `${day % 100}.${Math.floor(day / 100) % 100}.${Math.floor(day / 10_000) || ''}` : typed;
+    const { at, end } = parseTime(text);
     if (end !== undefined && !takesDay) throw noTime;
-    return at <= Date.now() && CLOCK_TIME.test(typed) ? parseTime(typed, DateTime.now().plus({ days: 1 })).at : at;
+    if (at > Date.now()) return at;
+    if (CLOCK_TIME.test(text)) return parseTime(text, DateTime.now().plus({ days: 1 })).at;
+    // In December, 6 January is the coming one. A day of last week is more likely a slip.
+    const isLongAgo = WITHOUT_YEAR.test(text) && at < DateTime.now().minus({ months: 6 }).toMillis();
+    return isLongAgo ? parseTime(text, DateTime.now().plus({ years: 1 })).at : at;
   }
 
   private async bySun(sun: SunEvent, before: string, signed: string = '0s'): Promise<number> {

@@ -64,7 +64,7 @@ export function readTimeOfDay(typed: string): number | SunEvent {
   if (time && !(time instanceof Failure)) return (time.at - PLAIN_DAY.toMillis()) / 1000;
   throw wrong(
     `${quote(typed)} is not a time of day.`,
-    'Write it like 06:30, 6pm, sunrise or sunset. A rule repeats, so it takes no date.',
+    'Write it like 06:30, 6pm, sunrise or sunset. In a rule, weekdays go in days, and a span from the sun in offset.',
   );
 }
 
@@ -132,7 +132,10 @@ export function readDate(typed: string, isEnd: boolean): number {
       'Write it like 1 December.',
     );
   if (!time || time instanceof Failure || time.end === undefined)
-    throw wrong(`${quote(typed)} is not a date.`, 'Write it like 1 December, 24.12. or 2027-01-06.');
+    throw wrong(
+      `${quote(typed)} is not a date.`,
+      'Write it like 1 December, 24.12. or 2027-01-06. Times of day go in after and before.',
+    );
   return Number(
     DateTime.fromMillis(isEnd ? time.end - 1 : time.at).toFormat(separator ? 'MMdd' : 'yyyyMMdd', { locale: 'en' }),
   );

@@ -14,6 +14,11 @@ const [AUTOMATIC, MANUAL] = [
   ['manual', 'manu-mode'],
 ];
 
+/** In any other mode, the set-point is the person's, and a change of mode may lose it. */
+export function followsSchedule(mode: unknown): boolean {
+  return AUTOMATIC.includes(String(mode).toLowerCase());
+}
+
 export function lowestOf({ setpoint, power }: Links): number | undefined {
   const min = power ? undefined : setpoint?.command?.entry.min;
   return min !== undefined && min >= 0 && min <= FROST_PROTECTION_CELSIUS ? min : undefined;

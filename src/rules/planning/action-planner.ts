@@ -6,7 +6,7 @@ import type { Step } from '../../rule-engine/program.js';
 import { readDuration, wrong } from '../../timers/times.js';
 import type { RuleAction } from '../rule.js';
 import { caseWords, ConditionPlanner } from './condition-planner.js';
-import { DeviceActions } from './device-actions.js';
+import { DeviceActions, REMEMBERED } from './device-actions.js';
 import type { Draft, Planned } from './draft.js';
 import { Notices } from './notices.js';
 import { hasAny, kindOf, omitting, SELECTION, SUBJECT, withoutFiller } from './rule-parts.js';
@@ -65,10 +65,11 @@ export class ActionPlanner {
     if (kind === 'repeat') return this.repeat(draft, typed);
     const plan = (one: RuleAction): Promise<PlannedStep> =>
       kind === 'remember' || kind === 'restore' ? this.memory(draft, one, kind) : this.write(draft, one);
-    return draft.perOrigin(typed, plan, (cases) => ({
+    return draft.perOrigin(typed, plan, (cases, by) => ({
       do: 'case',
       says: caseWords(
         draft,
+        by,
         cases.map(([, step]) => step.says!),
       ),
       cases: cases.map(([key, step]) => [key, [step]]),
@@ -91,7 +92,7 @@ export class ActionPlanner {
     }
     if (kind === 'remember')
       throw wrong('remember names no device.', 'Write it like {remember: {room: "Kitchen", type: "light"}}.');
-    return [{ restore: true }, { do: 'restore', says: draft.words.say('rule.restoreAll') }];
+    return [{ restore: true }, { do: 'restore', things: [REMEMBERED], says: draft.words.say('rule.restoreAll') }];
   }
 
   private async choice(draft: Draft, typed: RuleAction): Promise<PlannedStep> {

@@ -1,14 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { Failure } from '../../common/failure.js';
 import type { Check } from '../../rule-engine/program.js';
-import { wrong } from '../../timers/times.js';
+import { readDuration, wrong } from '../../timers/times.js';
 import type { RuleCondition } from '../rule.js';
 import { Comparisons, subjectWords } from './comparisons.js';
 import type { Draft, Planned } from './draft.js';
 import { PERIOD, periodOf } from './periods.js';
 import { COMPARISONS, hasAny, kindOf, SUBJECT } from './rule-parts.js';
 
-const KINDS = { any: [], all: [], not: [], id: [...SUBJECT, ...COMPARISONS, 'match', ...PERIOD], after: PERIOD };
+const KINDS = { any: [], all: [], not: [], id: [...SUBJECT, ...COMPARISONS, 'match', 'for', ...PERIOD], after: PERIOD };
 
 const saysOf = (check: Check): string =>
   'of' in check && check.is !== 'none' && check.of.length > 1 ? `(${check.says})` : check.says!;
@@ -18,13 +18,23 @@ const saysOf = (check: Check): string =>
 export class ConditionPlanner {
   constructor(private readonly comparisons: Comparisons) {}
 
-  each(draft: Draft, list: string, items: RuleCondition[]): Promise<Planned<RuleCondition[], Check[]>> {
+  private each(draft: Draft, list: string, items: RuleCondition[]): Promise<Planned<RuleCondition[], Check[]>> {
     return draft.each(list, items, (item) => this.plan(draft, item));
+  }
+
+  /** For a list of which all must hold. There, an `after` and a `before` of their own make one period. */
+  async together(draft: Draft, list: string, items: RuleCondition[]): Promise<Planned<RuleCondition[], Check[]>> {
+    const [stored, checks] = await this.each(draft, list, items);
+    const [start, end] = ['after', 'before'].map((key) =>
+      stored.findIndex((item) => Object.keys(item).join() === key),
+    ) as [number, number];
+    if (start < 0 || end < 0) return [stored, checks];
+    return [stored, checks.with(start, periodOf(draft, { ...stored[start], ...stored[end] })).toSpliced(end, 1)];
   }
 
   /** One check that holds when all of them do. */
   async all(draft: Draft, list: string, items: RuleCondition[]): Promise<Planned<RuleCondition[], Check>> {
-    const [stored, checks] = await this.each(draft, list, items);
+    const [stored, checks] = await this.together(draft, list, items);
     return [stored, this.joined(draft, 'all', checks)];
   }
 
@@ -37,18 +47,21 @@ export class ConditionPlanner {
       return draft.perOrigin(
         typed,
         (one) => this.ofValue(draft, one),
-        (cases) => ({
+        (cases, by) => ({
           is: 'case',
           says: caseWords(
             draft,
+            by,
             cases.map(([, check]) => check.says!),
           ),
           cases,
         }),
       );
-    const [stored, checks] = await this.each(draft, kind, typed[kind]!);
+    const [stored, checks] = await (kind === 'all'
+      ? this.together(draft, kind, typed.all!)
+      : this.each(draft, kind, typed[kind]!));
     if (kind !== 'not') return [{ [kind]: stored }, this.joined(draft, kind, checks)];
-    const says = draft.words.say('rule.unless', { what: draft.words.list(checks.map(saysOf), 'disjunction') });
+    const says = draft.words.say('rule.unless', { what: saysOf(this.joined(draft, 'any', checks)) });
     return [{ not: stored }, { is: 'none', says, of: checks }];
   }
 
@@ -72,7 +85,14 @@ export class ConditionPlanner {
       subject,
       test: testWords,
     });
-    const check: Check = { is: 'value', says, probes, all: isAll || undefined };
+    const unchangedMs = readDuration(typed.for ?? '0s') || undefined;
+    if (unchangedMs && (typed.equals === undefined || typeof typed.equals === 'object'))
+      throw wrong(
+        'In a condition, for goes only with equals and a value.',
+        'For a bound that is held, use a trigger with for.',
+      );
+    const since = unchangedMs ? `, ${draft.words.say('rule.unchanged', { span: draft.words.span(unchangedMs) })}` : '';
+    const check: Check = { is: 'value', says: says + since, probes, all: isAll || undefined, unchangedMs };
     return [stored, hasAny(typed, PERIOD) ? this.joined(draft, 'all', [check, periodOf(draft, typed)]) : check];
   }
 
@@ -83,7 +103,7 @@ export class ConditionPlanner {
 }
 
 /** An item that was planned for each room or device, by its first cases. */
-export function caseWords({ words, runsPer }: Draft, all: string[]): string {
+export function caseWords({ words }: Draft, by: 'room' | 'device', all: string[]): string {
   const cases = [...all.slice(0, 3), ...(all.length > 3 ? ['…'] : [])].join(' / ');
-  return all.length > 1 ? words.say(runsPer === 'room' ? 'rule.byRoom' : 'rule.byDevice', { cases }) : cases;
+  return all.length > 1 ? words.say(by === 'room' ? 'rule.byRoom' : 'rule.byDevice', { cases }) : cases;
 }

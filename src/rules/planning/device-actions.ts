@@ -1,15 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import type { StateChange } from '../../changes/change.js';
 import { attempt, Failure } from '../../common/failure.js';
-import { isRecord, textOf } from '../../common/json.js';
-import { quote } from '../../common/text.js';
-import { parseBoolean } from '../../common/typed-input.js';
+
 import { canDo } from '../../control/device-writes.js';
-import { readRequestedValues, type TypedValues } from '../../control/requested-values.js';
+import { readRequestedValues } from '../../control/requested-values.js';
 import { choose, type Selection } from '../../control/selection.js';
 import type { RequestedValues } from '../../devices/capabilities/capability.js';
-import { capabilitiesOf, SETTINGS, SLOTS, UNITS } from '../../devices/capabilities/index.js';
-import type { Amount } from '../../devices/capabilities/typed-values.js';
+import { capabilitiesOf } from '../../devices/capabilities/index.js';
+
 import { given } from '../../devices/home-view.js';
 import { isGuardedType } from '../../devices/model/device-types.js';
 import type { Device } from '../../devices/model/device.js';
@@ -22,14 +20,15 @@ import type { RuleAction } from '../rule.js';
 import { fullName } from './comparisons.js';
 import { copyFor, type Orders, ordersFor, stepsIn } from './device-orders.js';
 import type { Draft, Planned } from './draft.js';
-import { measureNamed } from './measures.js';
+import { measureOf } from './measures.js';
 import { omitting, SELECTION } from './rule-parts.js';
-import { snapshotBefore, wholeSnapshot } from './snapshots.js';
+import { asFarAsAble, fieldFor, leavesOn, settingsOf, settingWords } from './settings-asked.js';
+import { holding, snapshotBefore, wholeSnapshot } from './snapshots.js';
 import { operandOf } from './state-actions.js';
 import { storedSelection, Subjects } from './subjects.js';
 
-/** The field of `set` behind a measure, where it has another name. */
-const FIELD_OF: Record<string, string> = { target_temperature: 'temperature', open: 'position' };
+/** Stands among a step's things for what its run has remembered. */
+export const REMEMBERED = 'remembered';
 
 type Maker = (now: Readings, name: string) => Orders;
 
@@ -44,49 +43,6 @@ function checkUnguarded({ type }: Device, what: string): void {
       `It is guarded, and what ${what} would write to it cannot be approved now.`,
       'Give each value itself.',
     );
-}
-
-function fieldFor(typed: string | undefined): string {
-  const measure = typed === undefined ? undefined : measureNamed(typed);
-  const field = measure && (FIELD_OF[measure] ?? measure);
-  if (field && SETTINGS.has(field)) return field;
-  throw wrong(
-    typed ? `${quote(typed)} cannot be set.` : 'measure is missing.',
-    `Give one of ${[...SETTINGS.keys()].join(', ')} as measure, or use set.`,
-  );
-}
-
-/** `{measure, value}`, `{measure, step}` and `toggle` say what `set` would. */
-function settingsOf({ set, measure, value, step, toggle }: RuleAction): TypedValues {
-  if (set) return set;
-  if (toggle) return { toggle };
-  const field = fieldFor(measure);
-  if (step !== undefined)
-    return {
-      [field]: String(step)
-        .trim()
-        .replace(/^(?![+\u2212-])/, '+'),
-    };
-  const isEnd = measureNamed(measure!) === 'open' && parseBoolean(value) !== undefined;
-  return { [field]: isEnd ? Number(parseBoolean(value)) * 100 : value };
-}
-
-function settingWords({ words }: Draft, set: TypedValues, requested: RequestedValues): string {
-  const parts = Object.entries(requested).map(([field, wanted]) => {
-    const meaning = typeof wanted === 'boolean' && SLOTS.get(field === 'locked' ? 'lock' : field)?.meaning?.(wanted);
-    if (meaning) return words.say(meaning);
-    if (field === 'toggle') return words.say('rule.toggle');
-    if (field === 'action') return String(set.action);
-    const measure = field === 'temperature' ? 'target_temperature' : field;
-    const { number, isRelative, unit } = (isRecord(wanted) ? wanted : {}) as Partial<Amount>;
-    const declared = field === 'temperature' ? '°C' : textOf(UNITS.get(field));
-    const amount =
-      number === undefined
-        ? String(set[field] ?? set.color)
-        : `${isRelative && number > 0 ? '+' : ''}${words.value(number, { unit: unit || declared })}`;
-    return `${words.measure(measure)} ${amount}`;
-  });
-  return parts.join(', ');
 }
 
 /** Plans the actions that name devices, as `control_device` selects them. */
@@ -113,8 +69,14 @@ export class DeviceActions {
       (now, name) => {
         if (isOpenEnded || forMs) checkUnguarded(now.device, forMs ? 'for' : 'a toggle, step or copy');
         const orders = make(now, name);
-        if (forMs) backs.set(now.device, this.allowed(draft, snapshotBefore(now, orders.samples, name)));
-        return orders;
+        if (!forMs) return orders;
+        const power =
+          typed.copy === undefined && leavesOn(asked) && now.device.type !== 'thermostat'
+            ? measureOf(now.device, 'power')
+            : undefined;
+        const isOff = power && holding(power, name, { equals: false });
+        backs.set(now.device, { ...this.allowed(draft, snapshotBefore(now, orders.samples, name)), isOff });
+        return { ...orders, writes: orders.writes.map((write) => ({ ...write, thing: now.device.id })) };
       },
     );
     const names = words.names(switched.map(({ device }) => draft.nameOf(device)));
@@ -124,7 +86,14 @@ export class DeviceActions {
     const back = forMs ? switched.map(({ device }) => backs.get(device)!) : undefined;
     return [
       { ...selection, ...rest },
-      { do: 'set', says, writes: switched.flatMap(({ writes }) => writes), forMs, back },
+      {
+        do: 'set',
+        says,
+        things: switched.map(({ device }) => device.id),
+        writes: switched.flatMap(({ writes }) => writes),
+        forMs,
+        back,
+      },
     ];
   }
 
@@ -140,7 +109,10 @@ export class DeviceActions {
     const says = draft.words.say('rule.remember', {
       names: draft.words.names(found.map(({ device }) => draft.nameOf(device))),
     });
-    return [selection, { do: 'remember', says, snapshots: found.map(({ device }) => snapshots.get(device)!) }];
+    return [
+      selection,
+      { do: 'remember', says, things: [REMEMBERED], snapshots: found.map(({ device }) => snapshots.get(device)!) },
+    ];
   }
 
   restore(draft: Draft, typed: Selection): Planned<Selection, Step> {
@@ -150,17 +122,18 @@ export class DeviceActions {
     const says = draft.words.say('rule.restore', {
       names: draft.words.names(members.map((device) => draft.nameOf(device))),
     });
-    return [stored, { do: 'restore', says, devices: members.map(({ id }) => id) }];
+    return [stored, { do: 'restore', says, things: [REMEMBERED], devices: members.map(({ id }) => id) }];
   }
 
   private settings(draft: Draft, typed: RuleAction): [RuleAction, RequestedValues, string, Maker] {
     const set = settingsOf(typed);
     const requested = readRequestedValues(set);
+    const isGroup = !typed.id && given(typed.target, typed.targets).length === 0;
     return [
       omitting(typed, [...SELECTION, 'id']),
       requested,
       settingWords(draft, set, requested),
-      (now, name): ReturnType<Maker> => ordersFor(now, requested, name),
+      (now, name): ReturnType<Maker> => ordersFor(now, isGroup ? asFarAsAble(now.device, requested) : requested, name),
     ];
   }
 

@@ -87,7 +87,7 @@ export class Draft {
   async perOrigin<T extends object, Made>(
     item: T,
     plan: (item: T) => Planned<T, Made> | Promise<Planned<T, Made>>,
-    join: (cases: Cases<Made>) => Made,
+    join: (cases: Cases<Made>, by: 'room' | 'device') => Made,
   ): Promise<Planned<T, Made>> {
     const kinds = new Set<'room' | 'device'>();
     filledIn(item, (kind) => (kinds.add(kind), ''));
@@ -99,7 +99,7 @@ export class Draft {
         `{${by}} is the one that triggers the rule, and no trigger has one.`,
         `Name the ${by}, or assign the device to a room.`,
       );
-    if (this.runsPer !== 'room') this.runsPer = kinds.has('room') ? 'room' : 'device';
+    if (this.runsPer !== 'device') this.runsPer = by;
     const [cases, failures, { lastGroup }]: [Cases<Made>, [Origin, Failure][], Draft] = [[], [], this];
     for (const origin of new Map(able.map((one) => [one[by], one])).values()) {
       await this.count();
@@ -115,7 +115,7 @@ export class Draft {
     if (fatal) throw fatal;
     for (const [origin, { message }] of failures)
       this.skipped.push({ id: origin[by]!, name: by === 'room' ? origin.roomName! : origin.name, reason: message });
-    return [item, join(cases)];
+    return [item, join(cases, by)];
   }
 
   noteGroup(devices: Device[]): void {

@@ -68,7 +68,7 @@ export class RulePlanner {
     const [triggers, starts] = await draft.each('triggers', typed.triggers, (item) =>
       this.triggers.plan(draft, item, typed.triggers),
     );
-    const [conditions, checks] = await this.conditions.each(draft, 'conditions', typed.conditions);
+    const [conditions, checks] = await this.conditions.together(draft, 'conditions', typed.conditions);
     const [actions, steps] = await this.actions.each(draft, 'actions', typed.actions);
     checkActions(draft, steps);
     await this.markGuarded(draft);
@@ -97,8 +97,9 @@ export class RulePlanner {
     };
     checkIndexable(program);
     const rule = { ...typed, triggers, conditions, actions, cooldown: cooldownMs ? typed.cooldown : undefined };
+    const skipped = [...new Map(draft.skipped.map((one) => [one.id, one])).values()];
     // As JSON, they are what the script will hold.
-    return JSON.parse(JSON.stringify({ rule, program, skipped: draft.skipped })) as PlannedRule;
+    return JSON.parse(JSON.stringify({ rule, program, skipped })) as PlannedRule;
   }
 
   private async markGuarded({ commands }: Draft): Promise<void> {

@@ -1,5 +1,6 @@
 import { Failure } from '../../common/failure.js';
 import { COLOR_SLOTS, colorModelOf } from '../../devices/capabilities/color.js';
+import { followsSchedule } from '../../devices/capabilities/heating.js';
 import { BUTTON } from '../../devices/slots/codecs.js';
 import { orderIn } from '../../devices/slots/orders.js';
 import type { Readings } from '../../devices/slots/readings.js';
@@ -10,7 +11,7 @@ import { type Measure, measureOf, slotMeasure } from './measures.js';
 
 const LEVELS = ['position', 'tilt', 'level', 'volume'];
 /** Writing one of these can set off more than it undoes, so it is put back only where the rule has changed it. */
-const IF_CHANGED = ['mode', 'muted', 'playing'];
+const IF_CHANGED = { mode: ['mode', 'resume'], muted: ['muted'], playing: ['playing', 'play', 'pause', 'stop'] };
 
 export function holding(measure: Measure, name: string, test: Test = { equals: true }): Check {
   return { is: 'value', says: name, probes: [{ source: { name, inputs: measure.inputs }, test }] };
@@ -59,12 +60,16 @@ export function wholeSnapshot(now: Readings, name: string): Snapshot {
   const power = now.takes('power') || now.takes('brightness') ? measureOf(device, 'power') : undefined;
   const isOff = power && holding(power, name, { equals: false });
   const whileOn = (writes: Write[]): Write[] => onlyIf(writes, isOff && unless(isOff));
-  const ifChanged = (slot: string): Write[] => of(slot).map((write) => ({ ...write, ifChanged: true }));
+  const ifChanged = ([slot, changers]: [string, string[]]): Write[] =>
+    of(slot).map((write) => ({
+      ...write,
+      ifChanged: changers.flatMap((one) => device.slots[one]?.command?.entry.id ?? []),
+    }));
   const { brightness, tilt } = device.slots;
   const writes = [
     // Such a lamp's switch would bring it back at full brightness.
     ...onlyIf(of('power'), brightness?.command?.switchesOn ? isOff : undefined),
-    ...IF_CHANGED.flatMap(ifChanged),
+    ...Object.entries(IF_CHANGED).flatMap(ifChanged),
     ...(now.takes('power') ? whileOn(of('brightness')) : of('brightness')),
     ...whileOn([...presentColor(now, name), ...of('setpoint'), ...of('fanSpeed')]),
     // Slats that turn only with the next position go before it.
@@ -72,6 +77,17 @@ export function wholeSnapshot(now: Readings, name: string): Snapshot {
   ];
   if (writes.length === 0) throw noWayBack('Set its values yourself.');
   return { device: device.id, name, writes };
+}
+
+/** A change of mode may lose a set-point that the person has chosen. */
+function setpointBesideMode(now: Readings, name: string): Write[] {
+  const [mode, power] = [slotMeasure(now.device, 'mode'), slotMeasure(now.device, 'power')];
+  const scheduled = mode?.inputs[0]!.as?.table?.filter(([, label]) => followsSchedule(label)) ?? [];
+  const of = [
+    ...scheduled.map(([, equals]) => holding(mode!, name, { equals })),
+    ...(power ? [holding(power, name, { equals: false })] : []),
+  ];
+  return onlyIf(present(now, 'setpoint', name), { is: 'none', says: name, of });
 }
 
 /** What these states hold of a device, in the order in which to put it back. */
@@ -105,5 +121,6 @@ export function snapshotBefore(now: Readings, written: SlotWrite[], name: string
             isOff && (slot === 'power' ? isOff : slot === 'brightness' ? unless(isOff) : undefined),
           ),
     );
-  return { device: now.device.id, name, writes };
+  const losesSetpoint = names.includes('mode') && !names.includes('setpoint');
+  return { device: now.device.id, name, writes: [...writes, ...(losesSetpoint ? setpointBesideMode(now, name) : [])] };
 }

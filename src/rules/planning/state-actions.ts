@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { holdsSecret } from '../../access/secrets.js';
 import { type Entry, isButton, nameOf } from '../../catalog/entry.js';
+import { isVariable } from '../../catalog/special-states.js';
 import { hasClosedChoices } from '../../catalog/values/coerce-value.js';
 import { WriteGate } from '../../changes/write-gate.js';
 import { Failure } from '../../common/failure.js';
 import { choicesOf } from '../../devices/slots/labels.js';
-import type { Coding, Step, Write } from '../../rule-engine/program.js';
+import type { Coding, Scalar, Step, Write } from '../../rule-engine/program.js';
 import { SceneRunner } from '../../scenes/scene-runner.js';
 import { StatePlanner } from '../../states/state-planner.js';
 import { readDuration, wrong } from '../../timers/times.js';
@@ -18,6 +19,9 @@ import { amountIn, Subjects } from './subjects.js';
 export function operandOf(typed: Typed | Operand): Operand {
   return typeof typed === 'object' ? typed : { id: String(typed) };
 }
+
+/** One scene is often the way back from another. */
+const ANY_SCENE = 'scene';
 
 const FLAGS: Coding = {
   table: [
@@ -65,13 +69,23 @@ export class StateActions {
       throw new Failure('unsupported', `${entry.id} holds no value to go back to.`, 'Use wait, and a second action.');
     if (forMs || typed.step !== undefined || typed.toggle) this.subjects.watchable(draft, entry.id);
     const back = forMs
-      ? [{ device: entry.id, name: own.source.name, writes: [{ write: entry.id, from: own.source, ack }] }]
+      ? [
+          {
+            device: entry.id,
+            name: own.source.name,
+            writes: [{ write: entry.id, from: own.source, orElse: own.kind === 'flag' ? false : undefined, ack }],
+          },
+        ]
       : undefined;
     const says = [
       `${own.source.name}: ${what}`,
       ...(forMs ? [words.say('rule.for', { span: words.span(forMs) })] : []),
     ].join(', ');
-    return [stored, { do: 'set', says, writes: [Object.assign(write, { ack })], forMs, back }];
+    const things = [draft.view.owning(entry.id)?.id ?? entry.id];
+    return [
+      stored,
+      { do: 'set', says, things, writes: [Object.assign(write, { ack, thing: back && entry.id })], forMs, back },
+    ];
   }
 
   async scene(draft: Draft, typed: string): Promise<Planned<RuleAction, Step>> {
@@ -79,7 +93,7 @@ export class StateActions {
     const write = { write: change.entry.id, value: true };
     draft.commands.push([write, change]);
     const says = draft.words.say('rule.scene', { name: nameOf(change.entry, draft.view.language) });
-    return [{ scene: change.entry.id }, { do: 'set', says, writes: [write] }];
+    return [{ scene: change.entry.id }, { do: 'set', says, things: [ANY_SCENE], writes: [write] }];
   }
 
   private async writeOf(
@@ -89,6 +103,7 @@ export class StateActions {
     bounds: Pick<Write, 'range' | 'as'>,
   ): Promise<[RuleAction, Write, string]> {
     const [{ words }, id] = [draft, typed.id!];
+    const unset = (start: Scalar): Scalar | undefined => (isVariable(id) ? start : undefined);
     if (typed.copy !== undefined) {
       const [copy, other] = await this.subjects.one(draft, operandOf(typed.copy));
       checkAlike(other, own);
@@ -103,6 +118,7 @@ export class StateActions {
         {
           write: id,
           from: own.source,
+          orElse: unset(false),
           as: {
             table: [
               [true, false],
@@ -117,7 +133,7 @@ export class StateActions {
       const step = amountIn(typed.step, own);
       return [
         typed,
-        { write: id, from: own.source, step, ...bounds },
+        { write: id, from: own.source, orElse: unset(0), step, ...bounds },
         `${step > 0 ? '+' : ''}${words.value(step, { unit: own.source.unit })}`,
       ];
     }

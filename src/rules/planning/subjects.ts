@@ -3,7 +3,7 @@ import { ReadGate } from '../../access/read-gate.js';
 import { holdsSecret } from '../../access/secrets.js';
 import { type Entry, nameOf } from '../../catalog/entry.js';
 import { coerceValue } from '../../catalog/values/coerce-value.js';
-import { Failure } from '../../common/failure.js';
+import { attempt, Failure } from '../../common/failure.js';
 import { LIMITS } from '../../common/limits.js';
 import { quote } from '../../common/text.js';
 import { type Selection, without } from '../../control/selection.js';
@@ -72,9 +72,9 @@ export class Subjects {
     const measureFor = (device: Device): Measure | undefined => {
       const name = typed === undefined ? usualMeasureOf(device) : named;
       // "Power" is a switch here, and to many people a number of watts.
-      return name
-        ? measureOf(device, name === 'power' && isBounded && device.slots.consumption ? 'consumption' : name)
-        : undefined;
+      if (name === 'power' && isBounded && device.slots.consumption) return measureOf(device, 'consumption');
+      const measure = name ? measureOf(device, name) : undefined;
+      return name === 'brightness' ? (measure ?? measureOf(device, 'illuminance')) : measure;
     };
     const lacks = (device: Device): Failure => {
       const message = typed
@@ -93,6 +93,7 @@ export class Subjects {
       (device) => measureFor(device) !== undefined,
       lacks,
     );
+    if (found.isGroup) found.members = this.withoutBroken(draft, found.members, (device) => measureFor(device)!);
     const measures = found.members.map((device) => measureFor(device)!);
     const names = [...new Set(measures.map(({ name }) => name))];
     if (names.length > 1)
@@ -104,6 +105,16 @@ export class Subjects {
     for (const { read } of measures.flatMap(({ inputs }) => inputs)) this.watchable(draft, read);
     const members = found.members.map((device, index) => ofMeasure(draft, device, measures[index]!));
     return { ...found, members, stored: { ...found.stored, measure: typed } };
+  }
+
+  private withoutBroken(draft: Draft, devices: Device[], measureFor: (device: Device) => Measure): Device[] {
+    const whole = devices.filter((device) => {
+      const found = attempt(() => measureFor(device).inputs.map(({ read }) => this.watchable(draft, read)));
+      const isBroken = found instanceof Failure && found.code === 'broken_alias';
+      if (isBroken) draft.skipped.push({ id: device.id, name: draft.view.nameOf(device), reason: found.message });
+      return !isBroken;
+    });
+    return whole.length > 0 ? whole : devices;
   }
 
   /** Another value, to compare with, to copy or to tell. */

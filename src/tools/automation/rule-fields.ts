@@ -93,6 +93,9 @@ export class ConditionFields extends ComparisonFields {
   @Choice('Of a group', ['any', 'all'], OPTIONAL)
   match?: 'any' | 'all';
 
+  @Text('With equals: unchanged for this long', OPTIONAL)
+  for?: string;
+
   @Text('22:00 or sunrise; sunset alone lasts until sunrise', OPTIONAL)
   after?: string;
 
@@ -155,7 +158,7 @@ export class ActionFields extends SubjectFields {
   random?: string;
 
   @Text(
-    'Message. Takes {device}, {room}, {value}, {time}, {Name:measure}, and {devices} for those of a group that match',
+    'Message. Takes {device}, {room}, {value} with its unit, {time}, {Name:measure}, and {devices} for those of a group that match',
     { optional: true, max: LIMITS.messageCharacters },
   )
   notify?: string;
