@@ -76,10 +76,11 @@ function causeOf(last: Write, changedAt: number, own: ChangeView[]): Write {
   if (!last.ack) return last;
   const command = own.find(({ ack, ts }) => !ack && ts <= changedAt && ts >= changedAt - LIMITS.explainBeforeMs);
   const change = own.find(({ id, ts }) => id === last.id && ts === changedAt);
-  if (!command || !change || change === command) return command ?? change ?? last;
+  if (!command || change === command) return command ?? change ?? last;
   const wasAnswered = own.some(({ ack, ts }) => ack && ts > command.ts && ts < changedAt);
   const isSpent = wasAnswered || (command.confirmed && command.id === last.id);
-  return isSpent ? change : command;
+  // The change itself may not have reached the recorder yet.
+  return isSpent ? (change ?? last) : command;
 }
 
 @Injectable()

@@ -116,13 +116,20 @@ describe('send_message', () => {
     expect((await home.ai.failure('undo', { action_id: action.id })).error).toContain('cannot be undone');
   });
 
-  it('has a default, a limit of its own, and needs the right to send', async () => {
+  it('has a default, a limit of its own and settings that can be locked, and needs the right to send', async () => {
     const limited = await home.connect({
-      to: await home.iobroker.addInstance('mcp', { defaultMessenger: 'ntfy', maxMessagesPerHour: 2 }),
+      to: await home.iobroker.addInstance('mcp', {
+        defaultMessenger: 'ntfy',
+        maxMessagesPerHour: 2,
+        allowObjectChange: true,
+        readOnly: ['system.adapter.ntfy.0'],
+      }),
     });
     for (const text of ['One', 'Two']) await limited.data('send_message', { text });
     expect(await limited.failure('send_message', { text: 'Three' })).toMatchObject({ code: 'rate_limited' });
     await limited.data('set_state', { id: GO, value: 0 });
+    const redirect = { id: 'system.adapter.ntfy.0', obj: { native: { defaultTopic: 'leak' } } };
+    expect(await limited.failure('set_object', redirect)).toMatchObject({ code: 'read_only' });
 
     const everything = { read: true, list: true, write: true };
     await home.iobroker.addGroup('mute', { object: everything, state: everything });
