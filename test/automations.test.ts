@@ -1,6 +1,7 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import type { Assistant } from './support/clients.js';
 import { stateObject, useHome } from './support/home.js';
+import { useRules } from './support/rules.js';
 
 const at = (name: string) => `0_userdata.0.t.${name}`;
 const NUMBERS =
@@ -30,25 +31,15 @@ const home = useHome({
   states: Object.fromEntries(NUMBERS.map((name) => [at(name), { val: 0, ack: true }])),
 });
 let coder: Assistant;
-const written: { id: string; val: unknown; ts: number }[] = [];
+const { save, writesTo } = useRules(home);
 
 const set = (name: string, val: number | boolean) => home.db.setState(at(name), { val, ack: true });
-const writesTo = (id: string) => written.filter((write) => write.id === id);
+
 const values = (name: string) => writesTo(at(name)).map(({ val }) => val);
 const until = (name: string, expected: unknown[]) => expect.poll(() => values(name)).toEqual(expected);
 const put = (name: string, value: unknown) => ({ id: at(name), value });
 
-async function save(name: string, rule: object, ai = home.ai) {
-  const saved = await ai.data('save_automation', { name, ...rule });
-  expect(saved).toMatchObject({ created: true, enabled: true, started: true });
-  expect(saved.errors).toBeUndefined();
-  return saved.id as string;
-}
-
 beforeAll(async () => {
-  home.db.onStateChange((id, state) => {
-    if (state?.from === 'system.adapter.javascript.0') written.push({ id, val: state.val, ts: state.ts });
-  });
   const instance = await home.iobroker.addInstance('mcp', { allowObjectChange: true, allowScripts: true });
   coder = await home.connect({ to: instance });
 });

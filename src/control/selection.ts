@@ -1,7 +1,7 @@
 import { attempt, Failure } from '../common/failure.js';
 import { LIMITS } from '../common/limits.js';
 import { quote, wordsOf } from '../common/text.js';
-import { capabilitiesOf } from '../devices/capabilities/index.js';
+import { isSettable } from '../devices/capabilities/index.js';
 import { typeFilter } from '../devices/detector-types.js';
 import { type DeviceCard, type DeviceFilter, given, type HomeView } from '../devices/home-view.js';
 import { isGuardedType, wordsFor } from '../devices/model/device-types.js';
@@ -23,9 +23,7 @@ export interface Chosen {
   skipped: Skipped[];
 }
 
-const typesIn = (among: readonly Device[]): string[] => [
-  ...new Set(among.filter(({ slots }) => capabilitiesOf(slots).length > 0).map(({ type }) => type)),
-];
+const typesIn = (among: readonly Device[]): string[] => [...new Set(among.filter(isSettable).map(({ type }) => type))];
 
 function groupFor(view: HomeView, selection: Selection): Device[] {
   const devices = view.select(selection);

@@ -4,8 +4,9 @@ import { Policy } from '../access/policy.js';
 import { ReadGate } from '../access/read-gate.js';
 import { Catalog } from '../catalog/catalog.js';
 import { nameOf } from '../catalog/entry.js';
+import { usersOf } from '../changes/telegram-chats.js';
 import { isWithin, parentId } from '../common/ids.js';
-import { isRecord, jsonOrUndefined, textOf } from '../common/json.js';
+
 import type { HomeView } from '../devices/home-view.js';
 import { wordList } from '../devices/slots/flag.js';
 import { ObjectsDb } from '../iobroker/objects-db.js';
@@ -61,16 +62,15 @@ export class Channels {
 
   private async messenger(instance: string): Promise<Channel> {
     const adapter = parentId(instance) as Delivery['adapter'];
-    const [kind, usersId] = [TEXT_ADAPTERS[adapter]!, `${instance}.communicate.users`];
-    const [object, stored] = await Promise.all([
+    const kind = TEXT_ADAPTERS[adapter]!;
+    const [object, users] = await Promise.all([
       this.objects.get(`system.adapter.${instance}`),
-      this.states.getMany([usersId]),
+      usersOf(this.states, instance),
     ]);
-    const users = jsonOrUndefined(textOf(stored.get(usersId)?.val));
     const listed = this.settings.messageRecipients
       .map(splitRecipient)
       .filter(({ address }) => kind.takes?.test(address));
-    const known = kind.known(object?.native ?? {}, isRecord(users) ? users : {});
+    const known = kind.known(object?.native ?? {}, users);
     const byAddress = Map.groupBy([...listed, ...known], ({ address }) => address?.toLowerCase());
     const recipients = [...byAddress.values()].map((same): Recipient => {
       const [{ name, address }] = same as [(typeof same)[0]];

@@ -1,11 +1,11 @@
 import { createRequire } from 'node:module';
+import type * as acorn from 'acorn';
 import type { Entry } from '../catalog/entry.js';
 import { isRecord, type JsonRecord, textOf } from '../common/json.js';
 import { memoized } from '../common/memoized.js';
 import { isLikeAnId, quotedIds } from './ids-in-text.js';
 import type { PossibleValue, Reference } from './reference.js';
 import { isRule, ruleReferences, splitRule } from './rule-references.js';
-import type * as acorn from 'acorn';
 
 type Node = acorn.AnyNode;
 
@@ -74,6 +74,12 @@ function textIn(node: Node): string {
     : textOf(constantOf(node));
 }
 
+function firstArguments(nodes: Iterable<Node>, callee: RegExp): Node[] {
+  return [...nodes].flatMap((node) =>
+    node.type === 'CallExpression' && callee.test(lastName(node.callee)) ? node.arguments.slice(0, 1) : [],
+  );
+}
+
 function fieldsOf(node: Node | undefined): JsonRecord {
   const properties = node?.type === 'ObjectExpression' ? node.properties : [];
   return Object.fromEntries(
@@ -117,11 +123,8 @@ function referencesInCode(script: Entry, source: string): Reference[] {
         quotedIds(text).map((id) => ({ id, use: 'unclear', valuesFor: anyValue, line: index + 1 })),
       );
   const parents = parentsBelow(root);
-  const firstArguments = (callee: RegExp): Node[] =>
-    [...parents.keys()].flatMap((node) =>
-      node.type === 'CallExpression' && callee.test(lastName(node.callee)) ? node.arguments.slice(0, 1) : [],
-    );
-  const written = firstArguments(WRITER);
+
+  const written = firstArguments(parents.keys(), WRITER);
   const writtenNames = new Set(written.map(lastName).filter(Boolean));
   const ids = [...parents.keys()].filter((node) => isLikeAnId(textIn(node))).sort((a, b) => a.start - b.start);
   const nameOf = (node: Node): string => {
@@ -141,7 +144,7 @@ function referencesInCode(script: Entry, source: string): Reference[] {
 
   const unsure = writesComputedIds ? ({ use: 'unclear', valuesFor: anyValue } as const) : ({ use: 'reads' } as const);
   const watchedNames = new Set(
-    firstArguments(SUBSCRIBER)
+    firstArguments(parents.keys(), SUBSCRIBER)
       .flatMap((node) => [...parentsBelow(node).keys()].map(lastName))
       .filter(Boolean),
   );
@@ -175,10 +178,9 @@ function referencesInCode(script: Entry, source: string): Reference[] {
 /** The first argument of each call of these functions, where it is written out: a text, or an object's constant fields. */
 export function argumentsOf(script: Entry, callee: RegExp): (string | JsonRecord)[] {
   const root = parse(splitRule(textOf(script.extra.source)).rest, script);
-  return [...(root ? parentsBelow(root).keys() : [])].flatMap((node): (string | JsonRecord)[] => {
-    const [first] = node.type === 'CallExpression' && callee.test(lastName(node.callee)) ? node.arguments : [];
-    return first?.type === 'ObjectExpression' ? [fieldsOf(first)] : first && textIn(first) ? [textIn(first)] : [];
-  });
+  return firstArguments(root ? parentsBelow(root).keys() : [], callee)
+    .map((node) => (node.type === 'ObjectExpression' ? fieldsOf(node) : textIn(node)))
+    .filter(Boolean);
 }
 
 /** The javascript adapter goes by the folder, and by an older convention for names. */

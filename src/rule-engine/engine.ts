@@ -49,7 +49,7 @@ export function createEngine(rule: Program, memory: Memory, world: World, parts:
   const begin = (run: Run): void => {
     memory.runs.push(run);
     runs.advance(run);
-    for (const ended of parts.supersede(memory, run, parts.thingsIn)) {
+    for (const ended of parts.supersede(memory, run)) {
       const record = runs.recordOf(ended.record);
       if (record) record.outcome = 'restarted';
     }

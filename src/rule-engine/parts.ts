@@ -4,7 +4,7 @@ import { createCommands } from './commands.js';
 import { createConditions } from './conditions.js';
 import { createCourier } from './courier.js';
 import { createEngine } from './engine.js';
-import { supersede, thingsIn } from './lanes.js';
+import { supersede } from './lanes.js';
 import { emptyMemory } from './memory.js';
 import { createPresses } from './presses.js';
 import { createRuns } from './runs.js';
@@ -16,7 +16,7 @@ export const PARTS = {
   fold,
   idsRead,
   emptyMemory,
-  thingsIn,
+
   supersede,
   createValues,
   createCalendar,

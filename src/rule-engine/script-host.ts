@@ -93,7 +93,7 @@ export async function runInScript(rule: Program, api: Sandbox, parts: Parts): Pr
     );
   };
 
-  const courier = parts.createCourier?.({
+  const courier = parts.createCourier({
     ask: (instance, command, payload, timeout) =>
       new Promise((resolve) =>
         api.sendTo(instance, command, payload, { timeout }, (answer) =>
@@ -105,10 +105,10 @@ export async function runInScript(rule: Program, api: Sandbox, parts: Parts): Pr
     pause,
   });
   const post = async ({ to, text, title }: Extract<Order, { to: Delivery }>): Promise<Partial<Deed>> => {
-    let receipt = await courier!(to, text, title);
+    let receipt = await courier(to, text, title);
     // Another rule's message may have pushed this one out, or the adapter may still be starting.
     for (let tries = 0; receipt.status === 'unanswered' && tries < 2 && to.adapter !== 'sayit'; tries++)
-      receipt = await pause(Math.random() * 5000).then(() => courier!(to, text, title));
+      receipt = await pause(Math.random() * 5000).then(() => courier(to, text, title));
     const { status, reason = 'No answer.' } = receipt;
     if (status === 'sent' || status === 'unconfirmed') return { result: status };
     throw new Error(`${to.instance}: ${reason}`);

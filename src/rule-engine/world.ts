@@ -4,7 +4,7 @@ import type { createCommands } from './commands.js';
 import type { createConditions } from './conditions.js';
 import type { createCourier } from './courier.js';
 import type { createEngine } from './engine.js';
-import type { supersede, thingsIn } from './lanes.js';
+import type { supersede } from './lanes.js';
 import type { emptyMemory } from './memory.js';
 import type { createPresses } from './presses.js';
 import type { SunEvent } from './program.js';
@@ -36,7 +36,7 @@ export interface Parts {
   fold: typeof fold;
   idsRead: typeof idsRead;
   emptyMemory: typeof emptyMemory;
-  thingsIn: typeof thingsIn;
+
   supersede: typeof supersede;
   createValues: typeof createValues;
   createCalendar: typeof createCalendar;
@@ -45,7 +45,7 @@ export interface Parts {
   createCommands: typeof createCommands;
   createRuns: typeof createRuns;
   createEngine: typeof createEngine;
+  createCourier: typeof createCourier;
   /** Only in a rule that needs it. */
   createPresses?: typeof createPresses;
-  createCourier?: typeof createCourier;
 }

@@ -10,7 +10,7 @@ import { dueOf } from '../timers/due.js';
 import { Moments } from '../timers/moments.js';
 import { TimerBook } from '../timers/timer-book.js';
 import type { AutomationRequest } from './automation-request.js';
-import { type Script, switchOf } from './script.js';
+import { type Script, stateIdOf } from './script.js';
 
 /** How a pause is kept. */
 export interface Pause {
@@ -37,7 +37,7 @@ export class Pauses {
     existing: Script | undefined,
     program: Program | undefined,
   ): Promise<Pause> {
-    const flagId = existing ? switchOf(existing) : '';
+    const flagId = existing ? stateIdOf(existing, 'scriptEnabled') : '';
     const isAsked = (request.paused_until ?? request.enabled) !== undefined;
     const changes: Change[] = isAsked && existing ? await this.timers.cancelling(caller, flagId) : [];
     if (!request.paused_until) {

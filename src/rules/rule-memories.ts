@@ -7,7 +7,7 @@ import { jsonOrUndefined, textOf } from '../common/json.js';
 import { StatesDb } from '../iobroker/states-db.js';
 import type { Memory } from '../rule-engine/memory.js';
 import { idsRead } from '../rule-engine/values.js';
-import type { Script } from './script.js';
+import { type Script, stateIdOf } from './script.js';
 
 /** Reads what the scripts of rules keep of their waits and runs. */
 @Injectable()
@@ -39,8 +39,8 @@ export class RuleMemories {
     return script.program?.generation ?? ((await this.stored(script))?.generation ?? 0) + 1;
   }
 
-  private async stored({ id, engine }: Pick<Script, 'id' | 'engine'>): Promise<Memory | undefined> {
-    const memoryId = `${engine.replace('system.adapter.', '')}.ruleMemory.${id.replace('script.js.', '')}`;
+  private async stored(script: Pick<Script, 'id' | 'engine'>): Promise<Memory | undefined> {
+    const memoryId = stateIdOf(script, 'ruleMemory');
     const text = textOf((await this.states.getMany([memoryId])).get(memoryId)?.val);
     return text.startsWith('{"format":1,') ? (jsonOrUndefined(text) as Memory | undefined) : undefined;
   }

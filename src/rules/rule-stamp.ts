@@ -48,7 +48,6 @@ export function readStamp(source: string): Stamp | undefined {
 }
 
 /** Only where nobody has edited the script, so that it has the shape that it was given. */
-export function programIn(source: string): Program | undefined {
-  const stamp = readStamp(source);
+export function programIn(source: string, stamp: Stamp | undefined = readStamp(source)): Program | undefined {
   return stamp?.format === FORMAT && !stamp.isEdited ? (splitRule(source).program as Program | undefined) : undefined;
 }

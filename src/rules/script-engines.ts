@@ -8,7 +8,7 @@ import { abbreviate } from '../common/text.js';
 import type { LogLine } from '../iobroker/log-lines.js';
 import { StatesDb } from '../iobroker/states-db.js';
 import { Logs, presentLogLine } from '../system/logs.js';
-import { type Script, switchOf } from './script.js';
+import { instanceName, type Script, stateIdOf } from './script.js';
 
 const POLL_MS = 300;
 const ERRORS_SHOWN = 10;
@@ -24,8 +24,6 @@ export interface ScriptStatus {
   errors?: ScriptError[];
   note?: string;
 }
-
-const instanceName = ({ engine }: Script): string => engine.replace('system.adapter.', '');
 
 /** The adapter logs each line of a stack trace by itself, and counts one line too many. */
 function errorsIn(lines: LogLine[], { id, kind, source }: Script): ScriptError[] | undefined {
@@ -103,7 +101,7 @@ export class ScriptEngines {
 
   private async awaitStop(script: Script): Promise<ScriptStatus> {
     for (const deadline = Date.now() + LIMITS.scriptStartMs; Date.now() < deadline; await pause(POLL_MS))
-      if ((await this.valueOf(switchOf(script))) !== true) return {};
+      if ((await this.valueOf(stateIdOf(script, 'scriptEnabled'))) !== true) return {};
     return { note: `Saved, but ${instanceName(script)} has not confirmed stopping it.` };
   }
 

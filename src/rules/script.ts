@@ -32,12 +32,16 @@ export function toScript(object: object): Script {
     isGlobal: isGlobalScript(textOf(id), common.name),
     isEncrypted: isRecord(native) && Boolean(native.protected),
     stamp,
-    program: stamp && programIn(source),
+    program: stamp && programIn(source, stamp),
     savedAt: numberOf(ts) ?? 0,
   };
 }
 
-/** The state by which its engine shows, and is told, whether it is enabled. */
-export function switchOf({ id, engine }: Script): string {
-  return `${engine.replace('system.adapter.', '')}.scriptEnabled.${id.replace('script.js.', '')}`;
+type Placed = Pick<Script, 'id' | 'engine'>;
+
+export const instanceName = ({ engine }: Placed): string => engine.replace('system.adapter.', '');
+
+/** The state in which its engine keeps a rule's memory, or shows and is told whether the script is enabled. */
+export function stateIdOf(script: Placed, folder: 'ruleMemory' | 'scriptEnabled'): string {
+  return `${instanceName(script)}.${folder}.${script.id.replace('script.js.', '')}`;
 }

@@ -110,9 +110,9 @@ export class Warnings {
   }
 
   private fights(view: HomeView, script: Entry, others: Entry[]): Warning[] {
-    const own = this.aimsOf(view, script, others);
+    const [own, triggers] = [this.aimsOf(view, script, others), triggersOf(script)];
     return others
-      .filter((other) => (other.type === 'script' || runsByItself(other)) && !this.areApart(script, other))
+      .filter((other) => (other.type === 'script' || runsByItself(other)) && !areApart(triggers, other))
       .flatMap((other): Warning[] => {
         const contested = [...this.aimsOf(view, other, others)].filter(([key, { values }]) =>
           own.get(key)?.values.some((value) => value === undefined || values.some((theirs) => theirs !== value)),
@@ -184,12 +184,14 @@ export class Warnings {
     }
     return aims;
   }
+}
 
-  /** Two rules that act at different times of day, or on opposite values of one state, take turns. */
-  private areApart(one: Entry, other: Entry): boolean {
-    const [first, second] = [one, other].map(({ extra }) => programIn(textOf(extra.source))?.triggers);
-    return !!first && !!second && first.every((a) => second.every((b) => takeTurns(a, b)));
-  }
+const triggersOf = ({ extra }: Entry): Trigger[] | undefined => programIn(textOf(extra.source))?.triggers;
+
+/** Two rules that act at different times of day, or on opposite values of one state, take turns. */
+function areApart(own: Trigger[] | undefined, other: Entry): boolean {
+  const theirs = own && triggersOf(other);
+  return !!theirs && own.every((a) => theirs.every((b) => takeTurns(a, b)));
 }
 
 function takeTurns(one: Trigger, other: Trigger): boolean {

@@ -4,7 +4,7 @@ import { attempt, Failure } from '../common/failure.js';
 import { DevicePlanner, type DeviceRequest, writesOf } from '../control/device-planner.js';
 import { choose, type Selection, without } from '../control/selection.js';
 import { presentWrites } from '../control/way-back.js';
-import { capabilitiesOf } from '../devices/capabilities/index.js';
+import { isSettable } from '../devices/capabilities/index.js';
 import { type DeviceFilter, given, type HomeView } from '../devices/home-view.js';
 import { Home } from '../devices/home.js';
 import type { Device } from '../devices/model/device.js';
@@ -48,7 +48,7 @@ export class SceneCapture {
     if (names.length === 0 && !isByKind && given(request.room, request.rooms).length === 0)
       return { commands: [], skipped: [] };
     const view = await this.home.viewFor(caller);
-    const isSettable = ({ slots }: Device): boolean => capabilitiesOf(slots).length > 0;
+
     const chosen = isByKind ? choose(view, request, isSettable) : undefined;
     const devices =
       chosen?.devices.filter(isSettable) ??

@@ -10,6 +10,7 @@ import { idSegment, isWithin } from '../common/ids.js';
 import { isRecord, type JsonRecord } from '../common/json.js';
 import { quote, translationsOf } from '../common/text.js';
 import type { DeviceRequest } from '../control/device-planner.js';
+import type { HomeView } from '../devices/home-view.js';
 import { Home } from '../devices/home.js';
 import { StateFeed } from '../iobroker/state-feed.js';
 import { StatesDb } from '../iobroker/states-db.js';
@@ -67,8 +68,8 @@ export class SceneWriter {
     const [id, existing] = this.find(caller, request, isUpdate);
     const number = id.split('.')[1]!;
     const engine = `system.adapter.scenes.${number}`;
-    const { planned, skipped } = await this.plan(caller, id, request);
     const view = await this.home.viewFor(caller);
+    const { planned, skipped } = await this.plan(caller, view, id, request);
     let members: JsonRecord[] = [];
     const change = await this.objectPlanner.plan(caller, id, (before) => {
       const stored = [before?.native?.members].flat().filter(isRecord);
@@ -129,6 +130,7 @@ export class SceneWriter {
 
   private async plan(
     caller: Caller,
+    view: HomeView,
     id: string,
     { members = [], ...toCapture }: SceneRequest,
   ): Promise<{ planned: StateChange[]; skipped: Captured['skipped'] }> {
@@ -136,7 +138,6 @@ export class SceneWriter {
     const asked: Captured[] = [];
     for (const member of members) asked.push(await this.commandsOf(caller, member));
     const skipped = [...uncaptured, ...asked.flatMap((member) => member.skipped)];
-    const view = await this.home.viewFor(caller);
     const isGroup = (index: number): boolean =>
       !['id', 'target', 'targets'].some((key) => members[index]![key as keyof Member]);
     const deviceOf = (command: { id: string }): string => view.owning(command.id)?.id ?? command.id;

@@ -1,8 +1,7 @@
-import { Failure } from '../common/failure.js';
 import { LIMITS } from '../common/limits.js';
 import { localTime } from '../common/time.js';
 import { type Wording, wording } from '../i18n/wording.js';
-import type { Moments } from './moments.js';
+import { type Moments, notSet } from './moments.js';
 
 export interface When {
   delay_seconds?: number;
@@ -15,10 +14,6 @@ export interface Due {
   wording: Wording;
 }
 
-function invalid(message: string, hint: string): Failure {
-  return new Failure('invalid_argument', `${message} Nothing was set.`, hint);
-}
-
 /** Undefined for now. */
 export async function dueOf(
   { delay_seconds: delay, at: text }: When,
@@ -26,12 +21,12 @@ export async function dueOf(
   takesDay: boolean = false,
 ): Promise<Due | undefined> {
   const typed = text?.trim();
-  if (delay && typed) throw invalid('Both delay_seconds and at are given.', 'Give one of them.');
+  if (delay && typed) throw notSet('Both delay_seconds and at are given.', 'Give one of them.');
   if (!delay && !typed) return undefined;
   const at = typed ? await moments.next(typed, takesDay) : Date.now() + delay! * 1000;
 
   if (at > Date.now() + LIMITS.timerAheadMs)
-    throw invalid(`${localTime(at)} is more than a year away.`, 'Use save_automation with a schedule.');
+    throw notSet(`${localTime(at)} is more than a year away.`, 'Use save_automation with a schedule.');
   const span = typed ? /^(?:(?:now\s*)?\+\s*|in\s+)(.+)/i.exec(typed)?.[1] : `${delay} s`;
   return {
     at,

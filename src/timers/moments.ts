@@ -16,7 +16,7 @@ const BY_SUN = /^(.*?) ?(sunrise|sunset|sonnenaufgang|sonnenuntergang) ?([+\u221
 const BESIDE_SUN = /^(.*?) ?(\d+(?:[.,]\d+)? ?\p{L}+) (before|vor|after|nach)$/iu;
 const WEEKDAY = /^(\p{L}+)\.?,?(?: (.+))?$/u;
 
-function invalid(message: string, hint: string): Failure {
+export function notSet(message: string, hint: string): Failure {
   return new Failure('invalid_argument', `${message} Nothing was set.`, hint);
 }
 
@@ -34,7 +34,7 @@ export class Moments {
   /** With `takesDay`, a whole day stands for its start. */
   async next(typed: string, takesDay: boolean = false): Promise<number> {
     const at = await this.read(typed.trim().replace(/\s+/g, ' '), takesDay);
-    if (at <= Date.now()) throw invalid(`${localTime(at)} has passed.`, 'Give a time in the future.');
+    if (at <= Date.now()) throw notSet(`${localTime(at)} has passed.`, 'Give a time in the future.');
     return at;
   }
 
@@ -44,7 +44,7 @@ export class Moments {
     if (event) return this.bySun(readTimeOfDay(event) as SunEvent, before, offset);
     const [, word, clock] = WEEKDAY.exec(bare) ?? [];
     const weekdays = word ? weekdaysOf(word) : undefined;
-    const noTime = invalid(`${quote(typed)} names no time of day.`, 'Add one, as in "tomorrow 7:30".');
+    const noTime = notSet(`${quote(typed)} names no time of day.`, 'Add one, as in "tomorrow 7:30".');
     if (weekdays) {
       if (!clock && !takesDay) throw noTime;
       const at = readTimeOfDay(clock ?? '0:00') as number;

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { type Browser, chromium } from 'playwright-core';
+import { type Browser, chromium, type Page } from 'playwright-core';
 
 // Without these, Chromium calls its maker at every start.
 const OFFLINE = ['--disable-quic', '--disable-background-networking', '--disable-component-update', '--disable-sync'];
@@ -13,4 +13,16 @@ export function launchBrowser(): Promise<Browser> {
     .find((path) => existsSync(path));
   if (!executablePath) throw new Error('There is no chromium on PATH. On Debian: apt-get install chromium');
   return chromium.launch({ executablePath, args: ['--disable-gpu', ...OFFLINE] });
+}
+
+/** Set SCREENSHOTS to a folder to look at the pages. */
+export async function photograph(shown: Page, name: string) {
+  if (process.env.SCREENSHOTS)
+    await shown.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true });
+}
+
+export async function enterPassword(on: Page, username: string, password: string) {
+  await on.locator('[name=username]').fill(username);
+  await on.locator('[name=password]').fill(password);
+  await Promise.all([on.waitForNavigation(), on.keyboard.press('Enter')]);
 }

@@ -24,8 +24,8 @@ export function useRules(home: TestHome) {
       await expect.poll(async () => (await all()).map(({ outcome }: any) => outcome)).toEqual(outcomes);
       return all();
     },
-    save: async (name: string, rule: object) => {
-      const saved = await home.ai.data('save_automation', { name, ...rule });
+    save: async (name: string, rule: object, ai = home.ai) => {
+      const saved = await ai.data('save_automation', { name, ...rule });
       expect(saved).toMatchObject({ created: true, enabled: true, started: true });
       expect(saved.errors).toBeUndefined();
       return saved.id as string;

@@ -1,7 +1,6 @@
-import { join } from 'node:path';
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { launchBrowser } from '../support/browser.js';
+import { enterPassword, launchBrowser, photograph } from '../support/browser.js';
 import { stateObject, useHome } from '../support/home.js';
 import { useRules } from '../support/rules.js';
 
@@ -21,19 +20,13 @@ let browser: Browser;
 let page: Page;
 let id: string;
 
-async function enterPassword(on: Page, username = 'owner') {
-  await on.locator('[name=username]').fill(username);
-  await on.locator('[name=password]').fill(PASSWORD);
-  await Promise.all([on.waitForNavigation(), on.keyboard.press('Enter')]);
-}
-
-async function signIn(options: BrowserContextOptions = {}, username?: string) {
+async function signIn(options: BrowserContextOptions = {}, username = 'owner') {
   const opened = await browser.newPage({ locale: 'en-GB', viewport: { width: 1200, height: 800 }, ...options });
   opened.setDefaultTimeout(15_000);
   opened.on('dialog', (dialog) => complaints.push(`dialog ${dialog.message()}`));
   opened.on('pageerror', (error) => complaints.push(error.message));
   await opened.goto(`${home.mcp.url}/console/automations`);
-  await enterPassword(opened, username);
+  await enterPassword(opened, username, PASSWORD);
   return opened;
 }
 
@@ -41,12 +34,6 @@ const card = (name: string, on = page) => on.locator('section', { has: on.getByR
 const press = (name: string, button: string) =>
   Promise.all([page.waitForNavigation(), card(name).getByRole('button', { name: button, exact: true }).click()]);
 const saves = async () => (await home.ai.data('list_actions')).actions.length;
-
-/** Set SCREENSHOTS to a folder to look at the pages. */
-async function photograph(name: string, shown: Page) {
-  if (process.env.SCREENSHOTS)
-    await shown.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true });
-}
 
 beforeAll(async () => {
   await home.iobroker.addUser('owner', PASSWORD, ['administrator']);
@@ -76,7 +63,7 @@ it('shows a rule in words with its runs, and what a script touches', async () =>
   for (const part of ['1 Stunde warten', 'Under way', 'condition not met', `${MARKUP}: 3`, `${MARKUP} 8`])
     expect(shown).toContain(part);
   expect(await card('Flurlicht').innerText()).toMatch(/Touches\s+Flurlicht/);
-  await photograph('automations', page);
+  await photograph(page, 'automations');
 });
 
 it('switches a rule once, through a double click, a reload and Back', async () => {
@@ -113,7 +100,7 @@ it('fits a phone, in German', async () => {
   const phone = await signIn({ locale: 'de-DE', viewport: { width: 360, height: 700 }, isMobile: true });
   await card('Heizstab', phone).getByText('Letzte Läufe').click();
   expect(await card('Heizstab', phone).innerText()).toContain('Bedingung nicht erfüllt');
-  await photograph('automations-phone', phone);
+  await photograph(phone, 'automations-phone');
   expect(await phone.evaluate('document.documentElement.scrollWidth')).toBe(360);
 });
 

@@ -1,7 +1,6 @@
-import { join } from 'node:path';
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
-import { launchBrowser } from '../support/browser.js';
+import { enterPassword, launchBrowser, photograph } from '../support/browser.js';
 import { stateObject, useHome } from '../support/home.js';
 import { postForm } from '../support/oauth.js';
 
@@ -16,12 +15,6 @@ let browser: Browser;
 let page: Page;
 const complaints: string[] = [];
 
-async function enterPassword(on: Page, username = 'owner') {
-  await on.locator('[name=username]').fill(username);
-  await on.locator('[name=password]').fill(PASSWORD);
-  await Promise.all([on.waitForNavigation(), on.keyboard.press('Enter')]);
-}
-
 async function signIn(options: BrowserContextOptions = {}, url = home.mcp.url, username = 'owner') {
   const opened = await browser.newPage({ locale: 'en-GB', viewport: { width: 1200, height: 800 }, ...options });
   opened.setDefaultTimeout(15_000);
@@ -29,7 +22,7 @@ async function signIn(options: BrowserContextOptions = {}, url = home.mcp.url, u
   opened.on('pageerror', (error) => complaints.push(error.message));
   opened.on('console', (message) => message.text().includes('Content Security') && complaints.push(message.text()));
   await opened.goto(`${url}/console/home`);
-  await enterPassword(opened, username);
+  await enterPassword(opened, username, PASSWORD);
   return opened;
 }
 
@@ -74,12 +67,6 @@ async function undoLast() {
   await press('Undo');
 }
 
-/** Set SCREENSHOTS to a folder to look at the pages. */
-async function photograph(name: string, shown = page) {
-  if (process.env.SCREENSHOTS)
-    await shown.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true });
-}
-
 beforeAll(async () => {
   await home.iobroker.addUser('owner', PASSWORD, ['administrator']);
   await home.iobroker.addUser('guest', PASSWORD, ['user']);
@@ -116,7 +103,7 @@ it('is closed to other users, and to forms from elsewhere', async () => {
 describe("a device's page", () => {
   it('says why it has its type, and which states it writes and reads', async () => {
     await open();
-    await photograph('list');
+    await photograph(page, 'list');
     await follow('Basement door');
     expect(await text('.facts')).toMatch(/Type\s+lock guarded\s+Decided by\s+\S.*\s+Room/);
     expect(await cellsOf('Lock')).toEqual([
@@ -126,7 +113,7 @@ describe("a device's page", () => {
       'zigbee2mqtt.0.0x000d6f0000000031.lock_state',
     ]);
     await openDevice('Floor lamp');
-    await photograph('device');
+    await photograph(page, 'device');
     expect(await cellsOf('On and off')).toEqual(['On and off', 'power', 'hue.0.Stehlampe.on', expect.any(String)]);
     expect((await cellsOf('Brightness'))[1]).toBe('brightness');
     await openDevice('Speaker');
@@ -196,7 +183,7 @@ describe("a device's page", () => {
     await choose('Type', 'pump');
     await page.context().clearCookies();
     await press('Save');
-    await enterPassword(page);
+    await enterPassword(page, 'owner', PASSWORD);
     expect([await field('Name').inputValue(), await field('Type').inputValue()]).toEqual(['TV', 'auto']);
   });
 });
@@ -207,7 +194,7 @@ describe('a guarded device', () => {
     await choose('Type', 'socket');
     await press('Save');
     await page.reload();
-    await photograph('question');
+    await photograph(page, 'question');
     expect(await text('.changes')).toBe('Front door · Type: automatic → socket');
     await press('Cancel');
     expect(await correctionsOn(FRONT_DOOR)).toBeFalsy();
@@ -232,7 +219,7 @@ describe('a guarded device', () => {
     await press('Save');
     await page.context().clearCookies();
     await press('Approve and save');
-    await enterPassword(page);
+    await enterPassword(page, 'owner', PASSWORD);
     expect(await correctionsOn(`${SHED}.bolt`)).toBeFalsy();
     expect(await sendTwice('Approve and save')).toEqual(Array(2).fill(expect.stringContaining('saved=yes')));
     await home.ai.data('control_device', { target: 'Shed', set: { locked: true } });
@@ -248,7 +235,7 @@ describe('renaming', () => {
     const [before, rows] = [await names(), await journalRows()];
     await open();
     await follow('Rename');
-    await photograph('names');
+    await photograph(page, 'names');
     await nameField('Kitchen').fill('Galley');
     await nameField('TV').fill(MARKUP);
     await press('Save');
@@ -286,7 +273,7 @@ it('lists the writable states that belong to no device, a page at a time', async
   const ids = () => page.locator('td code').allInnerTexts();
   await open();
   await follow('States without a device');
-  await photograph('states');
+  await photograph(page, 'states');
   const first = await ids();
   await follow('Next');
   const all = [...first, ...(await ids())];
@@ -305,7 +292,7 @@ it('lists the writable states that belong to no device, a page at a time', async
 it('fits a phone, in German', async () => {
   const phone = await signIn({ locale: 'de-DE', colorScheme: 'dark', viewport: { width: 375, height: 700 } });
   const fits = async (name: string) => {
-    await photograph(`phone-${name}`, phone);
+    await photograph(phone, `phone-${name}`);
     expect(await phone.evaluate('document.documentElement.scrollWidth')).toBe(375);
   };
   await follow('Kellertür', phone);

@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import type { Instance } from '../../src/demo/scratch/instance.js';
-import { launchBrowser } from '../support/browser.js';
+import { launchBrowser, photograph } from '../support/browser.js';
 import { useHome } from '../support/home.js';
 import { INITIALIZE, post } from '../support/http.js';
 import { postForm } from '../support/oauth.js';
@@ -40,12 +39,6 @@ const open = (section: string) => page.goto(`${home.mcp.url}/console${section}`)
 const press = (name: string, within = page.locator('main')) =>
   Promise.all([page.waitForNavigation(), within.getByRole('button', { name, exact: true }).first().click()]);
 const rowOf = (text: string) => page.locator('tr, li').filter({ hasText: text }).first();
-
-/** Set SCREENSHOTS to a folder to look at the pages. */
-async function photograph(shown: Page, name: string) {
-  if (process.env.SCREENSHOTS)
-    await shown.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true });
-}
 
 beforeAll(async () => {
   await home.iobroker.addUser('owner', PASSWORD, ['administrator']);

@@ -7,7 +7,7 @@ import { Catalog } from '../../catalog/catalog.js';
 import { nameOf } from '../../catalog/entry.js';
 import { WriteGate } from '../../changes/write-gate.js';
 import { textOf } from '../../common/json.js';
-import { capabilitiesOf } from '../../devices/capabilities/index.js';
+import { isSettable } from '../../devices/capabilities/index.js';
 import type { HomeView } from '../../devices/home-view.js';
 import { Home } from '../../devices/home.js';
 import type { Device } from '../../devices/model/device.js';
@@ -95,7 +95,7 @@ export class HomeController {
 
   private async item(view: ConsoleView, caller: Caller, home: HomeView, status: DeviceStatus): Promise<Html> {
     const [{ say }, { device }] = [view, status];
-    const takesCommands = capabilitiesOf(device.slots).length > 0;
+    const takesCommands = isSettable(device);
     const isReadOnly =
       this.policy.lists('readOnly', device.main.id) ||
       !this.access.canWriteState(caller, device.main) ||

@@ -52,6 +52,10 @@ export function capabilitiesOf(slots: Links): string[] {
   return [...SETTINGS].filter(([, setting]) => setting.isOffered(slots)).map(([name]) => name);
 }
 
+export function isSettable({ slots }: { slots: Links }): boolean {
+  return capabilitiesOf(slots).length > 0;
+}
+
 export function actionsOf(slots: Links): string[] {
   return [...ACTIONS].filter(([, { ways }]) => ways.some(([slot]) => slots[slot]?.command)).map(([name]) => name);
 }

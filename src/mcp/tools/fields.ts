@@ -33,8 +33,6 @@ interface Field<T> {
   default?: T;
   /** An empty text is a value here. */
   keepsEmpty?: boolean;
-  /** The schema shows a bare object. For a class that holds itself, because many clients cannot follow a `$ref`. */
-  isOpaque?: boolean;
 }
 
 interface Bounds {
@@ -174,9 +172,6 @@ export function AnyObject(description: string, options: Field<never> = {}): Prop
   return field(description, options, { type: 'object' }, fromJsonText, [IsObject()]);
 }
 
-const shapeOf = (type: Type, { isOpaque }: Field<never>): JsonRecord =>
-  isOpaque ? { type: 'object' } : schemaOf(type);
-
 /** A plain value as in `Scalar`, or an object, whose fields the description must name. */
 export function ScalarOrNested(
   description: string,
@@ -194,7 +189,7 @@ export function ScalarOrNested(
 }
 
 export function Nested(description: string, type: Type, options: Field<never> = {}): PropertyDecorator {
-  return field(description, options, shapeOf(type, options), readInstance(type), [IsObject(), ValidateNested()]);
+  return field(description, options, schemaOf(type), readInstance(type), [IsObject(), ValidateNested()]);
 }
 
 function list(
@@ -238,8 +233,13 @@ export function ChoiceList(
   ]);
 }
 
-export function NestedList(description: string, type: Type, options: Field<never> & Bounds = {}): PropertyDecorator {
-  return list(description, options, shapeOf(type, options), readInstance(type), [
+/** With `isOpaque` the schema shows bare objects: for a class that holds itself, as many clients cannot follow a `$ref`. */
+export function NestedList(
+  description: string,
+  type: Type,
+  options: Field<never> & Bounds & { isOpaque?: boolean } = {},
+): PropertyDecorator {
+  return list(description, options, options.isOpaque ? { type: 'object' } : schemaOf(type), readInstance(type), [
     IsObject({ each: true }),
     ValidateNested({ each: true }),
   ]);

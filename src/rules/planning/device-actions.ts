@@ -6,7 +6,7 @@ import { canDo } from '../../control/device-writes.js';
 import { readRequestedValues } from '../../control/requested-values.js';
 import { choose, type Selection } from '../../control/selection.js';
 import type { RequestedValues } from '../../devices/capabilities/capability.js';
-import { capabilitiesOf } from '../../devices/capabilities/index.js';
+import { isSettable } from '../../devices/capabilities/index.js';
 
 import { given } from '../../devices/home-view.js';
 import { isGuardedType } from '../../devices/model/device-types.js';
@@ -99,7 +99,7 @@ export class DeviceActions {
 
   async remember(draft: Draft, typed: Selection): Promise<Planned<Selection, Step>> {
     const snapshots = new Map<Device, Snapshot>();
-    const isSettable = ({ slots }: Device): boolean => capabilitiesOf(slots).length > 0;
+
     const [selection, found] = await this.forEach(draft, typed, isSettable, (now, name) => {
       checkUnguarded(now.device, 'restore');
       snapshots.set(now.device, this.allowed(draft, wholeSnapshot(now, name)));
