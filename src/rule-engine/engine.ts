@@ -99,6 +99,14 @@ export function createEngine(rule: Program, memory: Memory, world: World, parts:
     if (hasFired) for (const run of awake(memory.runs)) runs.advance(run);
   };
 
+  // A wait counts from when the writes before it went out. One that was left over from a crash does not prolong it.
+  const waitAfter = ({ record, at }: Order): void => {
+    const run = memory.runs.find((one) => one.record === record);
+    const step = run?.todo[0];
+    if (step?.do === 'wait' && at <= run!.due! - step.ms && world.now() - at < 5000)
+      run!.due = Math.max(run!.due!, world.now() + step.ms);
+  };
+
   const wakeOf = ({ todo: [step], due, origin }: Run): number =>
     Math.min(due!, step?.do === 'wait' && step.until ? conditions.nextEdge(step.until, origin) : Infinity);
 
@@ -141,6 +149,7 @@ export function createEngine(rule: Program, memory: Memory, world: World, parts:
     putAllBack: () => memory.kept.forEach((kept) => runs.putBack(kept)),
     settle(order, outcome): void {
       memory.outbox.splice(memory.outbox.indexOf(order), 1);
+      if (!('to' in order)) waitAfter(order);
       const deeds = outcome ? runs.recordOf(order.record)?.deeds : undefined;
       const deed = deeds?.find(({ at, says }) => at >= order.at && says === order.says);
       // Of several recipients, the worst outcome stands.

@@ -71,3 +71,17 @@ it('keeps a cool-down and a hold over a crash', async () => {
   expect(writes()).toEqual([[10, true]]);
   expect(sandbox.memory.records.map(({ outcome }) => outcome)).toEqual(['done', 'cooldown']);
 });
+
+it('waits its whole time after a write that a slow save has held up', async () => {
+  await sandbox.start(scriptOf({ actions: HOUR_OF_HEAT }));
+  await pass(1);
+  sandbox.saveMs = 3000;
+  sandbox.report('t.0.go', true);
+  await pass(1);
+  sandbox.saveMs = 0;
+  await pass(60);
+  expect(writes()).toEqual([
+    [1.05, true],
+    [61.05, false],
+  ]);
+});

@@ -9,6 +9,8 @@ const MEMORY = 'javascript.0.ruleMemory.automations.Test';
 export class Sandbox {
   readonly written: [at: number, id: string, value: unknown][] = [];
   readonly logged: string[] = [];
+  /** How long it takes to save the rule's memory. */
+  saveMs = 0;
   private readonly states = new Map<string, object & { val: unknown }>();
   private listeners: [id: string, (event: object) => void][] = [];
   private timers: NodeJS.Timeout[] = [];
@@ -26,6 +28,7 @@ export class Sandbox {
   async start(source: string) {
     const write = async (id: string, val: unknown) => {
       if (id !== MEMORY) this.written.push([Date.now(), id, val]);
+      else if (this.saveMs) await new Promise((done) => setTimeout(done, this.saveMs));
       this.report(id, val, { ack: false, c: NAME });
     };
     await runInNewContext(`(async () => {\n${source}\n})()`, {
