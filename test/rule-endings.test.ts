@@ -8,12 +8,25 @@ const at = (name: string) => `0_userdata.0.t.${name}`;
 const FLAGS = ['a', 'b', 'end', 'heater', 'other'];
 const setpoint = (number: number) => `hm-rpc.0.000C2D0000000${number}.1.SET_POINT_TEMPERATURE`;
 
+const SWITCH = { type: 'boolean', role: 'switch.light' };
+const PERCENT = { min: 0, max: 100, unit: '%' };
+/** Nothing plays these, so a test says when they report. */
+const SLOW_LAMPS = {
+  Birne: { on: SWITCH, level: { role: 'level.dimmer', ...PERCENT } },
+  Relais: { SET: SWITCH, ACTUAL: { type: 'boolean', role: 'sensor.light', write: false } },
+  Dimmer: { SET: { role: 'level.dimmer', ...PERCENT }, ACTUAL: { role: 'value.dimmer', write: false, ...PERCENT } },
+};
+
 const home = useHome({
   compact: false,
   adapters: ['javascript', 'ntfy'],
   objects: [
     ...[...FLAGS, 'unset'].map((name) => stateObject(at(name), { type: 'boolean' })),
     ...['count', 'level'].map((name) => stateObject(at(name))),
+    ...Object.entries(SLOW_LAMPS).flatMap(([name, states]) => [
+      { _id: at(name), type: 'channel' as const, common: { name, role: 'light' }, native: {} },
+      ...Object.entries(states).map(([key, common]) => stateObject(at(`${name}.${key}`), common)),
+    ]),
   ],
   states: Object.fromEntries(FLAGS.map((name) => [at(name), { val: false, ack: true }])),
 });
@@ -59,6 +72,54 @@ it.each([60, 100])('ends with a lamp off that two rules light for a while, the s
     await expect.poll(() => status('Arbeitsplatte')).toMatchObject({ power: false });
   }
   expect((await detail(later)).runs[0].actions).toHaveLength(1);
+});
+
+const command = (id: string, val: ioBroker.StateValue) => home.db.setState(id, { val, ack: false });
+
+it.each([
+  ['Birne.on', 'Birne.on', true, false, { target: at('Birne'), set: { power: true } }],
+  ['Birne.on', 'Birne.on', true, false, put('Birne.on', true)],
+  ['Relais.SET', 'Relais.ACTUAL', true, false, { target: at('Relais'), set: { power: true } }],
+  ['Dimmer.SET', 'Dimmer.ACTUAL', 100, 0, { target: at('Dimmer'), set: { brightness: 100 } }],
+])('goes back to off where %s was told so and %s still says %s (%#)', async (set, actual, on, off, action) => {
+  const id = await save('Träge', { triggers: when('a'), actions: [{ ...action, for: '200ms' }] });
+  const before = values(at(set)).length;
+  await command(at(set), off);
+  await report(at(actual), on);
+  await report(at('a'), true);
+  await expect.poll(() => values(at(set)).slice(before)).toEqual([on, off]);
+  // Once it has said that it is off, its next report counts.
+  await report(at(actual), off);
+  await report(at(actual), on);
+  await report(at('a'), false);
+  await report(at('a'), true);
+  await runs(id, ['done', 'done']);
+  await isOver(id);
+  await expect.poll(() => values(at(set)).slice(before)).toEqual([on, off, on]);
+});
+
+it.each([
+  ['has yet to say so', true, []],
+  ['is then lit by the rule again', false, [true, false]],
+])('ends with a lamp off that was on at first, was switched off and %s', async (_, reported, later) => {
+  const [on, level] = [at('Birne.on'), at('Birne.level')];
+  await report(on, true);
+  await report(level, 40);
+  const actions = [{ target: at('Birne'), set: { brightness: 100 }, for: '1h' }];
+  const id = await save('Heller', { triggers: when('a'), actions });
+  const earlier = values(level).length;
+  await report(at('a'), true);
+  await expect.poll(() => values(level).slice(earlier)).toEqual([100]);
+  const before = values(on).length;
+  await command(on, false);
+  await report(on, reported);
+  await report(at('a'), false);
+  if (!reported) await report(at('a'), true);
+  await runs(id, reported ? ['done'] : ['done', 'done']);
+  await home.ai.data('save_automation', { id, enabled: false });
+  await isOver(id);
+  await expect.poll(() => values(on).slice(before)).toEqual(later);
+  expect((await home.db.getState(level))?.val).toBe(100);
 });
 
 it('takes a flag without a value for off, counts from 0, and sets no number that could not go back', async () => {

@@ -19,7 +19,8 @@ export interface Engine {
 
 /** Decides everything and does nothing: what is to be written or sent appears in `memory.outbox`. */
 export function createEngine(rule: Program, memory: Memory, world: World, parts: Parts): Engine {
-  const values = parts.createValues(world.states, rule.language, parts);
+  const switchOffs = parts.createSwitchOffs(world);
+  const values = parts.createValues(world.states, rule.language, parts, switchOffs);
   const calendar = parts.createCalendar(rule.place, world.sun);
   const conditions = parts.createConditions(world, values, calendar);
   const senses = { world, values, calendar, conditions };
@@ -28,10 +29,13 @@ export function createEngine(rule: Program, memory: Memory, world: World, parts:
   let [runTimes, hasWarned]: [number[], boolean] = [[], false];
 
   const triggers = parts.createTriggers(rule, memory, senses, parts, (firing) => firings.push(firing));
-  const written = ({ write, value, ack }: Command): void => {
-    world.states.set(write, { val: value, ts: world.now(), lc: world.now(), ack: Boolean(ack) });
-    triggers.hear(write, true);
+  const learn = (id: string, state: Reported, isOwn: boolean): void => {
+    world.states.set(id, state);
+    switchOffs.hear(id, state);
+    triggers.hear(id, isOwn);
   };
+  const written = ({ write, value, ack }: Command): void =>
+    learn(write, { val: value, ts: world.now(), lc: world.now(), ack: Boolean(ack) }, true);
   const runs = parts.createRuns(rule, memory, senses, parts.createCommands(rule.language, senses), written);
 
   const laneOf = (origin?: Origin): string => (rule.runsPer && origin?.[rule.runsPer]) ?? '';
@@ -112,8 +116,7 @@ export function createEngine(rule: Program, memory: Memory, world: World, parts:
 
   return {
     hear(id, state, isOwn = false): void {
-      world.states.set(id, state);
-      triggers.hear(id, isOwn);
+      learn(id, state, isOwn);
       goOn();
     },
     tick(): void {

@@ -8,6 +8,7 @@ import { supersede } from './lanes.js';
 import { emptyMemory } from './memory.js';
 import { createPresses } from './presses.js';
 import { createRuns } from './runs.js';
+import { createSwitchOffs } from './switch-offs.js';
 import { createTriggers } from './triggers.js';
 import { createValues, idsRead } from './values.js';
 import type { Parts } from './world.js';
@@ -18,6 +19,7 @@ export const PARTS = {
   emptyMemory,
 
   supersede,
+  createSwitchOffs,
   createValues,
   createCalendar,
   createConditions,

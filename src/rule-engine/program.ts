@@ -21,6 +21,8 @@ export interface Input {
   as?: Coding;
   /** The state's quality takes the place of its value. */
   quality?: true;
+  /** On the way back: what switches it. Told to go off, it counts as off while its reports lag behind. */
+  switchedBy?: Input;
 }
 
 /** One value. Of several inputs, any that is true makes it true. */

@@ -46,8 +46,13 @@ export function createRuns(
   const unknown = (names: string[]): string | undefined =>
     names.length > 0 && !world.isPast ? `No value is known of ${names.join(', ')}.` : undefined;
 
+  const isSwitchedOff = ({ unless }: Memory['kept'][number]): boolean =>
+    Boolean(unless && conditions.judge(unless).holds);
+
   // False where there is no way back.
   const keep = (run: Run, snapshot: Snapshot, due: number, coming: Command[]): boolean => {
+    // One that somebody has switched off meanwhile has a new way back.
+    memory.kept = memory.kept.filter((kept) => kept.device !== snapshot.device || !isSwitchedOff(kept));
     const [saved, earlier] = [commands.save(snapshot), memory.kept.find(({ device }) => device === snapshot.device)];
     const covers = snapshot.writes.map(({ write }) => write);
     if (earlier) {
@@ -175,7 +180,7 @@ export function createRuns(
   const putBack: Runs['putBack'] = (kept) => {
     memory.kept = memory.kept.filter((other) => other !== kept);
     if (kept.commands.length === 0) for (const id of kept.covers) world.states.delete(id);
-    if (!kept.unless || !conditions.judge(kept.unless).holds) send(kept.record, `↩ ${kept.name}`, kept.commands);
+    if (!isSwitchedOff(kept)) send(kept.record, `↩ ${kept.name}`, kept.commands);
   };
 
   return { advance, putBack, recordOf };

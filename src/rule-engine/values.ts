@@ -1,4 +1,5 @@
 import type { Coding, Scalar, Source, Test } from './program.js';
+import type { SwitchOffs } from './switch-offs.js';
 import type { Parts, World } from './world.js';
 
 /** Undefined where it is not known. */
@@ -23,7 +24,12 @@ export function idsRead(part: unknown): string[] {
   return [...ids];
 }
 
-export function createValues(states: World['states'], language: string, { fold }: Pick<Parts, 'fold'>): Values {
+export function createValues(
+  states: World['states'],
+  language: string,
+  { fold }: Pick<Parts, 'fold'>,
+  switchOffs?: SwitchOffs,
+): Values {
   const keyOf = (value: Scalar): string =>
     typeof value === 'string' && /\p{L}/u.test(value) ? fold(value) : `${value}`;
   const tidy = (value: number): number => Number(value.toPrecision(12));
@@ -49,7 +55,10 @@ export function createValues(states: World['states'], language: string, { fold }
   };
 
   const of: Values['of'] = ({ inputs, offset }, isLenient) => {
-    const found = inputs.map(({ read, as, quality }) => {
+    const found = inputs.map((input) => {
+      const { read, as, quality, switchedBy } = input;
+      const awaited = switchedBy && switchOffs?.awaited(input, convert);
+      if (awaited !== undefined) return awaited;
       const state = states.get(read);
       const stored = state && (quality ? (state.q ?? 0) : (state.val ?? null));
       return convert(stored && typeof stored === 'object' ? JSON.stringify(stored) : stored, as);

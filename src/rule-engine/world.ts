@@ -9,6 +9,7 @@ import type { emptyMemory } from './memory.js';
 import type { createPresses } from './presses.js';
 import type { SunEvent } from './program.js';
 import type { createRuns } from './runs.js';
+import type { createSwitchOffs } from './switch-offs.js';
 import type { createTriggers } from './triggers.js';
 import type { createValues, idsRead } from './values.js';
 
@@ -38,6 +39,7 @@ export interface Parts {
   emptyMemory: typeof emptyMemory;
 
   supersede: typeof supersede;
+  createSwitchOffs: typeof createSwitchOffs;
   createValues: typeof createValues;
   createCalendar: typeof createCalendar;
   createConditions: typeof createConditions;

@@ -37,6 +37,11 @@ export interface ReplayResult {
   notes?: string[];
 }
 
+/** A command that is under way matters for seconds, so nobody need be told that it is not logged. */
+function withoutSwitches(program: Program): unknown {
+  return JSON.parse(JSON.stringify(program, (key, value: unknown) => (key === 'switchedBy' ? undefined : value)));
+}
+
 /** Tries a rule on logged history. It writes nothing. */
 @Injectable()
 export class Replays {
@@ -53,7 +58,7 @@ export class Replays {
     const triggers = program.triggers.filter(({ on }) => on !== 'silence');
     const allowance = new Allowance(signal);
     const [series, notLogged]: [LoggedValue[][], NamedInput[]] = [[], []];
-    for (const id of idsRead({ ...program, triggers })) {
+    for (const id of idsRead(withoutSwitches({ ...program, triggers }))) {
       const values = await this.logged(caller, id, range, allowance);
       series.push(values);
       if (values.every(({ val }) => val === null)) notLogged.push({ id, name: this.summaries.nameOf(id) ?? id });

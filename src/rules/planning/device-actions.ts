@@ -20,10 +20,9 @@ import type { RuleAction } from '../rule.js';
 import { fullName } from './comparisons.js';
 import { copyFor, type Orders, ordersFor, stepsIn } from './device-orders.js';
 import type { Draft, Planned } from './draft.js';
-import { measureOf } from './measures.js';
 import { omitting, SELECTION } from './rule-parts.js';
 import { asFarAsAble, fieldFor, leavesOn, settingsOf, settingWords } from './settings-asked.js';
-import { holding, snapshotBefore, wholeSnapshot } from './snapshots.js';
+import { beingOff, snapshotBefore, wholeSnapshot } from './snapshots.js';
 import { operandOf } from './state-actions.js';
 import { storedSelection, Subjects } from './subjects.js';
 
@@ -70,11 +69,8 @@ export class DeviceActions {
         if (isOpenEnded || forMs) checkUnguarded(now.device, forMs ? 'for' : 'a toggle, step or copy');
         const orders = make(now, name);
         if (!forMs) return orders;
-        const power =
-          typed.copy === undefined && leavesOn(asked) && now.device.type !== 'thermostat'
-            ? measureOf(now.device, 'power')
-            : undefined;
-        const isOff = power && holding(power, name, { equals: false });
+        const staysOn = typed.copy === undefined && leavesOn(asked) && now.device.type !== 'thermostat';
+        const isOff = staysOn ? beingOff(now.device, name) : undefined;
         backs.set(now.device, { ...this.allowed(draft, snapshotBefore(now, orders.samples, name)), isOff });
         return { ...orders, writes: orders.writes.map((write) => ({ ...write, thing: now.device.id })) };
       },

@@ -1,12 +1,13 @@
 import { Failure } from '../../common/failure.js';
 import { COLOR_SLOTS, colorModelOf } from '../../devices/capabilities/color.js';
 import { followsSchedule } from '../../devices/capabilities/heating.js';
+import type { Device } from '../../devices/model/device.js';
 import { BUTTON } from '../../devices/slots/codecs.js';
 import { orderIn } from '../../devices/slots/orders.js';
 import type { Readings } from '../../devices/slots/readings.js';
 import type { Write as SlotWrite } from '../../devices/slots/slot.js';
-import type { Check, Snapshot, Source, Test, Write } from '../../rule-engine/program.js';
-import { encoding } from './codings.js';
+import type { Check, Input, Snapshot, Source, Test, Write } from '../../rule-engine/program.js';
+import { decoding, encoding } from './codings.js';
 import { type Measure, measureOf, slotMeasure } from './measures.js';
 
 const LEVELS = ['position', 'tilt', 'level', 'volume'];
@@ -25,14 +26,35 @@ export function onlyIf(writes: Write[], when: Check | undefined): Write[] {
   );
 }
 
+function withSwitches({ slots }: Device, measure: Measure): Measure {
+  const links = [slots.power, slots.brightness].flatMap((link) =>
+    link?.command && link.slot.codec !== BUTTON ? link : [],
+  );
+  const inputs = measure.inputs.map((input): Input => {
+    const link = links.find(({ command, status }) => (status ?? command)!.entry.id === input.read);
+    if (!link) return input;
+    const [coding, above] = [decoding(link, link.command!), input.as?.above];
+    const as = above === undefined ? coding : { ...coding, digits: undefined, above };
+    return { ...input, switchedBy: { read: link.command!.entry.id, as } };
+  });
+  return { ...measure, inputs };
+}
+
+/** It is off, or on its way there. */
+export function beingOff(device: Device, name: string): Check | undefined {
+  const power = measureOf(device, 'power');
+  return power && holding(withSwitches(device, power), name, { equals: false });
+}
+
 /** The writes that give a slot the value which it reports at that moment. */
 function present(now: Readings, slot: string, name: string): Write[] {
   const [link, measure] = [now.device.slots[slot], slotMeasure(now.device, slot)];
   if (!link?.command || !measure || link.slot.codec === BUTTON) return [];
   const write = link.command.entry.id;
+  const { inputs } = withSwitches(now.device, measure);
+  if (link.status) return [{ write, from: { name, inputs }, as: encoding(now, slot) }];
   // Its own value is exact, where a percentage would be rounded.
-  if (!link.status) return [{ write, from: { name, inputs: [{ read: write }] } }];
-  return [{ write, from: { name, inputs: measure.inputs }, as: encoding(now, slot) }];
+  return [{ write, from: { name, inputs: [{ read: write, switchedBy: inputs[0]!.switchedBy && { read: write } }] } }];
 }
 
 /** A lamp shows either a colour or a white. Unless it says which, that is the one that changed last. */
@@ -57,8 +79,7 @@ function noWayBack(hint: string): Failure {
 export function wholeSnapshot(now: Readings, name: string): Snapshot {
   const { device } = now;
   const of = (slot: string): Write[] => present(now, slot, name);
-  const power = now.takes('power') || now.takes('brightness') ? measureOf(device, 'power') : undefined;
-  const isOff = power && holding(power, name, { equals: false });
+  const isOff = now.takes('power') || now.takes('brightness') ? beingOff(device, name) : undefined;
   const whileOn = (writes: Write[]): Write[] => onlyIf(writes, isOff && unless(isOff));
   const ifChanged = ([slot, changers]: [string, string[]]): Write[] =>
     of(slot).map((write) => ({
@@ -103,11 +124,7 @@ export function snapshotBefore(now: Readings, written: SlotWrite[], name: string
       if (slot === 'power' && slots.brightness?.command?.switchesOn) return ['power', 'brightness'];
       return COLOR_SLOTS.includes(slot) ? 'color' : slot;
     });
-  const power = measureOf(now.device, 'power');
-  const isOff =
-    power && now.takes('power') && slots.brightness?.command?.switchesOn
-      ? holding(power, name, { equals: false })
-      : undefined;
+  const isOff = now.takes('power') && slots.brightness?.command?.switchesOn ? beingOff(now.device, name) : undefined;
   // What switches the lamp off comes last, or a colour would light it again.
   const rank = (slot: string): number => ['brightness', 'power'].indexOf(slot);
   const order = [...new Set(isOff && names.includes('brightness') ? [...names, 'power'] : names)];

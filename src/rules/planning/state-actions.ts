@@ -20,6 +20,14 @@ export function operandOf(typed: Typed | Operand): Operand {
   return typeof typed === 'object' ? typed : { id: String(typed) };
 }
 
+function wayBack({ kind, source }: Comparable): Pick<Write, 'from' | 'orElse'> {
+  if (kind !== 'flag') return { from: source };
+  return {
+    from: { ...source, inputs: source.inputs.map((input) => ({ ...input, switchedBy: input })) },
+    orElse: false,
+  };
+}
+
 /** One scene is often the way back from another. */
 const ANY_SCENE = 'scene';
 
@@ -69,13 +77,7 @@ export class StateActions {
       throw new Failure('unsupported', `${entry.id} holds no value to go back to.`, 'Use wait, and a second action.');
     if (forMs || typed.step !== undefined || typed.toggle) this.subjects.watchable(draft, entry.id);
     const back = forMs
-      ? [
-          {
-            device: entry.id,
-            name: own.source.name,
-            writes: [{ write: entry.id, from: own.source, orElse: own.kind === 'flag' ? false : undefined, ack }],
-          },
-        ]
+      ? [{ device: entry.id, name: own.source.name, writes: [{ write: entry.id, ...wayBack(own), ack }] }]
       : undefined;
     const says = [
       `${own.source.name}: ${what}`,
