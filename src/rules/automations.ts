@@ -106,6 +106,11 @@ export class Automations {
     return { ...detail, source, nextCursor: pageInfo(script.source.length, start + source.length).nextCursor };
   }
 
+  /** Of a script that has been loaded, without its source. */
+  async about(caller: Caller, view: HomeView, script: Script): Promise<AutomationDetail> {
+    return this.detail(caller, script, await this.summary(caller, view, this.resolve(caller, script.id), script));
+  }
+
   /** By id or by its whole name. */
   resolve(caller: Caller, typed: string): Entry {
     const byId = this.readGate.find(caller, typed);

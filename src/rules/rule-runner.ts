@@ -23,6 +23,7 @@ import { StateValues } from '../states/state-values.js';
 import { sunCalc } from '../timers/sun.js';
 import { Automations } from './automations.js';
 import { Phrases } from './planning/phrases.js';
+import { candidatesOf } from './planning/rule-parts.js';
 import { RuleMemories } from './rule-memories.js';
 import { type Pending, pendingIn, presentRun, type RunView } from './run-views.js';
 import { ScriptEngines } from './script-engines.js';
@@ -54,9 +55,12 @@ function originFor({ triggers, runsPer }: Program, typed: string | undefined, vi
   if (typed === undefined && !runsPer) return undefined;
   const message =
     found.length > 0 ? 'What it does depends on the device that triggers it.' : `${quote(typed)} does not trigger it.`;
-  throw new Failure(found.length > 0 ? 'ambiguous' : 'not_found', message, 'Pass one of the candidates as device.', {
-    candidates: origins.slice(0, 20).map(({ device, name, roomName }) => ({ id: device, name, room: roomName })),
-  });
+  throw new Failure(
+    found.length > 0 ? 'ambiguous' : 'not_found',
+    message,
+    'Pass one of the candidates as device.',
+    candidatesOf(origins),
+  );
 }
 
 /** Runs a rule's actions now. Up to the first wait that happens here, through the gate, and the script takes the rest. */

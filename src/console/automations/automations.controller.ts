@@ -8,6 +8,8 @@ import { asFailure, Failure } from '../../common/failure.js';
 import { hashOf } from '../../common/hash.js';
 import { type JsonRecord, textOf } from '../../common/json.js';
 import { KeyedQueue } from '../../common/keyed-queue.js';
+import type { HomeView } from '../../devices/home-view.js';
+import { Home } from '../../devices/home.js';
 import { OwnInstance } from '../../iobroker/own-instance.js';
 import { ApprovalNeeded, Approvals } from '../../journal/approvals.js';
 import { type Html, html } from '../../pages/html.js';
@@ -69,6 +71,7 @@ export class AutomationsController {
 
   constructor(
     private readonly views: ConsoleViews,
+    private readonly home: Home,
     private readonly automations: Automations,
     private readonly writer: AutomationWriter,
     private readonly engines: ScriptEngines,
@@ -82,7 +85,8 @@ export class AutomationsController {
     const [view, owner] = [this.views.of(response), asOwner(caller)];
     const { say } = view;
     const { items, links } = pageOf(view, ROUTE, this.automations.all(owner), PER_PAGE);
-    const cards = await Promise.all(items.map(({ id }) => this.card(view, owner, id)));
+    const home = await this.home.viewFor(owner);
+    const cards = await Promise.all(items.map(({ id }) => this.card(view, owner, home, id)));
     const isStopped = this.instance.switches.value.readOnly;
     view.show(
       '/automations',
@@ -119,9 +123,10 @@ export class AutomationsController {
     view.goTo(`${withQuery(ROUTE, { ...page, ...outcome })}#${anchorOf(id)}`);
   }
 
-  private async card(view: ConsoleView, owner: Caller, id: string): Promise<Html> {
+  private async card(view: ConsoleView, owner: Caller, home: HomeView, id: string): Promise<Html> {
     const { say } = view;
-    const [detail, script] = await Promise.all([this.automations.one(owner, id), this.automations.load(owner, id)]);
+    const script = await this.automations.load(owner, id);
+    const detail = await this.automations.about(owner, home, script);
     const { name, enabled, pausedUntil, edited, pending = [], runs, errors = [] } = detail;
     const program = await this.automations.programOf(owner, script).catch(asFailure);
     const isOn = enabled && !pausedUntil;

@@ -9,7 +9,7 @@ import { caseWords, ConditionPlanner } from './condition-planner.js';
 import { DeviceActions, REMEMBERED } from './device-actions.js';
 import type { Draft, Planned } from './draft.js';
 import { Notices } from './notices.js';
-import { hasAny, kindOf, omitting, SELECTION, SUBJECT, withoutFiller } from './rule-parts.js';
+import { checkIdAlone, hasAny, kindOf, omitting, SELECTION, SUBJECT, withoutFiller } from './rule-parts.js';
 import { StateActions } from './state-actions.js';
 
 const WRITING = [...SUBJECT, 'for'];
@@ -77,8 +77,7 @@ export class ActionPlanner {
   }
 
   private write(draft: Draft, typed: RuleAction): Promise<PlannedStep> {
-    if (typed.id && hasAny(typed, SELECTION))
-      throw wrong('id goes with no target, room or type.', 'Name the state or the devices.');
+    checkIdAlone(typed);
     if (typed.id && !typed.measure) return this.states.set(draft, typed);
     if (typed.ack) throw wrong('ack goes only with id.', 'A device takes commands.');
     return this.devices.set(draft, typed);

@@ -6,7 +6,7 @@ import type { RuleCondition } from '../rule.js';
 import { Comparisons, subjectWords } from './comparisons.js';
 import type { Draft, Planned } from './draft.js';
 import { PERIOD, periodOf } from './periods.js';
-import { COMPARISONS, hasAny, kindOf, SUBJECT } from './rule-parts.js';
+import { candidatesOf, COMPARISONS, hasAny, kindOf, SUBJECT } from './rule-parts.js';
 
 const KINDS = { any: [], all: [], not: [], id: [...SUBJECT, ...COMPARISONS, 'match', 'for', ...PERIOD], after: PERIOD };
 
@@ -73,11 +73,7 @@ export class ConditionPlanner {
         'ambiguous',
         `That is ${members.length} devices, and it is not clear whether one or all must meet it.`,
         'Add match: "any" or "all".',
-        {
-          candidates: members
-            .slice(0, 20)
-            .map(({ origin }) => ({ id: origin.device, name: origin.name, room: origin.roomName })),
-        },
+        candidatesOf(members.map(({ origin }) => origin)),
       );
     const isAll = typed.match === 'all' && members.length > 1;
     const subject = subjectWords(members, draft.words, isAll);

@@ -20,6 +20,7 @@ import type { RuleAction } from '../rule.js';
 import { fullName } from './comparisons.js';
 import { copyFor, type Orders, ordersFor, stepsIn } from './device-orders.js';
 import type { Draft, Planned } from './draft.js';
+import { measureSetBy } from './measures.js';
 import { omitting, SELECTION } from './rule-parts.js';
 import { asFarAsAble, fieldFor, leavesOn, settingsOf, settingWords } from './settings-asked.js';
 import { beingOff, snapshotBefore, wholeSnapshot } from './snapshots.js';
@@ -137,7 +138,7 @@ export class DeviceActions {
     const field = fieldFor(typed.measure);
     const [copy, other] = await this.subjects.one(draft, operandOf(typed.copy!));
     const what = draft.words.say('rule.copy', {
-      what: draft.words.measure(field === 'temperature' ? 'target_temperature' : field),
+      what: draft.words.measure(measureSetBy(field)),
       other: fullName(other, draft.words),
     });
     return [

@@ -10,7 +10,7 @@ import type { Check, Scalar, Source, Write } from '../../rule-engine/program.js'
 import { encoding, isChoice } from './codings.js';
 import type { Comparable } from './comparable.js';
 import { checkAlike } from './comparisons.js';
-import { bounded, measureOf, slotMeasure } from './measures.js';
+import { bounded, measureOf, measureSetBy, slotMeasure } from './measures.js';
 import { omitting } from './rule-parts.js';
 import { holding, onlyIf, unless } from './snapshots.js';
 
@@ -75,11 +75,7 @@ function computed(now: Readings, field: string, from: Source, step?: number): Or
 }
 
 function stepped(now: Readings, field: string, { number, unit }: Amount, name: string): Orders {
-  const measure = slotMeasure(
-    now.device,
-    SLOT_OF[field] ?? field,
-    field === 'temperature' ? 'target_temperature' : field,
-  );
+  const measure = slotMeasure(now.device, SLOT_OF[field] ?? field, measureSetBy(field));
   if (!measure) throw unsupported(`It does not report its ${field}, so a step cannot be taken.`);
   if (unit && measure.unit && !isSameUnit(unit, measure.unit))
     throw unsupported(`It counts in ${measure.unit}, not in ${unit}.`);
@@ -120,7 +116,7 @@ export function ordersFor(now: Readings, requested: RequestedValues, name: strin
 }
 
 export function copyFor(now: Readings, field: string, other: Comparable, name: string): Orders {
-  const own = measureOf(now.device, field === 'temperature' ? 'target_temperature' : field);
+  const own = measureOf(now.device, measureSetBy(field));
   checkAlike(other, { kind: field === 'power' ? 'flag' : 'number', source: { name, inputs: [], unit: own?.unit } });
   if (field !== 'power') return computed(now, field, other.source);
   const when = (equals: boolean): Check => ({

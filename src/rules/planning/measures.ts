@@ -97,13 +97,18 @@ export function slotMeasure({ slots }: Device, slot: string, name: string = slot
   return { name, inputs, kind: point.entry.valueType === 'string' ? 'text' : 'number', unit: unit || undefined };
 }
 
+/** The measure that a field of `set` changes. */
+export const measureSetBy = (field: string): string => (field === 'temperature' ? 'target_temperature' : field);
+
+type Bound = Pick<Coding, 'above' | 'atMost'>;
+
+export function boundedInput({ read, as }: Input, bound: Bound): Input {
+  return { read, as: { ...as, digits: undefined, ...bound } };
+}
+
 /** A flag that is raised while a number is above, or at most, a bound. */
-export function bounded(
-  measure: Measure | undefined,
-  name: string,
-  bound: Pick<Coding, 'above' | 'atMost'>,
-): Measure | undefined {
-  const inputs = measure?.inputs.map(({ read, as }) => ({ read, as: { ...as, digits: undefined, ...bound } }));
+export function bounded(measure: Measure | undefined, name: string, bound: Bound): Measure | undefined {
+  const inputs = measure?.inputs.map((input) => boundedInput(input, bound));
   return inputs && { name, kind: 'flag', inputs };
 }
 

@@ -1,4 +1,5 @@
 import type { JsonRecord } from '../../common/json.js';
+import type { Origin } from '../../rule-engine/program.js';
 import { wrong } from '../../timers/times.js';
 
 export const SELECTION = ['target', 'targets', 'room', 'rooms', 'function', 'type', 'types', 'except'] as const;
@@ -40,6 +41,18 @@ export function kindOf<Kind extends string>(
 
 export function hasAny(item: object, keys: readonly string[]): boolean {
   return keys.some((key) => (item as JsonRecord)[key] !== undefined);
+}
+
+export function checkIdAlone(item: { id?: string }): void {
+  if (item.id !== undefined && hasAny(item, SELECTION))
+    throw wrong('id goes with no target, room or type.', 'Name the state or the devices.');
+}
+
+/** For a failure that asks which device is meant. */
+export function candidatesOf(origins: Origin[]): JsonRecord {
+  return {
+    candidates: origins.slice(0, 20).map(({ device, name, roomName }) => ({ id: device, name, room: roomName })),
+  };
 }
 
 export function omitting<T extends object>(item: T, keys: readonly string[]): T {

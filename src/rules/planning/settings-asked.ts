@@ -11,7 +11,7 @@ import { wordingIfAny } from '../../i18n/wording.js';
 import { wrong } from '../../timers/times.js';
 import type { RuleAction } from '../rule.js';
 import type { Draft } from './draft.js';
-import { measureNamed } from './measures.js';
+import { measureNamed, measureSetBy } from './measures.js';
 
 /** The field of `set` behind a measure, where it has another name. */
 const FIELD_OF: Record<string, string> = { target_temperature: 'temperature', open: 'position' };
@@ -49,10 +49,10 @@ export function settingWords({ words }: Draft, set: TypedValues, requested: Requ
     if (field === 'toggle') return words.say('rule.toggle');
     const action = field === 'action' && wordingIfAny(`action.${textOf(wanted)}`);
     if (field === 'action') return action ? words.say(action) : textOf(wanted);
-    const measure = field === 'temperature' ? 'target_temperature' : field;
+
     const { number, isRelative, unit } = (isRecord(wanted) ? wanted : {}) as Partial<Amount>;
     const declared = field === 'temperature' ? '°C' : textOf(UNITS.get(field));
-    const what = words.measure(measure);
+    const what = words.measure(measureSetBy(field));
     if (number === undefined) return `${what} ${String(set[field] ?? set.color)}`;
     const amount = words.value(isRelative ? Math.abs(number) : number, { unit: unit || declared });
     return isRelative ? words.say(number < 0 ? 'rule.lower' : 'rule.raise', { what, amount }) : `${what} ${amount}`;

@@ -8,7 +8,7 @@ import type { Readings } from '../../devices/slots/readings.js';
 import type { Write as SlotWrite } from '../../devices/slots/slot.js';
 import type { Check, Input, Snapshot, Source, Test, Write } from '../../rule-engine/program.js';
 import { decoding, encoding } from './codings.js';
-import { type Measure, measureOf, slotMeasure } from './measures.js';
+import { boundedInput, type Measure, measureOf, slotMeasure } from './measures.js';
 
 const LEVELS = ['position', 'tilt', 'level', 'volume'];
 /** Writing one of these can set off more than it undoes, so it is put back only where the rule has changed it. */
@@ -33,9 +33,9 @@ function withSwitches({ slots }: Device, measure: Measure): Measure {
   const inputs = measure.inputs.map((input): Input => {
     const link = links.find(({ command, status }) => (status ?? command)!.entry.id === input.read);
     if (!link) return input;
-    const [coding, above] = [decoding(link, link.command!), input.as?.above];
-    const as = above === undefined ? coding : { ...coding, digits: undefined, above };
-    return { ...input, switchedBy: { read: link.command!.entry.id, as } };
+    const command = { read: link.command!.entry.id, as: decoding(link, link.command!) };
+    const above = input.as?.above;
+    return { ...input, switchedBy: above === undefined ? command : boundedInput(command, { above }) };
   });
   return { ...measure, inputs };
 }

@@ -16,7 +16,7 @@ import type { Comparison, Operand, Subject, Typed } from '../rule.js';
 import { type Comparable, ofMeasure, ofState } from './comparable.js';
 import type { Draft, Planned } from './draft.js';
 import { type Measure, measureNamed, measureOf, measuresOf, usualMeasureOf } from './measures.js';
-import { hasAny, SELECTION, SUBJECT, withoutFiller } from './rule-parts.js';
+import { candidatesOf, checkIdAlone, hasAny, SELECTION, SUBJECT, withoutFiller } from './rule-parts.js';
 
 export interface Found<T> {
   members: T[];
@@ -61,8 +61,7 @@ export class Subjects {
 
   async comparables(draft: Draft, subject: Comparison, use: IdUse = 'compare'): Promise<Found<Comparable>> {
     const { id, measure: typed, ...selection } = subject;
-    if (id !== undefined && hasAny(selection, SELECTION))
-      throw wrong('id goes with no target, room or type.', 'Name the state or the devices.');
+    checkIdAlone(subject);
     if (id !== undefined && !typed) {
       const entry = this.watchable(draft, await this.stateId(draft, id, use));
       return { members: [this.ofState(draft, entry)], stored: { id: entry.id }, isGroup: false };
@@ -129,11 +128,7 @@ export class Subjects {
         'ambiguous',
         `That is ${members.length} devices, and one value is needed.`,
         'Name one as target.',
-        {
-          candidates: members
-            .slice(0, 20)
-            .map(({ origin }) => ({ id: origin.device, name: origin.name, room: origin.roomName })),
-        },
+        candidatesOf(members.map(({ origin }) => origin)),
       );
     const amount = offset ? amountIn(offset, one) : undefined;
     return [
