@@ -15,6 +15,7 @@ const LAYERS = [
   'timers',
   'rules',
   'diagnostics pages',
+  'upkeep',
   'auth',
   'http',
   'mcp',
@@ -59,8 +60,9 @@ export default {
     importedOnlyBy(
       'only-changes-write',
       '^src/(changes/kinds/|iobroker/iobroker.module)',
-      '^src/iobroker/database-writer',
+      '^src/iobroker/(database-writer|host-commands)',
     ),
+    importedOnlyBy('only-jobs-take-steps', '^src/(changes/|upkeep/jobs/)', '^src/changes/kinds/job-steps'),
     importedOnlyBy('only-the-gate-applies', '^src/changes/', '^src/changes/kinds/(kinds|[a-z]+[.]kind)[.]ts'),
     importedOnlyBy('only-iobroker-has-the-adapter', '^src/(iobroker/|[^/]+$)', '^src/iobroker/host'),
     importedOnlyBy('adapter-core-exits-without-a-controller', '^src/[^/]+$', '@iobroker/adapter-core'),

@@ -1,5 +1,5 @@
 import 'reflect-metadata';
-import { getAbsoluteInstanceDataDir } from '@iobroker/adapter-core';
+import { controllerDir, getAbsoluteInstanceDataDir } from '@iobroker/adapter-core';
 import type { Express } from 'express';
 import { type Application, createApplication } from './application.js';
 import { exposureWarning } from './http/network-check.js';
@@ -18,7 +18,7 @@ export default class WebExtension {
 
   constructor(_server: unknown, _settings: unknown, web: ioBroker.Adapter, own: ioBroker.InstanceObject, app: Express) {
     const namespace = own._id.replace('system.adapter.', '');
-    this.host = new IoBrokerHost(web, namespace, getAbsoluteInstanceDataDir(namespace));
+    this.host = new IoBrokerHost(web, namespace, getAbsoluteInstanceDataDir(namespace), controllerDir);
     this.instance = new HostedInstance(this.host, own);
     // Requests wait here for the start, so that web's own start does not.
     this.unmount = mountInWeb(app, async () => (await this.running)?.handler);

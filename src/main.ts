@@ -1,5 +1,11 @@
 import 'reflect-metadata';
-import { Adapter, type AdapterOptions, EXIT_CODES, getAbsoluteInstanceDataDir } from '@iobroker/adapter-core';
+import {
+  Adapter,
+  type AdapterOptions,
+  controllerDir,
+  EXIT_CODES,
+  getAbsoluteInstanceDataDir,
+} from '@iobroker/adapter-core';
 import { keepHeapSmall } from './heap-size.js';
 import { IoBrokerHost } from './iobroker/host.js';
 import { Log } from './iobroker/log.js';
@@ -19,7 +25,7 @@ export default function startAdapter(options: Partial<AdapterOptions> = {}): ioB
   }
 
   async function start(): Promise<(() => Promise<void>) | undefined> {
-    const host = new IoBrokerHost(adapter, adapter.namespace, getAbsoluteInstanceDataDir(adapter));
+    const host = new IoBrokerHost(adapter, adapter.namespace, getAbsoluteInstanceDataDir(adapter), controllerDir);
     adapter.on('stateChange', (id, state) => host.stateChanges.next({ id, state: state ?? null }));
     adapter.on('objectChange', (id, object) => host.objectChanges.next({ id, object: object ?? null }));
     try {

@@ -1,7 +1,14 @@
 import type { Action } from './action.js';
 
-export const SCOPES = ['read', 'control', 'configure'] as const;
+/** What a token has that names no scope, and what managing this server takes. */
+export const BASIC_SCOPES = ['read', 'control', 'configure'] as const;
+export const SCOPES = [...BASIC_SCOPES, 'upkeep'] as const;
 export type Scope = (typeof SCOPES)[number];
+
+/** Clients ask for all that is on offer, and switching upkeep on must not empower a token from before. */
+export function offeredScopes({ allowUpkeep }: { allowUpkeep: boolean }): readonly Scope[] {
+  return allowUpkeep ? SCOPES : BASIC_SCOPES;
+}
 
 /** What tells apart the clients that share a credential, as all do where nobody signs in. */
 export interface Origin {

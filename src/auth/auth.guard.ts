@@ -2,7 +2,7 @@ import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/com
 import { Reflector } from '@nestjs/core';
 import type { Request, RequestHandler, Response } from 'express';
 import { Access } from '../access/access.js';
-import { SCOPES } from '../access/caller.js';
+import { BASIC_SCOPES, SCOPES } from '../access/caller.js';
 import { Pages } from '../pages/pages.js';
 import { Settings } from '../settings/settings.js';
 import { Authentication, callers, type Requirement } from './authentication.js';
@@ -60,13 +60,13 @@ export class AuthGuard implements CanActivate {
     const { caller } = identity;
     if (
       requirement === 'client' ||
-      (this.access.isAccountAdministrator(caller.user) && SCOPES.every((scope) => caller.scopes.includes(scope)))
+      (this.access.isAccountAdministrator(caller.user) && BASIC_SCOPES.every((scope) => caller.scopes.includes(scope)))
     )
       return identity;
     throw new Refusal(
       403,
       'forbidden',
-      "This needs an administrator's password, or a token of theirs with every scope.",
+      "This needs an administrator's password, or a token of theirs with read, control and configure.",
     );
   }
 

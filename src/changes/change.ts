@@ -3,6 +3,8 @@ import type { Wording } from '../i18n/wording.js';
 import type { StateWrite } from '../iobroker/database-writer.js';
 import type { ExistingFile, FilePath } from '../iobroker/files-db.js';
 import type { LogLevel } from '../iobroker/log.js';
+import type { GuardedChange } from '../journal/approvals.js';
+import type { JobRecord } from '../journal/job-record.js';
 import type { TimerRecord } from '../journal/timer-record.js';
 import type { Handover } from '../rule-engine/memory.js';
 import type { Delivery } from '../rule-engine/program.js';
@@ -21,8 +23,12 @@ export interface ObjectWrite {
   kind: 'object';
   before?: ioBroker.Object;
   after: ioBroker.Object;
-  /** A script that was compiled from a rule, which needs no `allowScripts`. */
+  /** Its code was made here, from a rule or as an alias's formula, and needs no `allowScripts`. */
   isCompiled?: true;
+  /** A script in which nothing but ids has changed, which needs none either. */
+  swapsIds?: true;
+  /** It belongs to a job, and is granted and approved with that. */
+  isUpkeep?: true;
   /** It puts back what stood there before, which needs no more permission to be code than it did then. */
   restores?: true;
   /** Why undo cannot take it back. */
@@ -72,6 +78,16 @@ export interface RunHandover {
   rest: unknown[];
 }
 
+export interface JobStart {
+  kind: 'job';
+  job: JobRecord;
+  /** Those that it is going to change or restart. */
+  instances: Entry[];
+  question?: GuardedChange;
+  /** How the journal tells of a job that comes with no other change. */
+  event?: { id: string; irreversible: string };
+}
+
 export type FileChange =
   | { kind: 'file'; path: FilePath; content: Buffer; replaces?: ExistingFile }
   | { kind: 'file-delete'; file: ExistingFile }
@@ -80,4 +96,13 @@ export type FileChange =
 
 /** One step that alters the installation. */
 export type Change =
-  StateChange | StateDelete | ObjectWrite | ObjectDelete | FileChange | TimerChange | LogEntry | Message | RunHandover;
+  | StateChange
+  | StateDelete
+  | ObjectWrite
+  | ObjectDelete
+  | FileChange
+  | TimerChange
+  | LogEntry
+  | Message
+  | RunHandover
+  | JobStart;

@@ -3,6 +3,7 @@ import { AccessModule } from '../access/access.module.js';
 import { ActionLog } from '../journal/action-log.js';
 import { Foresight } from './foresight.js';
 import { Judge } from './judge.js';
+import { JobSteps } from './kinds/job-steps.js';
 import type { Kind } from './kinds/kind.js';
 import { KINDS, Kinds } from './kinds/kinds.js';
 import { KnownDevices } from './known-devices.js';
@@ -12,7 +13,7 @@ import { Undoer } from './undoer.js';
 import { TelegramChats } from './telegram-chats.js';
 import { WriteGate } from './write-gate.js';
 
-const SERVICES = [ActionLog, Judge, KnownDevices, Locks, Summaries, Undoer, WriteGate];
+const SERVICES = [ActionLog, JobSteps, Judge, KnownDevices, Locks, Summaries, Undoer, WriteGate];
 
 @Module({
   imports: [AccessModule],

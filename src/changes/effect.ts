@@ -1,6 +1,7 @@
 import type { Entry } from '../catalog/entry.js';
 import type { Wording } from '../i18n/wording.js';
 import type { ExistingFile, FilePath } from '../iobroker/files-db.js';
+import type { GuardedChange } from '../journal/approvals.js';
 import type { PossibleValue, Use } from '../references/reference.js';
 import type { Delivery } from '../rule-engine/program.js';
 import type { StateChange } from './change.js';
@@ -27,6 +28,8 @@ export interface ObjectEffect {
   entry: Entry;
   was?: Entry;
   restores?: boolean;
+  swapsIds?: boolean;
+  isUpkeep?: boolean;
   /** The state by which it is changed, such as an instance's `alive`. */
   through?: Entry;
 }
@@ -53,6 +56,9 @@ export type Effect =
   | { kind: 'uncover'; id: string }
   | { kind: 'file'; right: 'write' | 'delete'; path: FilePath; existing?: ExistingFile }
   | { kind: 'code' | 'administer'; what: string }
+  | { kind: 'upkeep'; instances: Entry[] }
+  /** It runs code on a host. A detour does so by other means than a job. */
+  | { kind: 'approval'; question: GuardedChange; isDetour?: true }
   | { kind: 'timer'; isCancelled: boolean }
   | { kind: 'message'; to: Delivery }
   | { kind: 'log' };

@@ -22,7 +22,7 @@ const NEVER_WRITABLE = /^(?:mcp|system\.adapter\.mcp|system\.(?:user|group|certi
 // They say who may get a message, and who gets an answer.
 const TELEGRAM_USERS = /^telegram\.\d+\.communicate\.(?:users|requestChatId)$/;
 const NEVER_DELETABLE = new Set(['host', 'adapter', 'instance']);
-const SETTING_OF = { control: 'allowSetState', configure: 'allowObjectChange' } as const;
+const SETTING_OF = { control: 'allowSetState', configure: 'allowObjectChange', upkeep: 'allowUpkeep' } as const;
 
 function checkUnprotected(id: string): void {
   if (NEVER_WRITABLE.test(id) || TELEGRAM_USERS.test(id) || isRuleMemory(id))
@@ -84,6 +84,7 @@ export class Judge {
       if (effect.kind === 'name') this.checkNamed(caller, effect.id, effect.use);
       if (effect.kind === 'file') this.checkFile(caller, effect);
       if (effect.kind === 'message') this.checkMessage(caller, effect);
+      if (effect.kind === 'upkeep') this.checkUpkeep(caller, effect.instances);
       if (effect.kind === 'log') this.access.require(caller, 'state.write', 'write to the log');
       if (effect.kind === 'administer' && !this.access.isAdministrator(caller)) throw forbidden(caller, effect.what);
       if (effect.kind === 'uncover')
@@ -100,7 +101,8 @@ export class Judge {
   }
 
   /** The first value of a state that is being created belongs to creating it. */
-  private scopeOf(effect: Effect): 'control' | 'configure' | undefined {
+  private scopeOf(effect: Effect): keyof typeof SETTING_OF | undefined {
+    if (effect.kind === 'upkeep' || (effect.kind === 'object' && effect.isUpkeep)) return 'upkeep';
     if (effect.kind === 'write')
       return ['made', 'restored'].includes(effect.degree) && this.catalog.get(effect.state.id) ? 'control' : undefined;
     if (['timer', 'log', 'message'].includes(effect.kind)) return 'control';
@@ -146,12 +148,12 @@ export class Judge {
   }
 
   private checkObject(caller: Caller, effect: ObjectEffect): void {
-    const { right, entry, was = entry, restores, through } = effect;
+    const { right, entry, was = entry, restores, swapsIds, through } = effect;
     const { id } = entry;
     checkUnprotected(id);
     this.checkListed(id, effect);
     if (this.servesMcp(was) || this.servesMcp(entry)) throw ownerOnly(`Changing ${id} could cut off an MCP server.`);
-    if (!restores && [was, entry].some(({ type, name }) => type === 'script' && isGlobalScript(id, name)))
+    if (!restores && !swapsIds && [was, entry].some(({ type, name }) => type === 'script' && isGlobalScript(id, name)))
       throw ownerOnly(
         `${id} is global: a script in script.js.global, or whose name ends in _global, becomes part of every other script.`,
       );
@@ -160,6 +162,11 @@ export class Judge {
     if (right === 'create') this.access.require(caller, 'object.create', 'create objects');
     else if (!this.access.canChangeObject(caller, was, `object.${right}`))
       throw forbidden(caller, `${right === 'delete' ? 'delete' : through ? 'switch' : 'change'} ${id}`);
+  }
+
+  private checkUpkeep(caller: Caller, instances: Entry[]): void {
+    if (!this.access.isAdministrator(caller)) throw forbidden(caller, 'do upkeep');
+    for (const entry of instances) this.checkObject(caller, { kind: 'object', right: 'write', entry });
   }
 
   /** web restarts whenever one of its extensions changes. */

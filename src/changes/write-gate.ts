@@ -12,6 +12,7 @@ import type { Change, StateChange } from './change.js';
 import { type Effect, impactOf } from './effect.js';
 import { type Forecast, Foresight } from './foresight.js';
 import { Guard } from './guard.js';
+import { questionsOnHost } from './host-questions.js';
 import { Judge } from './judge.js';
 import type { Readout } from './kinds/kind.js';
 import { Kinds } from './kinds/kinds.js';
@@ -110,7 +111,8 @@ export class WriteGate {
   }
 
   private questionsIn({ impacts, protection }: Forecast): GuardedChange[] {
-    return this.settings.guarding ? new Guard(protection).questionsOn(impacts) : [];
+    const guarded = this.settings.guarding ? new Guard(protection).questionsOn(impacts) : [];
+    return [...guarded, ...questionsOnHost(impacts, this.settings)];
   }
 
   private async pass(
@@ -168,7 +170,8 @@ export class WriteGate {
       batches.map((batch) => this.make(caller, batch, effects).then(() => undefined, asFailure)),
     );
     const tried = failures.filter((_, index) => batches[index]!.length > 0);
-    await this.journal.finish(action, outcomeOf(tried, summaries), tried.find(Boolean)?.message);
+    const goesOn = !tried.some(Boolean) && changes.some(({ kind }) => kind === 'job');
+    await this.journal.finish(action, goesOn ? 'running' : outcomeOf(tried, summaries), tried.find(Boolean)?.message);
     return { failures, replaced: readout.stored };
   }
 

@@ -14,6 +14,7 @@ const SECTIONS = {
   '/automations': 'section.automations',
   '/access': 'section.access',
   '/activity': 'section.activity',
+  '/upkeep': 'section.upkeep',
 } as const;
 
 export type Tone = 'good' | 'warn' | 'bad' | 'plain';

@@ -5,7 +5,9 @@ import { DevicesModule } from '../devices/devices.module.js';
 import { McpModule } from '../mcp/mcp.module.js';
 import { formBody } from '../pages/form-body.js';
 import { RulesModule } from '../rules/rules.module.js';
+import { SystemModule } from '../system/system.module.js';
 import { TimersModule } from '../timers/timers.module.js';
+import { UpkeepModule } from '../upkeep/upkeep.module.js';
 import { AccessPage } from './access/access-page.js';
 import { AccessController } from './access/access.controller.js';
 import { ActivityPage } from './activity/activity-page.js';
@@ -21,9 +23,19 @@ import { LooseStatesController } from './home/loose-states.controller.js';
 import { NamesController } from './home/names.controller.js';
 import { QuestionController } from './home/question.controller.js';
 import { ShortcutController } from './shortcut.controller.js';
+import { UpkeepController } from './upkeep/upkeep.controller.js';
 
 @Module({
-  imports: [ChangesModule, DevicesModule, TimersModule, RulesModule, McpModule, OAuthRecordsModule],
+  imports: [
+    ChangesModule,
+    DevicesModule,
+    TimersModule,
+    RulesModule,
+    SystemModule,
+    UpkeepModule,
+    McpModule,
+    OAuthRecordsModule,
+  ],
   controllers: [
     ApprovalController,
     ConnectController,
@@ -35,6 +47,7 @@ import { ShortcutController } from './shortcut.controller.js';
     AutomationsController,
     AccessController,
     ActivityController,
+    UpkeepController,
     ShortcutController,
   ],
   providers: [AccessPage, ActivityPage, ConsoleViews, Editor],

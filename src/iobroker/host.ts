@@ -23,6 +23,7 @@ export class IoBrokerHost {
     readonly namespace: string,
     /** The instance's own folder, which ioBroker's backups include. */
     readonly dataFolder: string,
+    readonly controllerFolder: string,
   ) {}
 
   /** The adapter object, and so every subscription on it, is shared with web. */

@@ -1,8 +1,10 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { Accounts } from './accounts.js';
+import { BackupFolder } from './backup-folder.js';
 import { Connection } from './connection.js';
 import { DatabaseWriter } from './database-writer.js';
 import { FilesDb } from './files-db.js';
+import { HostCommands } from './host-commands.js';
 import { IoBrokerHost } from './host.js';
 import { ListingTimes } from './listing-times.js';
 import { LogFeed } from './log-feed.js';
@@ -16,9 +18,11 @@ import { WebSessions } from './web-sessions.js';
 
 const SERVICES = [
   Accounts,
+  BackupFolder,
   Connection,
   DatabaseWriter,
   FilesDb,
+  HostCommands,
   ListingTimes,
   Log,
   LogFeed,

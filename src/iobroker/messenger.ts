@@ -12,13 +12,17 @@ export class Messenger {
     return this.host.adapter.host ?? '';
   }
 
-  askInstance(instance: string, command: 'getHistory', message: object): Promise<unknown> {
+  askInstance(instance: string, command: 'getHistory' | 'getEnabledDPs', message: object): Promise<unknown> {
     // The controller's own timeout frees its callback; ours comes first and words the failure.
     const timeout = LIMITS.databaseCallMs + 1000;
     return reading(this.host.adapter.sendToAsync(instance, command, message, { timeout }));
   }
 
-  askHost(hostId: string, command: 'getLogs', message: unknown): Promise<unknown> {
+  askHost(
+    hostId: string,
+    command: 'getLogs' | 'getInstalledAdapter' | 'getNotifications',
+    message: unknown,
+  ): Promise<unknown> {
     return reading(new Promise((resolve) => this.host.adapter.sendToHost(hostId, command, message, resolve)));
   }
 }

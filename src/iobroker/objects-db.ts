@@ -1,6 +1,7 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { Observable } from 'rxjs';
+import { textOf } from '../common/json.js';
 import { reading } from './database-call.js';
 import { IoBrokerHost, type ObjectChange } from './host.js';
 import { ListingTimes } from './listing-times.js';
@@ -26,6 +27,11 @@ export class ObjectsDb implements OnModuleDestroy {
     // getForeignObject strips protected fields, and writing that back would erase them. Lists keep them.
     const { rows } = await reading(adapter.getObjectListAsync({ startkey: id, endkey: id }));
     return rows.find((row) => row.id === id)?.value;
+  }
+
+  /** A value as an instance's `encryptedNative` stores it. */
+  async encrypted(value: string): Promise<string> {
+    return this.host.adapter.encrypt(textOf((await this.get('system.config'))?.native?.secret), value);
   }
 
   /** Starts the change feed, then lists everything, so that no change falls between the two. */

@@ -14,6 +14,7 @@ export const OUTCOMES = [
   'approved',
   'declined',
   'expired',
+  'running',
 ] as const;
 export type ActionOutcome = (typeof OUTCOMES)[number];
 

@@ -90,7 +90,7 @@ function cleanMapping(row: unknown): SsoMapping {
   return { claim, value, user: user && userId(user) };
 }
 
-export const TOOLSETS = ['home', 'history', 'states', 'objects', 'automation', 'files', 'system'] as const;
+export const TOOLSETS = ['home', 'history', 'states', 'objects', 'automation', 'files', 'system', 'upkeep'] as const;
 export type Toolset = (typeof TOOLSETS)[number];
 
 export function isToolset(name: string): name is Toolset {
@@ -204,6 +204,9 @@ export class Settings {
 
   @Switch()
   readonly allowScripts: boolean = false;
+
+  @Switch()
+  readonly allowUpkeep: boolean = false;
 
   @IdList()
   readonly hidden: string[] = [];

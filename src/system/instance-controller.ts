@@ -126,12 +126,13 @@ export class InstanceController {
     return ended ? 'started and ended again at once' : undefined;
   }
 
-  private resolve(caller: Caller, typed: string): string {
+  resolve(caller: Caller, typed: string): string {
     const wanted = typed
       .trim()
       .toLowerCase()
       .replace(/^system\.adapter\./, '');
-    if (/^mcp(?:\.\d+)?$/.test(wanted)) throw ownerOnly(`Controlling ${wanted} could cut off an MCP server.`);
+    if (/^mcp(?:\.\d+)?$/.test(wanted))
+      throw ownerOnly(`${wanted} is this adapter, which cannot be controlled or configured through itself.`);
     const ids = this.readGate.below(caller, 'system.adapter', 'instance').map(({ id }) => id.slice(PREFIX.length));
     const exact = this.readGate.find(caller, PREFIX + wanted)?.type === 'instance';
     const found = exact ? [wanted] : ids.filter((id) => `${id.toLowerCase()}.`.startsWith(`${wanted}.`));
@@ -161,7 +162,7 @@ export class InstanceController {
     return typeof connection?.val === 'boolean' ? connection.val : undefined;
   }
 
-  private async evidence(caller: Caller, id: string, since: number): Promise<Evidence> {
+  async evidence(caller: Caller, id: string, since: number): Promise<Evidence> {
     const gaps = new Gaps();
     const named = new RegExp(String.raw`(?<![\w-])${id.replace(/\W/g, '\\$&')}(?!\d)`);
     const errors = (await this.log.lines(caller, gaps)).filter(

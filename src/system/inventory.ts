@@ -5,7 +5,7 @@ import type { Caller } from '../access/caller.js';
 import { ReadGate } from '../access/read-gate.js';
 import { Catalog } from '../catalog/catalog.js';
 import type { Entry } from '../catalog/entry.js';
-import { isRecord, textOf, textsOf } from '../common/json.js';
+import { isRecord, numberOf, textOf, textsOf } from '../common/json.js';
 import { translate } from '../common/text.js';
 import { Messenger } from '../iobroker/messenger.js';
 import { ObjectsDb } from '../iobroker/objects-db.js';
@@ -22,6 +22,9 @@ export interface InstanceView {
   title: string;
   mode: string;
   host: string;
+  /** Of its process, while it runs. In compact mode, instances share one. */
+  memory_mb?: number;
+  cpu_percent?: number;
 }
 
 export interface HostView {
@@ -55,7 +58,7 @@ export interface SystemInfo {
 }
 
 const megabytes = (bytes: number): number => Math.round(bytes / 1024 ** 2);
-const shortId = ({ id }: Entry): string => id.replace(/^system\.(?:adapter|host)\./, '');
+export const shortId = ({ id }: Pick<Entry, 'id'>): string => id.replace(/^system\.(?:adapter|host)\./, '');
 const titleOf = ({ extra }: Entry, language: string): string => translate(extra.titleLang ?? extra.title, language);
 
 /** Hosts, adapters and instances. */
@@ -74,23 +77,30 @@ export class Inventory {
     const instances = this.listed(caller, 'system.adapter', 'instance');
     const states = await this.values.readIds(
       caller,
-      instances.flatMap((entry) => [`${entry.id}.alive`, `${shortId(entry)}.info.connection`]),
+      instances.flatMap((entry) => [
+        ...['alive', 'memRss', 'cpu'].map((key) => `${entry.id}.${key}`),
+        `${shortId(entry)}.info.connection`,
+      ]),
     );
     return instances.map((entry) => {
       const connection = states.get(`${shortId(entry)}.info.connection`);
       const aliveState = this.catalog.get(`${entry.id}.alive`);
+      const isAlive = states.get(`${entry.id}.alive`)?.val === true;
+      const measured = (key: string): number | undefined => {
+        const value = numberOf(states.get(`${entry.id}.${key}`)?.val);
+        return isAlive && value !== undefined ? Math.round(value * 10) / 10 : undefined;
+      };
       return {
         id: shortId(entry),
         enabled: entry.extra.enabled === true,
-        alive:
-          aliveState && !this.access.canReadState(caller, aliveState)
-            ? null
-            : states.get(`${entry.id}.alive`)?.val === true,
+        alive: aliveState && !this.access.canReadState(caller, aliveState) ? null : isAlive,
         connected: connection ? Boolean(connection.val) : null,
         version: textOf(entry.extra.version),
         title: titleOf(entry, this.catalog.language),
         mode: textOf(entry.extra.mode),
         host: textOf(entry.extra.host),
+        memory_mb: measured('memRss'),
+        cpu_percent: measured('cpu'),
       };
     });
   }

@@ -10,6 +10,7 @@ import { ScenesModule } from '../scenes/scenes.module.js';
 import { StatesModule } from '../states/states.module.js';
 import { SystemModule } from '../system/system.module.js';
 import { TimersModule } from '../timers/timers.module.js';
+import { UpkeepModule } from '../upkeep/upkeep.module.js';
 import { AUTOMATION_TOOLS } from './automation/index.js';
 import { FILES_TOOLS } from './files/index.js';
 import { HISTORY_TOOLS } from './history/index.js';
@@ -17,6 +18,7 @@ import { HOME_TOOLS } from './home/index.js';
 import { OBJECTS_TOOLS } from './objects/index.js';
 import { STATES_TOOLS } from './states/index.js';
 import { SYSTEM_TOOLS } from './system/index.js';
+import { UPKEEP_TOOLS } from './upkeep/index.js';
 
 @Module({
   imports: [
@@ -31,6 +33,7 @@ import { SYSTEM_TOOLS } from './system/index.js';
     TimersModule,
     RulesModule,
     DiagnosticsModule,
+    UpkeepModule,
   ],
   providers: [
     ...HOME_TOOLS,
@@ -40,6 +43,7 @@ import { SYSTEM_TOOLS } from './system/index.js';
     ...AUTOMATION_TOOLS,
     ...FILES_TOOLS,
     ...SYSTEM_TOOLS,
+    ...UPKEEP_TOOLS,
   ],
 })
 export class ToolsModule {}

@@ -1,10 +1,18 @@
 import { Body, Delete, Get, HttpCode, Param, Patch, Post } from '@nestjs/common';
 import { ApiCreatedResponse, ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
-import type { Caller } from '../../access/caller.js';
+import type { Caller, Scope } from '../../access/caller.js';
 import { AdminApi } from '../admin-api.js';
 import { CurrentCaller } from '../authentication.js';
+import { Refusal } from '../refusal.js';
 import { ApiTokens } from './api-tokens.js';
 import { IssuedToken, NewToken, TokenChange, TokenInfo } from './token.dto.js';
+
+/** Or a token from before upkeep could give itself that scope. */
+function checkHeld(caller: Caller, scopes: readonly Scope[] = []): void {
+  const lacking = scopes.find((scope) => !caller.scopes.includes(scope));
+  if (lacking)
+    throw new Refusal(403, 'forbidden', `Only a password, or a token with the scope ${lacking}, can grant it.`);
+}
 
 @AdminApi('tokens')
 export class TokensController {
@@ -19,12 +27,18 @@ export class TokensController {
   @Post()
   @ApiCreatedResponse({ type: IssuedToken, description: 'The new token' })
   addMCPToken(@CurrentCaller() caller: Caller, @Body() token: NewToken): Promise<IssuedToken> {
+    checkHeld(caller, token.scopes);
     return this.tokens.add(token, caller.user);
   }
 
   @Patch(':id')
   @ApiOkResponse({ type: TokenInfo, description: 'The token after the change' })
-  setMCPToken(@Param('id') id: string, @Body() change: TokenChange): Promise<TokenInfo> {
+  setMCPToken(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Body() change: TokenChange,
+  ): Promise<TokenInfo> {
+    checkHeld(caller, change.scopes);
     return this.tokens.change(id, change);
   }
 

@@ -1,7 +1,7 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { parseCookie } from 'cookie';
 import type { Request } from 'express';
-import { SCOPES } from '../../access/caller.js';
+import { BASIC_SCOPES, SCOPES } from '../../access/caller.js';
 import { hashOf } from '../../common/hash.js';
 import { WebSessions, type WebToken } from '../../iobroker/web-sessions.js';
 import { type Collection, Store } from '../../store/store.js';
@@ -40,7 +40,7 @@ export class WebCredentials implements TokenVerifier, OnModuleInit {
     return {
       caller: {
         user: binding.user,
-        scopes: named.length > 0 ? named : SCOPES,
+        scopes: named.length > 0 ? named : BASIC_SCOPES,
         client: token.clientId ?? 'web token',
         credential: passwordCredential(binding),
       },

@@ -1,7 +1,8 @@
 import { Controller, Get, Header, Req } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { Request } from 'express';
-import { SCOPES } from '../../access/caller.js';
+import { offeredScopes } from '../../access/caller.js';
+import { Settings } from '../../settings/settings.js';
 import { Authentication } from '../authentication.js';
 import { Urls } from '../urls.js';
 
@@ -10,7 +11,10 @@ import { Urls } from '../urls.js';
 @Authentication('none')
 @Controller('.well-known/oauth-protected-resource/mcp')
 export class WebResourceController {
-  constructor(private readonly urls: Urls) {}
+  constructor(
+    private readonly settings: Settings,
+    private readonly urls: Urls,
+  ) {}
 
   @Get()
   @Header('Access-Control-Allow-Origin', '*')
@@ -19,7 +23,7 @@ export class WebResourceController {
       resource: this.urls.endpoint(request),
       resource_name: 'ioBroker MCP',
       authorization_servers: [this.urls.origin(request)],
-      scopes_supported: SCOPES,
+      scopes_supported: offeredScopes(this.settings),
       bearer_methods_supported: ['header'],
     };
   }

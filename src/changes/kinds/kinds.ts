@@ -1,6 +1,7 @@
 import type { Change } from '../change.js';
 import type { Step } from '../step.js';
 import { FileKind } from './file.kind.js';
+import { JobKind } from './job.kind.js';
 import type { Kind, Readout, Reversal } from './kind.js';
 import { LogKind } from './log.kind.js';
 import { MessageKind } from './message.kind.js';
@@ -9,7 +10,7 @@ import { RunKind } from './run.kind.js';
 import { StateKind } from './state.kind.js';
 import { TimerKind } from './timer.kind.js';
 
-export const KINDS = [StateKind, ObjectKind, FileKind, TimerKind, LogKind, MessageKind, RunKind];
+export const KINDS = [StateKind, ObjectKind, FileKind, TimerKind, LogKind, MessageKind, RunKind, JobKind];
 
 /** Hands each change and step to its kind. */
 export class Kinds {

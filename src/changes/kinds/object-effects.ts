@@ -10,6 +10,7 @@ import { deliveriesIn, splitRule } from '../../references/rule-references.js';
 import { activeMembers } from '../../references/scene-references.js';
 import type { ObjectWrite } from '../change.js';
 import { type Effect, reportOf } from '../effect.js';
+import { reconfiguring } from '../host-questions.js';
 import { codeIn } from './object-code.js';
 
 function differsOnlyInCorrections(before: ioBroker.Object | undefined, after: ioBroker.Object): boolean {
@@ -41,15 +42,16 @@ export class ObjectEffects {
 
   *all(): Generator<Effect> {
     const { was, is } = this;
-    const { before, after, isCompiled, restores } = this.change;
+    const { before, after, isCompiled, swapsIds, isUpkeep, restores } = this.change;
     const isNativeChanged = !isDeepStrictEqual(before?.native, after.native);
     // Its `native` names the object that the engine enables and disables.
     if (isScriptSwitch(is.id) && !restores && isNativeChanged)
       throw ownerOnly(`${is.id} belongs to the script engine.`);
-    yield { kind: 'object', right: was ? 'write' : 'create', entry: is, was, restores };
+    yield { kind: 'object', right: was ? 'write' : 'create', entry: is, was, restores, swapsIds, isUpkeep };
+    if (!isUpkeep) yield* reconfiguring(before, after);
     if (before && !isDeepStrictEqual(before.acl, after.acl))
       yield { kind: 'administer', what: `change the ACL of ${is.id}` };
-    const code = isCompiled || restores ? undefined : codeIn(before, after);
+    const code = isCompiled || swapsIds || isUpkeep || restores ? undefined : codeIn(before, after);
     if (code) yield { kind: 'code', what: code };
 
     const isArmed = is.extra.enabled && (!was?.extra.enabled || was.extra.engine !== is.extra.engine);

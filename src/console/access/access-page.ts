@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { SCOPES } from '../../access/caller.js';
+import { offeredScopes } from '../../access/caller.js';
 import { OAuthClients } from '../../auth/oauth/records/oauth-clients.js';
 import { OAuthGrants } from '../../auth/oauth/records/oauth-grants.js';
 import { ApiTokens } from '../../auth/tokens/api-tokens.js';
@@ -80,6 +80,7 @@ export class AccessPage {
       read: say('access.read'),
       control: say('access.switch'),
       configure: say('access.changeObjectsFiles'),
+      upkeep: say('access.upkeep'),
     };
     const users = this.catalog
       .below('system.user')
@@ -96,7 +97,7 @@ export class AccessPage {
       <label>${say('access.expiresOptional')}<input name="expiresAt" type="date" /></label>
       <fieldset>
         <legend>${say('access.may')}</legend>
-        ${SCOPES.map((scope) => html`<label class="choice"><input type="checkbox" name="scopes" value="${scope}" ${scope !== 'configure' && 'checked'} />${meanings[scope]}</label>`)}
+        ${offeredScopes(this.settings).map((scope) => html`<label class="choice"><input type="checkbox" name="scopes" value="${scope}" ${['read', 'control'].includes(scope) && 'checked'} />${meanings[scope]}</label>`)}
       </fieldset>
       <button class="primary">${say('access.createToken')}</button>`;
     return card(

@@ -13,11 +13,23 @@ import { Settings } from '../../settings/settings.js';
 import { Store } from '../../store/store.js';
 import { CallGuard } from '../call-guard.js';
 
-const TARGET_ARGUMENTS = ['id', 'path', 'target', 'scene', 'name', 'room', 'function', 'type', 'action_id'];
+const TARGET_ARGUMENTS = [
+  'id',
+  'path',
+  'target',
+  'scene',
+  'name',
+  'room',
+  'function',
+  'type',
+  'action_id',
+  'adapter',
+  'old',
+];
 const MINUTE_MS = 60_000;
 
 function targetsIn(args: JsonRecord): string[] {
-  const items = [args.states, args.members, args.targets].flatMap((list) =>
+  const items = [args.states, args.members, args.targets, args.ids].flatMap((list) =>
     Array.isArray(list) ? (list as unknown[]).slice(0, 500) : [],
   );
   return [...TARGET_ARGUMENTS.map((key) => args[key]), ...items.map((item) => (isRecord(item) ? item.id : item))]

@@ -2,8 +2,10 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '../../access/caller.js';
 import { Catalog } from '../../catalog/catalog.js';
 import { CONFIGURATION, Locks } from '../../changes/locks.js';
+import type { CallChannel } from '../../common/call-channel.js';
 import { asFailure, Failure } from '../../common/failure.js';
 import type { JsonRecord } from '../../common/json.js';
+import { LIMITS } from '../../common/limits.js';
 import { parseBoolean } from '../../common/typed-input.js';
 import { StateNames } from '../../devices/names/state-names.js';
 import { ApprovalNeeded, Approvals } from '../../journal/approvals.js';
@@ -25,6 +27,7 @@ export interface ToolCall {
 export interface CallContext {
   signal: AbortSignal;
   person: Person;
+  progress: CallChannel['report'];
 }
 
 export interface ToolResult {
@@ -47,14 +50,19 @@ export class ToolPipeline {
     private readonly locks: Locks,
   ) {}
 
-  async call(client: McpClient, call: ToolCall, { signal, person }: CallContext): Promise<ToolResult> {
-    let outcome = await this.measured(call, () => this.attempt(client, call, signal));
+  async call(client: McpClient, call: ToolCall, { signal, person, progress }: CallContext): Promise<ToolResult> {
+    const channel: CallChannel = {
+      answerBy: Date.now() + LIMITS.jobWaitMs,
+      report: progress,
+      offers: (tool) => this.registry.offers(client, tool),
+    };
+    let outcome = await this.measured(call, () => this.attempt(client, call, signal, channel));
     if (outcome instanceof ApprovalNeeded) {
       const answer = await person.ask(questionOf(outcome.approval, this.catalog.language));
       // The person may have taken minutes, so the call is planned afresh.
       if (answer !== undefined) {
         await this.approvals.answer(outcome.approval.id, answer, client.caller.user).catch(asFailure);
-        outcome = await this.measured(call, () => this.attempt(client, call, signal));
+        outcome = await this.measured(call, () => this.attempt(client, call, signal, channel));
       }
     }
     if (!(outcome instanceof Failure)) return outcome;
@@ -76,6 +84,7 @@ export class ToolPipeline {
     client: McpClient,
     { name, arguments: args = {} }: ToolCall,
     signal: AbortSignal,
+    channel: CallChannel,
   ): Promise<ToolResult> {
     const { effect, boundsOwnResult, ids } = this.registry.definitionOf(name);
     let ignored: string[] = [];
@@ -88,7 +97,7 @@ export class ToolPipeline {
         // It may have waited for the objects to load or for its turn, and its client may be about to send it again.
         if (signal.aborted) throw new Failure('unavailable', 'The call was cancelled. Nothing was changed.', '');
         if (ids) await resolveNames(read.input, ids, this.names.resolverFor(caller));
-        return tool.handler.run(caller, read.input, signal);
+        return tool.handler.run(caller, read.input, signal, channel);
       };
       // Models send calls side by side. Each edit must be planned from what the one before it stored.
       const data = await (effect === 'configure' ? this.locks.during(caller.action!, [CONFIGURATION], work) : work());

@@ -9,7 +9,7 @@ import { Settings } from '../../settings/settings.js';
 import { discover } from '../discover.js';
 import type { McpClient } from '../mcp-client.js';
 import { type ObjectSchema, schemaOf } from './input-schema.js';
-import { annotationsOf, GRANTS, type ToolDefinition, type ToolHandler, ToolMetadata } from './tool.js';
+import { annotationsOf, grantsOf, type ToolDefinition, type ToolHandler, ToolMetadata } from './tool.js';
 
 /** A user with none of these group rights could never use a tool of that scope. */
 const PERMISSIONS: Partial<Record<Scope, Permission[]>> = {
@@ -74,6 +74,10 @@ export class ToolRegistry implements OnModuleInit {
     return this.tools.has(name);
   }
 
+  offers(client: McpClient, name: string): boolean {
+    return !this.obstacleTo(client, this.named(name));
+  }
+
   definitionOf(name: string): ToolDefinition {
     return this.named(name).definition;
   }
@@ -92,8 +96,8 @@ export class ToolRegistry implements OnModuleInit {
 
   /** Any one of these unlocks the tool. Empty for a tool that no scope would. */
   scopesFor(name: string): Scope[] {
-    const effect = this.tools.get(name)?.definition.effect;
-    return (effect ? GRANTS[effect] : [])
+    const definition = this.tools.get(name)?.definition;
+    return (definition ? grantsOf(definition) : [])
       .filter(([, setting]) => !setting || this.settings[setting])
       .map(([scope]) => scope);
   }
@@ -104,15 +108,14 @@ export class ToolRegistry implements OnModuleInit {
     return tool;
   }
 
-  private obstacleTo(
-    { caller, toolsets }: McpClient,
-    { definition: { name, toolset, effect } }: RegisteredTool,
-  ): string | undefined {
+  private obstacleTo({ caller, toolsets }: McpClient, { definition }: RegisteredTool): string | undefined {
+    const { name, toolset } = definition;
     const scopes = this.scopesFor(name);
-    if (scopes.length === 0) return `the setting ${GRANTS[effect][0]?.[1]} is off`;
+    if (scopes.length === 0) return `the setting ${grantsOf(definition)[0]?.[1]} is off`;
     if (!this.settings.offers(toolset)) return `the setting toolsets leaves out "${toolset}"`;
     if (toolsets && !toolsets.includes(toolset)) return `the URL's toolsets leave out "${toolset}"`;
     if (!scopes.some((scope) => caller.scopes.includes(scope))) return `it needs the scope ${scopes[0]}`;
+    if (toolset === 'upkeep' && !this.access.isAdministrator(caller)) return 'it is for administrators';
     const mayEver = scopes.some(
       (scope) => PERMISSIONS[scope]?.some((permission) => this.access.has(caller, permission)) ?? true,
     );

@@ -13,6 +13,7 @@ import type { McpClient } from '../mcp-client.js';
 import { type McpService, SERVER_INFO, SERVER_OPTIONS } from '../mcp-service.js';
 import type { Subscriptions } from '../resources/subscriptions.js';
 import { answerIn, type Question } from '../tools/approval-question.js';
+import { progressFor } from '../tools/progress.js';
 import { EventStream } from './event-stream.js';
 import { originOf } from './presence.js';
 import { answer } from './session-methods.js';
@@ -71,6 +72,7 @@ export class Session {
         client: clientOf(extra),
         signal: extra.signal,
         person: { ask: (question) => this.ask(question, extra) },
+        progress: progressFor(extra._meta?.progressToken, extra.sendNotification),
         subscriptions: () => this.ensureSubscriptions(),
       });
     const lists = this.service.listChanges(this.client).subscribe((list) => this.announce(list));

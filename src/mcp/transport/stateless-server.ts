@@ -11,6 +11,7 @@ import { isRecord, type JsonRecord } from '../../common/json.js';
 import type { McpClient } from '../mcp-client.js';
 import { type McpService, SERVER_INFO, SERVER_OPTIONS } from '../mcp-service.js';
 import { answerIn, type Person, type Question } from '../tools/approval-question.js';
+import { progressFor } from '../tools/progress.js';
 import { rpcFailure } from './rpc-error.js';
 
 export { toNodeHandler } from '@modelcontextprotocol/node';
@@ -49,7 +50,13 @@ function statelessServer(service: McpService, client: McpClient): Server {
   const server = new Server(SERVER_INFO, SERVER_OPTIONS);
   server.setRequestHandler('tools/list', () => service.listTools(client).catch(rpcFailure({})) as never);
   server.setRequestHandler('tools/call', ({ params }, { mcpReq }) =>
-    service.callTool(client, params, { signal: mcpReq.signal, person: personBehind(mcpReq) }).catch(asQuestion),
+    service
+      .callTool(client, params, {
+        signal: mcpReq.signal,
+        person: personBehind(mcpReq),
+        progress: progressFor(mcpReq._meta?.progressToken, mcpReq.notify),
+      })
+      .catch(asQuestion),
   );
   server.setRequestHandler('prompts/list', () => service.listPrompts(client).catch(rpcFailure({})));
   server.setRequestHandler('prompts/get', ({ params }) => service.getPrompt(client, params).catch(rpcFailure({})));

@@ -12,7 +12,8 @@ class ListInstancesInput {
 @Tool({
   name: 'list_instances',
   title: 'List instances',
-  description: 'Adapter instances: whether each is enabled, running (alive) and connected to its devices or service.',
+  description:
+    'Adapter instances: whether each is enabled, running (alive) and connected to its devices or service, with its memory and CPU.',
   input: ListInstancesInput,
   toolset: 'system',
   effect: 'read',

@@ -1,6 +1,8 @@
 import { Controller, Get, Param, Req, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { Request, Response } from 'express';
+import { offeredScopes } from '../../../access/caller.js';
+import { Settings } from '../../../settings/settings.js';
 import { Authentication } from '../../authentication.js';
 import { pickParameters, requestedScopes } from './parameters.js';
 import { Providers } from './providers.js';
@@ -22,6 +24,7 @@ const PARAMETERS = [
 @Controller()
 export class AuthorizeController {
   constructor(
+    private readonly settings: Settings,
     private readonly providers: Providers,
     private readonly limits: RateLimits,
   ) {}
@@ -30,7 +33,7 @@ export class AuthorizeController {
   async authorize(@Req() request: Request, @Res() response: Response): Promise<void> {
     await this.limits.count('requests', request.ip);
     const query = pickParameters(request.query, PARAMETERS);
-    query.set('scope', requestedScopes(request.query.scope).join(' '));
+    query.set('scope', requestedScopes(request.query.scope, offeredScopes(this.settings)).join(' '));
     if (request.query.prompt === 'none') query.set('prompt', 'none');
     await this.providers.forward(request, response, `/oauth/authorize?${query.toString()}`);
   }

@@ -31,7 +31,7 @@ export function consentPage(question: Question, say: Say): Page {
   const choices = scopes.map(
     (scope) =>
       html`<label class="choice">
-        <input type="checkbox" name="scope" value="${scope}" ${!isNothingTicked && 'checked'} />
+        <input type="checkbox" name="scope" value="${scope}" ${!isNothingTicked && scope !== 'upkeep' && 'checked'} />
         <span>${say(`scope.${scope}`)}<small>${say(`scope.${scope}.detail`)}</small></span>
       </label>`,
   );

@@ -1,7 +1,7 @@
 import { Controller, Get, Req } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { Request } from 'express';
-import { SCOPES } from '../../../access/caller.js';
+import { offeredScopes } from '../../../access/caller.js';
 import type { JsonRecord } from '../../../common/json.js';
 import { Settings } from '../../../settings/settings.js';
 import { Authentication } from '../../authentication.js';
@@ -24,7 +24,7 @@ export class DiscoveryController {
       resource: this.urls.endpoint(request),
       resource_name: 'ioBroker',
       authorization_servers: [this.urls.origin(request)],
-      scopes_supported: SCOPES,
+      scopes_supported: offeredScopes(this.settings),
       bearer_methods_supported: ['header'],
     };
   }
@@ -42,7 +42,7 @@ export class DiscoveryController {
         registration_endpoint: `${issuer}/oauth/register`,
         client_id_metadata_document_supported: true,
       }),
-      scopes_supported: SCOPES,
+      scopes_supported: offeredScopes(this.settings),
       response_types_supported: ['code'],
       response_modes_supported: ['query'],
       grant_types_supported: ['authorization_code', 'refresh_token'],

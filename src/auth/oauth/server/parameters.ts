@@ -4,13 +4,13 @@ import { isRecord, textsOf } from '../../../common/json.js';
 const DEFAULT_SCOPES: Scope[] = ['read', 'control'];
 
 /** Ours among them. Clients also ask for `openid`, `offline_access` or scopes of their own invention. */
-export function knownScopes(given: unknown): Scope[] {
+export function knownScopes(given: unknown, among: readonly Scope[] = SCOPES): Scope[] {
   const words = textsOf([given].flat()).flatMap((text) => text.toLowerCase().split(/[\s,]+/));
-  return SCOPES.filter((scope) => words.includes(scope));
+  return among.filter((scope) => words.includes(scope));
 }
 
-export function requestedScopes(given: unknown): Scope[] {
-  const scopes = knownScopes(given);
+export function requestedScopes(given: unknown, offered: readonly Scope[]): Scope[] {
+  const scopes = knownScopes(given, offered);
   return scopes.length > 0 ? scopes : DEFAULT_SCOPES;
 }
 

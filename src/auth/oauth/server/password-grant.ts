@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { Request } from 'express';
-import { SCOPES } from '../../../access/caller.js';
+import { BASIC_SCOPES, offeredScopes } from '../../../access/caller.js';
 import { type JsonRecord, textOf } from '../../../common/json.js';
+import { Settings } from '../../../settings/settings.js';
 import { Passwords } from '../../passwords/passwords.js';
 import { Refusal } from '../../refusal.js';
 import { OAuthGrants } from '../records/oauth-grants.js';
@@ -16,6 +17,7 @@ export class PasswordGrant {
     private readonly providers: Providers,
     private readonly passwords: Passwords,
     private readonly grants: OAuthGrants,
+    private readonly settings: Settings,
   ) {}
 
   async issue(request: Request, form: JsonRecord): Promise<JsonRecord> {
@@ -26,8 +28,9 @@ export class PasswordGrant {
       throw new Refusal(400, 'unauthorized_client', `The password grant needs client_id=${clientId}.`);
     if (form.resource && canonicalResource(textOf(form.resource)) !== resource)
       throw new Refusal(400, 'invalid_target', `The only resource here is ${resource}.`);
-    const scopes = form.scope ? knownScopes(form.scope) : [...SCOPES];
-    if (scopes.length === 0) throw new Refusal(400, 'invalid_scope', `Choose scopes from ${SCOPES.join(', ')}.`);
+    const offered = offeredScopes(this.settings);
+    const scopes = form.scope ? knownScopes(form.scope, offered) : [...BASIC_SCOPES];
+    if (scopes.length === 0) throw new Refusal(400, 'invalid_scope', `Choose scopes from ${offered.join(', ')}.`);
     const binding = await this.passwords.check(textOf(form.username), textOf(form.password), request.ip ?? '');
     if (!binding) throw new Refusal(400, 'invalid_grant', 'The user name or password is wrong.');
 

@@ -1,0 +1,49 @@
+import { Injectable } from '@nestjs/common';
+import { JOBS } from '../../journal/job-record.js';
+import { Settings } from '../../settings/settings.js';
+import { Store } from '../../store/store.js';
+import type { JobStart } from '../change.js';
+import type { Effect, Impact } from '../effect.js';
+import type { EventStep, Step } from '../step.js';
+import type { Kind, Reversal } from './kind.js';
+
+const DAY_MS = 86_400_000;
+
+/** Starting a job has the effects of all that it is going to do. `JobSteps` then does that. */
+@Injectable()
+export class JobKind implements Kind<JobStart, EventStep> {
+  readonly changes = ['job' as const];
+  readonly steps = [];
+
+  constructor(
+    private readonly store: Store,
+    private readonly settings: Settings,
+  ) {}
+
+  subjectOf({ job }: JobStart): string {
+    return job.id;
+  }
+
+  impactsOf({ instances, question }: JobStart): Impact[] {
+    const asking: Effect[] = question ? [{ kind: 'approval', question }] : [];
+    return [{ effects: [{ kind: 'upkeep', instances }, ...asking] }];
+  }
+
+  async capture(changes: JobStart[]): Promise<Step[][]> {
+    return changes.map(({ job, event }) =>
+      event ? [{ kind: 'event', before: null, after: job.title.en, ...event }] : [],
+    );
+  }
+
+  async apply({ job }: JobStart): Promise<void> {
+    await this.store.put(JOBS, job.id, job, Date.now() + this.settings.journalDays * DAY_MS);
+  }
+
+  async reverse(): Promise<Reversal[]> {
+    return [];
+  }
+
+  describe(): [unknown, unknown] {
+    return [undefined, undefined];
+  }
+}

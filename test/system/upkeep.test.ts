@@ -1,0 +1,107 @@
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { freePort } from '../../src/demo/scratch/ports.js';
+import { ScratchIoBroker } from '../../src/demo/scratch/scratch-iobroker.js';
+import { type Assistant, ERAS } from '../support/clients.js';
+import { stateObject, useHome } from '../support/home.js';
+import { approver, iobrokerCommand, jobOf } from '../support/upkeep.js';
+
+const WITNESS = '0_userdata.0.witness';
+const NTFY = 'system.adapter.ntfy.0';
+
+const home = useHome(
+  { compact: false, adapters: ['ntfy'], extraAdapters: 'backitup', objects: [stateObject(WITNESS)] },
+  { allowUpkeep: true, allowObjectChange: true },
+);
+const { questions, elicit } = approver();
+let ai: Assistant;
+
+const nativeOf = async (id: string) => (await home.db.getObject(id))!.native;
+const configure = (id: string, settings: object) => jobOf(ai, 'configure_instance', { id, settings });
+
+beforeAll(async () => {
+  await iobrokerCommand(home.iobroker, 'upload', 'ntfy');
+  ai = await home.connect({ elicit });
+});
+
+const archives: [name: string, witness: number][] = [];
+
+describe('create_backup', () => {
+  it('is asked for by check_system while there is none', async () => {
+    const { findings } = await ai.data('check_system');
+    expect(findings).toContainEqual(expect.objectContaining({ kind: 'backup_missing', nextStep: 'create_backup {}' }));
+  });
+
+  it.each(ERAS)('reports progress, and needs no approval (%s)', async (era) => {
+    const { client }: any = await home.connect({ era });
+    const heard: any[] = [];
+    const options = { onprogress: (progress: unknown) => heard.push(progress) };
+    const call = { name: 'create_backup', arguments: {} };
+    const result = await (era === 'sessions'
+      ? client.callTool(call, undefined, options)
+      : client.callTool(call, options));
+    const { data } = JSON.parse(result.content[0].text);
+    expect(data).toMatchObject({ status: 'done', backup: { by: 'host demo', validated: true } });
+    expect(heard[0]).toMatchObject({ progress: 1, message: 'Backing up through demo' });
+    expect(heard.at(-1).message).toBe(`Validating ${data.backup.name}`);
+  });
+
+  it('goes through backitup', async () => {
+    await home.iobroker.addInstance('backitup', { minimalEnabled: true });
+    await home.iobroker.waitFor('backitup', () => home.iobroker.logText().includes('backup will be activated'));
+    await home.db.setState(WITNESS, { val: 4711, ack: true });
+    const { status, backup } = await jobOf(ai, 'create_backup');
+    expect({ status, ...backup }).toMatchObject({ status: 'done', by: 'backitup.0', validated: true });
+    archives.push([backup.name, 4711]);
+  });
+
+  it("falls back to the host's own where backitup is stopped", async () => {
+    await home.iobroker.instance('backitup.0').stop();
+    await home.db.setState(WITNESS, { val: 815, ack: true });
+    const { backup } = await jobOf(ai, 'create_backup');
+    expect(backup).toMatchObject({ by: 'host demo', note: expect.stringContaining('backitup is not running') });
+    archives.push([backup.name, 815]);
+  });
+
+  it('lists what is in the folder, and satisfies check_system', async () => {
+    const { backups } = await ai.data('list_backups');
+    expect(backups.map(({ name }: any) => name).toSorted()).toEqual(
+      readdirSync(join(home.iobroker.folder, 'backups')).toSorted(),
+    );
+    expect(JSON.stringify(await ai.data('check_system'))).not.toContain('"backup_');
+  });
+});
+
+describe('configure_instance', () => {
+  it('shows the settings as their page does, without a question', async () => {
+    const { settings } = await ai.data('configure_instance', { id: 'ntfy' });
+    console.log(JSON.stringify(settings));
+    expect(questions).toEqual([]);
+  });
+
+  it('puts the old settings back when the instance does not come up', async () => {
+    const web = await home.iobroker.addInstance('web');
+    const job = await configure('web.0', { port: String(home.mcp.port) });
+    expect(job).toMatchObject({ status: 'rolled_back', instances: [{ id: 'web.0', status: 'running' }] });
+    expect((await nativeOf('system.adapter.web.0')).port).toBe(web.port);
+    expect(await web.isUp()).toBe(true);
+    void [freePort, NTFY];
+  });
+});
+
+it('has made archives that a second controller restores', async () => {
+  expect(archives).toHaveLength(2);
+  // A restore takes over the ports of the first.
+  await home.iobroker.stop();
+  for (const [name, witness] of archives) {
+    const second = await ScratchIoBroker.create();
+    onTestFinished(() => second.destroy());
+    // It would go on to fetch backitup.
+    writeFileSync(join(second.folder, '.npmrc'), `offline=true\ncache=${second.folder}/cache\n`);
+    expect(await iobrokerCommand(second, 'restore', join(home.iobroker.folder, 'backups', name))).toContain(
+      'restored!',
+    );
+    expect(await iobrokerCommand(second, 'state', 'getvalue', WITNESS)).toBe(`${witness}\n`);
+  }
+});
