@@ -138,6 +138,7 @@ function withNativeHints(id: string, type: string, extra: JsonRecord, native: un
       sceneSides: [native.onTrue, native.onFalse],
       virtualGroup: native.virtualGroup,
     };
+  if (type === 'script') return native.protected ? { ...extra, isEncrypted: true } : extra;
   if (type === 'instance')
     return extra.webExtension || extra.mode === 'extension' ? { ...extra, webHost: native.webInstance } : extra;
   const hints = NATIVE_HINTS.get(id.slice(0, id.indexOf('.')))?.(native, type);

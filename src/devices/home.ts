@@ -40,6 +40,16 @@ export class Home {
     return this.view(caller, language, () => true);
   }
 
+  /** As it would be once these objects are stored. */
+  async viewAfter(caller: Caller, edited: Entry[]): Promise<HomeView> {
+    await this.model.current();
+    const catalog = this.catalog.fork();
+    const enums = new Enums(catalog);
+    const later = new Home(this.model.fork(catalog, enums), catalog, enums, this.access, this.addOns);
+    for (const entry of edited) catalog.put(entry.id, entry);
+    return later.viewFor(caller);
+  }
+
   private async view(
     caller: Caller,
     language: string | undefined,

@@ -1,9 +1,13 @@
 import { Module } from '@nestjs/common';
 import { DevicesModule } from '../devices/devices.module.js';
 import { FilesModule } from '../files/files.module.js';
+import { HistoryModule } from '../history/history.module.js';
 import { RulesModule } from '../rules/rules.module.js';
 import { StatesModule } from '../states/states.module.js';
 import { SystemModule } from '../system/system.module.js';
+import { DeviceCheck } from './checks/device-check.js';
+import { HistoryCheck } from './checks/history-check.js';
+import { HostCheck } from './checks/host-check.js';
 import { LinkCheck } from './checks/link-check.js';
 import { RuleCheck } from './checks/rule-check.js';
 import { RuntimeCheck } from './checks/runtime-check.js';
@@ -16,12 +20,15 @@ import { ObjectUsages } from './usages/object-usages.js';
 import { UsageFinder } from './usages/usage-finder.js';
 import { VisProjects } from './usages/vis-projects.js';
 
-const SERVICES = [StateExplainer, SystemCheck, UsageFinder];
+const SERVICES = [StateExplainer, SystemCheck, UsageFinder, VisProjects];
 
 @Module({
-  imports: [StatesModule, FilesModule, SystemModule, DevicesModule, RulesModule],
+  imports: [StatesModule, FilesModule, SystemModule, DevicesModule, HistoryModule, RulesModule],
   providers: [
     ...SERVICES,
+    DeviceCheck,
+    HistoryCheck,
+    HostCheck,
     LinkCheck,
     ObjectUsages,
     RuleCheck,
@@ -29,7 +36,6 @@ const SERVICES = [StateExplainer, SystemCheck, UsageFinder];
     SceneRuns,
     ScriptTriggers,
     StateWriters,
-    VisProjects,
   ],
   exports: SERVICES,
 })

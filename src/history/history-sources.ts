@@ -10,8 +10,8 @@ import { parentId } from '../common/ids.js';
 import { isRecord, type JsonRecord, textOf } from '../common/json.js';
 import { StatesDb } from '../iobroker/states-db.js';
 import { StateValues } from '../states/state-values.js';
+import { LOGGER } from './loggers.js';
 
-const LOGGER = /^(?:history|sql|influxdb)\.\d+$/;
 const SUGGESTIONS = 5;
 
 interface Place {
@@ -69,7 +69,7 @@ export class HistorySources {
       .filter((other) => this.placesOf(other).length > 0 && listable(other) && this.access.canReadState(caller, other))
       .slice(0, SUGGESTIONS)
       .map(({ id }) => id);
-    const advice = "The owner can turn logging on in the object's custom settings in ioBroker admin.";
+    const advice = 'set_logging turns logging on, and so can the owner in ioBroker admin.';
     return new Failure(
       'not_found',
       `${entry.id} is not logged by any history, sql or influxdb instance.`,

@@ -12,7 +12,7 @@ import { StateNames } from '../devices/names/state-names.js';
 import type { Aggregation } from './aggregations.js';
 
 /** By the names that find_devices gives to values. Of several slots, the first that is logged counts. */
-const SLOTS = {
+export const MEASURE_SLOTS = {
   temperature: ['temperature'],
   target_temperature: ['setpoint'],
   humidity: ['humidity'],
@@ -27,8 +27,8 @@ const SLOTS = {
   battery: ['battery'],
 } satisfies Record<string, string[]>;
 
-export type Measure = keyof typeof SLOTS;
-export const MEASURES = Object.keys(SLOTS) as Measure[];
+export type Measure = keyof typeof MEASURE_SLOTS;
+export const MEASURES = Object.keys(MEASURE_SLOTS) as Measure[];
 
 const IMPLIED: Partial<Record<Aggregation, Measure[]>> = {
   consumption: ['energy'],
@@ -46,20 +46,14 @@ export class HistorySubjects {
   ) {}
 
   async resolve(caller: Caller, typed: string, agg: Aggregation, measure?: Measure): Promise<Entry> {
-    const known = this.readGate.find(caller, typed);
-    if (known?.type === 'state' || (!known && /^[^. ]+\.\d+\./.test(typed.trim())))
-      return this.readGate.readableState(caller, typed);
+    if (this.isStateId(caller, typed)) return this.readGate.readableState(caller, typed);
     const view = await this.home.viewFor(caller);
+    const devices = await this.named(caller, view, typed);
+    if (!Array.isArray(devices)) return devices;
     const measures = measure ? [measure] : (IMPLIED[agg] ?? MEASURES);
-    const devices = attempt(() => this.devicesNamed(view, typed));
-    if (devices instanceof Failure || devices[0]?.type === 'variable') {
-      const id = await this.names.resolverFor(caller)(typed, 'read');
-      if (id === typed && devices instanceof Failure) throw devices;
-      return this.readGate.readableState(caller, id);
-    }
     const found = devices.flatMap((device) =>
       measures.flatMap((name) => {
-        const state = SLOTS[name]
+        const state = MEASURE_SLOTS[name]
           .flatMap((slot) => [device.slots[slot]?.status?.entry, device.slots[slot]?.command?.entry])
           .find((entry) => entry && isLogged(entry));
         return state ? [{ state, name: view.nameOf(device), measure: name }] : [];
@@ -78,8 +72,23 @@ export class HistorySubjects {
       : new Failure(
           'not_found',
           `No ${measure ?? 'fitting value'} of ${quote(typed)} is logged.`,
-          'find_devices shows what is logged; the owner can log more in ioBroker admin.',
+          'find_devices shows what is logged; set_logging, or the owner in ioBroker admin, can log more.',
         );
+  }
+
+  /** One state, or the devices that a name or a room means. */
+  async named(caller: Caller, view: HomeView, typed: string): Promise<Entry | Device[]> {
+    if (this.isStateId(caller, typed)) return this.readGate.readableState(caller, typed);
+    const devices = attempt(() => this.devicesNamed(view, typed));
+    if (!(devices instanceof Failure) && devices[0]?.type !== 'variable') return devices;
+    const id = await this.names.resolverFor(caller)(typed, 'read');
+    if (id === typed && devices instanceof Failure) throw devices;
+    return this.readGate.readableState(caller, id);
+  }
+
+  private isStateId(caller: Caller, typed: string): boolean {
+    const known = this.readGate.find(caller, typed);
+    return known ? known.type === 'state' : /^[^. ]+\.\d+\./.test(typed.trim());
   }
 
   private devicesNamed(view: HomeView, typed: string): Device[] {

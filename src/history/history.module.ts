@@ -1,14 +1,17 @@
 import { Module } from '@nestjs/common';
 import { DevicesModule } from '../devices/devices.module.js';
+import { ObjectsModule } from '../objects/objects.module.js';
 import { StatesModule } from '../states/states.module.js';
 import { HistorySources } from './history-sources.js';
 import { HistorySubjects } from './history-subjects.js';
 import { History } from './history.js';
+import { Loggers } from './loggers.js';
+import { LoggingWriter } from './logging-writer.js';
 import { SampleReader } from './sample-reader.js';
 
 @Module({
-  imports: [StatesModule, DevicesModule],
-  providers: [History, HistorySources, HistorySubjects, SampleReader],
-  exports: [History, HistorySources, SampleReader],
+  imports: [StatesModule, DevicesModule, ObjectsModule],
+  providers: [History, HistorySources, HistorySubjects, Loggers, LoggingWriter, SampleReader],
+  exports: [History, HistorySources, Loggers, LoggingWriter, SampleReader],
 })
 export class HistoryModule {}

@@ -23,8 +23,8 @@ const COMPARISONS: Record<string, (value: ioBroker.StateValue, bound: ioBroker.S
 // Loaded by the first script that is read, which many installations never come to.
 const load = createRequire(import.meta.url);
 
-function parse(source: string, { extra }: Entry): Node | undefined {
-  const isTypeScript = /^typescript/i.test(textOf(extra.engineType));
+export function parse(source: string, engineType: unknown): Node | undefined {
+  const isTypeScript = /^typescript/i.test(textOf(engineType));
   const { Parser } = load('acorn') as typeof acorn;
   const parser = isTypeScript
     ? Parser.extend((load('@sveltejs/acorn-typescript') as typeof import('@sveltejs/acorn-typescript')).tsPlugin())
@@ -44,7 +44,7 @@ function parse(source: string, { extra }: Entry): Node | undefined {
 }
 
 /** Every node from this one down, with its parent. */
-function parentsBelow(root: Node): Map<Node, Node | undefined> {
+export function parentsBelow(root: Node): Map<Node, Node | undefined> {
   const parents = new Map<Node, Node | undefined>([[root, undefined]]);
   for (const node of parents.keys())
     for (const child of Object.values(node).flat() as unknown[])
@@ -114,7 +114,7 @@ export function scriptReferences(script: Entry): Reference[] {
 }
 
 function referencesInCode(script: Entry, source: string): Reference[] {
-  const root = parse(source, script);
+  const root = parse(source, script.extra.engineType);
   const anyValue = (): PossibleValue[] => [undefined];
   if (!root)
     return source
@@ -177,7 +177,7 @@ function referencesInCode(script: Entry, source: string): Reference[] {
 
 /** The first argument of each call of these functions, where it is written out: a text, or an object's constant fields. */
 export function argumentsOf(script: Entry, callee: RegExp): (string | JsonRecord)[] {
-  const root = parse(splitRule(textOf(script.extra.source)).rest, script);
+  const root = parse(splitRule(textOf(script.extra.source)).rest, script.extra.engineType);
   return firstArguments(root ? parentsBelow(root).keys() : [], callee)
     .map((node) => (node.type === 'ObjectExpression' ? fieldsOf(node) : textIn(node)))
     .filter(Boolean);

@@ -110,7 +110,7 @@ export class TimerBook {
     return timer;
   }
 
-  private async visibleTo(caller: Caller): Promise<TimerRecord[]> {
+  async visibleTo(caller: Caller): Promise<TimerRecord[]> {
     const timers = (await this.store.list(TIMERS)).map(([, timer]) => timer);
     const isOwn = ({ owner }: TimerRecord): boolean =>
       owner.user === caller.user || this.access.isAdministrator(caller);

@@ -7,6 +7,8 @@ import type { MembershipStep, ObjectStep } from '../step.js';
 import { short } from './kind.js';
 
 const KEYS_SHOWN = 12;
+// The script engine stores these by itself, after each change of a TypeScript or a global script.
+const COMPILED = { compiled: null, declarations: null, sourceHash: null };
 
 function withoutNulls(value: unknown): unknown {
   if (!isRecord(value)) return value;
@@ -19,7 +21,13 @@ function withoutNulls(value: unknown): unknown {
 /** Whoever stores an object stamps it, and the controller drops what is written as null. Neither is a change. */
 export function isSameObject(a: ioBroker.Object | null, b: ioBroker.Object | null): boolean {
   const essence = (object: ioBroker.Object | null): unknown =>
-    object && withoutNulls({ type: object.type, common: object.common, native: object.native, acl: object.acl });
+    object &&
+    withoutNulls({
+      type: object.type,
+      common: { ...object.common, ...(object.type === 'script' && COMPILED) },
+      native: object.native,
+      acl: object.acl,
+    });
   return isDeepStrictEqual(essence(a), essence(b));
 }
 

@@ -9,7 +9,7 @@ import { type Impact, impactOf } from '../effect.js';
 import type { Step, TimerStep } from '../step.js';
 import { type Kind, overtaken, type Reversal, sidesOf } from './kind.js';
 
-function reversalOf({ id, before }: TimerStep, present: TimerRecord | undefined): Reversal {
+function reversalOf({ id, before, after }: TimerStep, present: TimerRecord | undefined): Reversal {
   const change: TimerChange = { kind: 'timer', id, before: present, after: before ?? undefined, writes: [] };
   if (!before)
     return present
@@ -17,7 +17,9 @@ function reversalOf({ id, before }: TimerStep, present: TimerRecord | undefined)
       : { notUndone: 'It has fired or was deleted. What it switched is an action of its own.' };
   if (before.at <= Date.now() && !before.returns) return { notUndone: 'Its time has passed.' };
   if (before.approved.length > 0) return { notUndone: 'It switches something guarded. Set it again.' };
-  return { changes: !present || before.returns ? [change] : [] };
+  const wasMoved = after !== null && !before.returns;
+  if (wasMoved && !present) return { notUndone: 'It has been deleted.' };
+  return { changes: !present || after ? [change] : [] };
 }
 
 /** Setting a timer has the effects of all that it is going to write. It passes the gate again when it fires. */

@@ -9,7 +9,7 @@ import { hasLowBattery } from '../capabilities/upkeep.js';
 import type { Device } from '../model/device.js';
 import { BUTTON } from '../slots/codecs.js';
 import { Readings, type States } from '../slots/readings.js';
-import { linksIn, pointOf, type Value } from '../slots/slot.js';
+import { linksIn, pointOf, statesIn, type Value } from '../slots/slot.js';
 
 export const CONDITIONS = ['on', 'open', 'unlocked', 'alarm', 'offline', 'low_battery'] as const;
 export type Condition = (typeof CONDITIONS)[number];
@@ -50,6 +50,15 @@ export class DeviceStatus extends Readings {
     const slots = this.isFlaggedOffline ? ['unreachable', 'reachable'] : DATED;
     const state = this.stateOf(slots.find((slot) => this.device.slots[slot]) ?? '');
     return state?.lc && state.q !== NEVER_REPORTED ? localTime(state.lc) : undefined;
+  }
+
+  /** When it last said anything. Whether it can be reached is its adapter's word, not its own. */
+  get lastReport(): number | undefined {
+    const { reachable: _reachable, unreachable: _unreachable, ...own } = this.device.slots;
+    const reports = statesIn(own)
+      .flatMap(({ id }) => this.states.get(id) ?? [])
+      .filter(({ ack, q }) => ack && !q);
+    return reports.length > 0 ? Math.max(...reports.map(({ ts }) => ts)) : undefined;
   }
 
   is(condition: Condition): boolean {

@@ -3,9 +3,10 @@ import { Access } from '../../access/access.js';
 import type { Caller } from '../../access/caller.js';
 import { ReadGate } from '../../access/read-gate.js';
 import { Catalog } from '../../catalog/catalog.js';
+import { membersOf } from '../../catalog/entry.js';
 import { LIMITS } from '../../common/limits.js';
 import { ObjectUsages, type Usage } from '../usages/object-usages.js';
-import type { Finding } from './finding.js';
+import type { Call, Finding } from './finding.js';
 
 function missingIn({ ids }: Usage): string {
   const more = ids.length - LIMITS.detailsPerUsage;
@@ -30,24 +31,34 @@ export class LinkCheck {
       kind: 'dangling_scene_member',
       subject: scene.id,
       message: missingIn(scene),
-      nextStep: 'Replace or remove them in the scene.',
+      advice: 'Replace them with replace_device, or remove them from the scene.',
+      calls: [['find_usages', { id: scene.ids[0] }]],
     }));
     const enums = this.usages.enums(caller, isGone).map((group): Finding => ({
       severity: 'info',
       kind: 'dangling_enum_member',
       subject: group.id,
       message: missingIn(group),
-      nextStep: 'Take them out of common.members with set_object.',
+      advice: 'Take them out of common.members.',
+      calls: [
+        ['set_object', { id: group.id, obj: { common: { members: this.present(caller, group.id) } } }],
+        ['get_object', { id: group.id }],
+      ],
     }));
     return [...this.aliases(caller), ...scenes, ...enums];
+  }
+
+  private present(caller: Caller, enumId: string): string[] {
+    return membersOf(this.catalog.get(enumId)!).filter((id) => this.readGate.find(caller, id));
   }
 
   private aliases(caller: Caller): Finding[] {
     return this.readGate.below(caller, 'alias', 'state').flatMap(({ id, alias, writable }): Finding[] => {
       const targets = alias ? [alias.readId, ...(writable ? [alias.writeId] : [])] : [];
       const message = targets.map((target) => this.faultOf(caller, target)).find(Boolean);
-      const nextStep = 'Point common.alias.id at a state with set_object, or delete the alias after find_usages.';
-      return message ? [{ severity: 'warning', kind: 'broken_alias', subject: id, message, nextStep }] : [];
+      const advice = 'Give it a new target with replace_device, or delete it if nothing uses it.';
+      const calls: Call[] = [['find_usages', { id }]];
+      return message ? [{ severity: 'warning', kind: 'broken_alias', subject: id, message, advice, calls }] : [];
     });
   }
 

@@ -17,7 +17,9 @@ import { Automations } from '../../rules/automations.js';
 import { RulePlanner } from '../../rules/planning/rule-planner.js';
 import { RuleMemories } from '../../rules/rule-memories.js';
 import type { Script } from '../../rules/script.js';
-import type { Finding } from './finding.js';
+import type { Call, Finding } from './finding.js';
+
+type Remedy = Pick<Finding, 'advice' | 'calls'>;
 
 const listed = (names: string[]): string =>
   names.slice(0, LIMITS.detailsPerUsage).join(', ') + (names.length > LIMITS.detailsPerUsage ? ', …' : '');
@@ -50,7 +52,12 @@ export class RuleCheck {
 
   private async staleness(caller: Caller, view: HomeView, entry: Entry, script: Script): Promise<Finding[]> {
     const subject = script.id;
-    const again = `Save it again: save_automation with only the id ${subject}.`;
+    const reading: Call = ['list_automations', { id: subject }];
+    const again: Remedy = {
+      advice: 'Save it again, so that it is planned anew.',
+      calls: [['save_automation', { id: subject }], reading],
+    };
+    const byHand = (advice: string): Remedy => ({ advice, calls: [reading] });
     const ids = [...new Set(this.references.in(entry).map(({ id }) => id))];
     const instances = deliveriesIn(script.program).map(({ instance }) => `system.adapter.${instance}`);
     const gone = [...new Set([...ids, ...instances])].filter((id) => !this.catalog.get(id));
@@ -59,26 +66,29 @@ export class RuleCheck {
         ? await this.planner.plan(caller, ruleOf({}, script)).catch(asFailure)
         : undefined;
     if (gone.length > 0) {
-      const nextStep =
+      const remedy =
         fresh && !(fresh instanceof Failure)
           ? again
-          : `Replace that part with save_automation. ${fresh?.message ?? ''}`.trim();
+          : byHand(`Use replace_device, or change that part with save_automation. ${fresh?.message ?? ''}`.trim());
       return [
         {
           severity: 'error',
           kind: 'rule_devices_gone',
           subject,
           message: `The rule uses what no longer exists: ${listed(gone)}.`,
-          nextStep,
+          ...remedy,
         },
       ];
     }
-    const changed = (message: string, nextStep: string): Finding[] => [
-      { severity: 'warning', kind: 'rule_group_changed', subject, message, nextStep },
+    const changed = (message: string, remedy: Remedy): Finding[] => [
+      { severity: 'warning', kind: 'rule_group_changed', subject, message, ...remedy },
     ];
     if (fresh instanceof Failure)
       return ['not_found', 'ambiguous'].includes(fresh.code) && this.seesAll(view, ids)
-        ? changed(`The rule no longer fits the home. ${fresh.message}`, 'Change that part with save_automation.')
+        ? changed(
+            `The rule no longer fits the home. ${fresh.message}`,
+            byHand('Change that part with save_automation.'),
+          )
         : [];
     const changes = fresh ? this.changesIn(view, script, ids, fresh.program) : [];
     return changes.length > 0
@@ -129,7 +139,8 @@ export class RuleCheck {
         kind: 'rule_failing',
         subject: script.id,
         message,
-        nextStep: 'See its runs with list_automations, remove the cause, and save it again.',
+        advice: 'See its runs, remove the cause, and save it again.',
+        calls: [['list_automations', { id: script.id }]],
       },
     ];
   }

@@ -8,7 +8,7 @@ import { StateValues } from '../../states/state-values.js';
 import { kindOf } from '../../system/instance-kind.js';
 import { type InstanceView, Inventory } from '../../system/inventory.js';
 import { Repository } from '../../system/repository.js';
-import type { Finding } from './finding.js';
+import type { Call, Finding } from './finding.js';
 
 const DISK_PERCENT = { warning: 10, error: 5 };
 const MEMORY_MB = { warning: 200, error: 100 };
@@ -47,13 +47,17 @@ export class RuntimeCheck {
         severity: Finding['severity'] | undefined,
         kind: string,
         message: string,
-        nextStep: string,
+        advice: string,
+        ...calls: Call[]
       ): void => {
-        if (severity) findings.push({ severity, kind, subject, message, nextStep });
+        if (severity) findings.push({ severity, kind, subject, message, advice, calls });
       };
       if (alive !== true) {
         if (states.size === 0) gaps.add('Hosts', `No state of ${subject} could be read.`);
-        else add('error', 'host_down', 'It is not running.', 'Check the machine, and run "iobroker status" on it.');
+        else
+          add('error', 'host_down', 'It is not running.', 'Check the machine, and run "iobroker status" on it.', [
+            'list_hosts',
+          ]);
         continue;
       }
       const [disk, memory] = [(100 * Number(diskFree)) / Number(diskSize), Number(available ?? free)];
@@ -63,12 +67,15 @@ export class RuntimeCheck {
         'low_disk',
         `${diskFree} of ${diskSize} MB are free.`,
         'Delete old backups, logs or history data.',
+        ['list_backups'],
+        ['system_info'],
       );
       add(
         severityOf(memory, MEMORY_MB),
         'low_memory',
         `${memory} MB of memory are available.`,
         'Stop instances that are not needed.',
+        ['list_instances'],
       );
     }
     return findings;
@@ -89,15 +96,20 @@ export class RuntimeCheck {
     return installed.flatMap(({ name, subject, version }): Finding[] => {
       const offered = textOf(offers.get(name)?.version);
       const message = `${offered} is available; ${version} is installed.`;
-      const nextStep = 'The owner can read the changelog and update in ioBroker admin.';
+      const advice = 'Read the release notes before updating. The owner can do both in ioBroker admin.';
+      const preview: Call = ['manage_adapter', { adapter: name, action: 'update', dry_run: true }];
+      const calls: Call[] = [
+        ...(['js-controller', 'mcp'].includes(name) ? [] : [preview]),
+        ['search_adapter_repository', { query: name }],
+      ];
       const isNewer = semver.valid(offered) && semver.valid(version) && semver.gt(offered, version);
-      return isNewer ? [{ severity: 'info', kind: 'update', subject, message, nextStep }] : [];
+      return isNewer ? [{ severity: 'info', kind: 'update', subject, message, advice, calls }] : [];
     });
   }
 
   private async instance(caller: Caller, { id, enabled, alive, connected, mode }: InstanceView): Promise<Finding[]> {
-    const finding = (severity: Finding['severity'], kind: string, message: string, nextStep: string): Finding[] => [
-      { severity, kind: `instance_${kind}`, subject: id, message, nextStep },
+    const finding = (severity: Finding['severity'], kind: string, message: string, advice: string): Finding[] => [
+      { severity, kind: `instance_${kind}`, subject: id, message, advice, calls: [['get_logs', { adapter: id }]] },
     ];
     if (mode === 'none') return [];
     if (!enabled)
@@ -105,12 +117,22 @@ export class RuntimeCheck {
     if (alive === false) {
       const object = await this.objects.get(`system.adapter.${id}`);
       if (!object || kindOf(object) !== 'daemon') return [];
-      const nextStep = `Read get_logs, adapter ${id}; then start it with control_instance.`;
-      return finding('error', 'stopped', 'It is enabled but not running.', nextStep);
+
+      return finding(
+        'error',
+        'stopped',
+        'It is enabled but not running.',
+        'Read why in its log, then start it with control_instance.',
+      );
     }
     // Servers keep the list of their clients in this state, and having none is no fault.
     if (connected !== false || this.readGate.find(caller, `${id}.info.connection`)?.valueType !== 'boolean') return [];
-    const nextStep = `Read get_logs, adapter ${id}; check the device, its address and the login.`;
-    return finding('warning', 'disconnected', 'It is not connected to its device or service.', nextStep);
+
+    return finding(
+      'warning',
+      'disconnected',
+      'It is not connected to its device or service.',
+      'Read its log, and check the device, its address and the login.',
+    );
   }
 }

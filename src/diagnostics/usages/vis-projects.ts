@@ -6,11 +6,16 @@ import type { Gaps } from '../../common/gaps.js';
 import { isRecord, jsonOrUndefined } from '../../common/json.js';
 import { LIMITS } from '../../common/limits.js';
 import { FileReader } from '../../files/file-reader.js';
-import { FilesDb } from '../../iobroker/files-db.js';
+import { type ExistingFile, FilesDb, formatPath } from '../../iobroker/files-db.js';
 import { idsInView } from '../../references/ids-in-text.js';
 
 const STORAGES = ['vis.0', 'vis-2.0'];
 const VIEWS_FILE = 'vis-views.json';
+
+interface Project {
+  file: ExistingFile;
+  text: string;
+}
 
 export interface ViewUsage {
   file: string;
@@ -31,31 +36,37 @@ export class VisProjects {
 
   async using(caller: Caller, root: string, covers: (id: string) => boolean, gaps: Gaps): Promise<ViewUsage[]> {
     const usages: ViewUsage[] = [];
-    for (const storage of STORAGES.filter((id) => this.catalog.get(id))) {
-      const listing = await gaps.tolerate('vis views', () => this.files.list(caller, storage));
-      const projects = listing?.files.filter(({ isDir }) => isDir) ?? [];
-      if (projects.length > LIMITS.visProjects)
-        gaps.add('vis views', `Only the first ${LIMITS.visProjects} projects of ${storage} were read.`);
-      for (const { file: project } of projects.slice(0, LIMITS.visProjects)) {
-        const text = await gaps.tolerate('vis views', () => this.textOf(caller, storage, project, gaps));
-        if (!text?.includes(root)) continue;
-        const file = `${storage}/${project}/${VIEWS_FILE}`;
-        const views = jsonOrUndefined(text.trim());
-        if (!isRecord(views)) gaps.add('vis views', `${file} is not valid JSON.`);
-        else usages.push(...Object.entries(views).flatMap((view) => this.inView(file, view, covers)));
-      }
+    for await (const { file, text } of this.all(caller, gaps)) {
+      if (!text.includes(root)) continue;
+      const views = jsonOrUndefined(text.trim());
+      if (!isRecord(views)) gaps.add('vis views', `${formatPath(file.path)} is not valid JSON.`);
+      else usages.push(...Object.entries(views).flatMap((view) => this.inView(formatPath(file.path), view, covers)));
     }
     return usages;
   }
 
-  private async textOf(caller: Caller, storage: string, project: string, gaps: Gaps): Promise<string | undefined> {
-    const file = (await this.db.list({ storage, name: project })).find((other) => other.file === VIEWS_FILE);
+  async *all(caller: Caller, gaps: Gaps): AsyncGenerator<Project> {
+    for (const storage of STORAGES.filter((id) => this.catalog.get(id))) {
+      const listing = await gaps.tolerate('vis views', () => this.files.list(caller, storage));
+      const folders = listing?.files.filter(({ isDir }) => isDir) ?? [];
+      if (folders.length > LIMITS.visProjects)
+        gaps.add('vis views', `Only the first ${LIMITS.visProjects} projects of ${storage} were read.`);
+      for (const { file: folder } of folders.slice(0, LIMITS.visProjects)) {
+        const project = await gaps.tolerate('vis views', () => this.read(caller, storage, folder, gaps));
+        if (project) yield project;
+      }
+    }
+  }
+
+  private async read(caller: Caller, storage: string, folder: string, gaps: Gaps): Promise<Project | undefined> {
+    const file = (await this.db.list({ storage, name: folder })).find((other) => other.file === VIEWS_FILE);
     if (!file || file.isDir) return undefined;
+    const path = { storage, name: `${folder}/${VIEWS_FILE}` };
     if (!this.access.canUseFile(caller, 'file.read', file.acl))
       gaps.add('vis views', `You may not read every project of ${storage}.`);
     else if ((file.stats?.size ?? 0) > LIMITS.visProjectBytes)
-      gaps.add('vis views', `${storage}/${project} is larger than ${LIMITS.visProjectBytes} bytes.`);
-    else return (await this.db.read({ storage, name: `${project}/${VIEWS_FILE}` })).content.toString();
+      gaps.add('vis views', `${storage}/${folder} is larger than ${LIMITS.visProjectBytes} bytes.`);
+    else return { file: { path, isDir: false, acl: file.acl }, text: (await this.db.read(path)).content.toString() };
     return undefined;
   }
 

@@ -10,6 +10,7 @@ import { instanceOf } from '../../common/ids.js';
 import { jsonLength } from '../../common/json.js';
 import { LIMITS } from '../../common/limits.js';
 import { quote } from '../../common/text.js';
+import type { HomeView } from '../../devices/home-view.js';
 import { Home } from '../../devices/home.js';
 import { quotedIds } from '../../references/ids-in-text.js';
 import { deliveriesIn, writesIn } from '../../references/rule-references.js';
@@ -60,11 +61,11 @@ export class RulePlanner {
     private readonly writeGate: WriteGate,
   ) {}
 
-  async plan(caller: Caller, typed: Rule): Promise<PlannedRule> {
+  async plan(caller: Caller, typed: Rule, view?: HomeView): Promise<PlannedRule> {
     if (typed.triggers.length === 0) throw malformed('A rule needs at least one trigger.');
     if (jsonLength(typed) > LIMITS.ruleCharacters)
       throw new Failure('too_large', `A rule has at most ${LIMITS.ruleCharacters} characters.`, 'Split it.');
-    const draft = new Draft(caller, await this.home.viewFor(caller), typed.name);
+    const draft = new Draft(caller, view ?? (await this.home.viewFor(caller)), typed.name);
     const [triggers, starts] = await draft.each('triggers', typed.triggers, (item) =>
       this.triggers.plan(draft, item, typed.triggers),
     );

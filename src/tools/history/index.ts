@@ -1,3 +1,4 @@
 import { HistoryQueryTool } from './history-query.tool.js';
+import { SetLoggingTool } from './set-logging.tool.js';
 
-export const HISTORY_TOOLS = [HistoryQueryTool];
+export const HISTORY_TOOLS = [HistoryQueryTool, SetLoggingTool];

@@ -1,4 +1,5 @@
 import type { Caller } from '../../access/caller.js';
+import type { CallChannel } from '../../common/call-channel.js';
 import { SystemCheck, type SystemReport } from '../../diagnostics/checks/system-check.js';
 import { NoInput, Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 
@@ -6,7 +7,7 @@ import { NoInput, Tool, type ToolHandler } from '../../mcp/tools/tool.js';
   name: 'check_system',
   title: 'Check the system',
   description:
-    'Finds what needs attention: stopped or disconnected instances, log errors, broken aliases, dangling members, low disk or memory, updates. Each finding has a severity and a next step.',
+    'Finds what needs attention: instances, hosts, the log, backups, updates, silent or roomless devices, broken links, leftovers, floods. Each finding has a severity, and a nextStep: a tool with its arguments.',
   input: NoInput,
   toolset: 'system',
   effect: 'read',
@@ -14,7 +15,7 @@ import { NoInput, Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 export class CheckSystemTool implements ToolHandler<NoInput> {
   constructor(private readonly check: SystemCheck) {}
 
-  run(caller: Caller): Promise<SystemReport> {
-    return this.check.run(caller);
+  run(caller: Caller, _input: NoInput, _signal: AbortSignal, channel: CallChannel): Promise<SystemReport> {
+    return this.check.run(caller, (tool) => channel.offers(tool));
   }
 }

@@ -77,12 +77,9 @@ export class Registry {
     });
   }
 
-  /** From now on, npm in that folder asks only this registry, and keeps a cache of its own. */
+  /** From now on, npm in that folder asks only this registry. */
   serve(folder: string) {
-    writeFileSync(
-      join(folder, '.npmrc'),
-      `registry=${this.url}\ncache=${this.folder}/cache\naudit=false\nupdate-notifier=false\n`,
-    );
+    writeFileSync(join(folder, '.npmrc'), `registry=${this.url}\naudit=false\nupdate-notifier=false\n`);
   }
 
   close() {

@@ -1,0 +1,97 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import { Catalog } from '../catalog/catalog.js';
+import type { Entry } from '../catalog/entry.js';
+import { asFailure, Failure } from '../common/failure.js';
+import { isRecord, type JsonRecord, textOf } from '../common/json.js';
+import { quote } from '../common/text.js';
+import { Messenger } from '../iobroker/messenger.js';
+import { StatesDb } from '../iobroker/states-db.js';
+
+export const LOGGER = /^(?:history|sql|influxdb)\.\d+$/;
+const CONFIRM_MS = 3000;
+const POLL_MS = 100;
+
+/** By instance, the settings with which a state is logged. */
+export function loggingOf({ extra: { custom } }: Entry): Map<string, JsonRecord> {
+  const all = Object.entries(isRecord(custom) ? custom : {});
+  return new Map(
+    all.filter(
+      (pair): pair is [string, JsonRecord] => LOGGER.test(pair[0]) && isRecord(pair[1]) && Boolean(pair[1].enabled),
+    ),
+  );
+}
+
+/** The instances that log states, and what they say of their own work. It knows nothing of rights. */
+@Injectable()
+export class Loggers {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly states: StatesDb,
+    private readonly messenger: Messenger,
+  ) {}
+
+  all(): string[] {
+    return this.catalog
+      .below('system.adapter')
+      .filter(({ type }) => type === 'instance')
+      .map(({ id }) => id.replace('system.adapter.', ''))
+      .filter((id) => LOGGER.test(id));
+  }
+
+  async running(): Promise<string[]> {
+    const alive = await this.states.getMany(this.all().map((id) => `system.adapter.${id}.alive`));
+    return this.all().filter((id) => alive.get(`system.adapter.${id}.alive`)?.val === true);
+  }
+
+  /** The one that is named, else the system's default, else the only one. */
+  resolve(typed?: string): string {
+    const all = this.all();
+    const standard = textOf(this.catalog.get('system.config')?.extra.defaultHistory);
+    const wanted =
+      typed
+        ?.trim()
+        .toLowerCase()
+        .replace(/^system\.adapter\./, '') ?? (all.includes(standard) ? standard : undefined);
+    const [found, other] = all.filter((id) => !wanted || `${id}.`.startsWith(`${wanted}.`));
+    if (found && !other) return found;
+    if (all.length === 0)
+      throw new Failure('unavailable', 'There is no history, sql or influxdb instance.', 'The owner can install one.');
+    const message = found ? 'Several instances can log.' : `${quote(typed)} is no instance that logs.`;
+    throw new Failure(found ? 'ambiguous' : 'not_found', message, 'Pass one of the candidates as instance.', {
+      candidates: all,
+    });
+  }
+
+  /** The ids that a running instance says it is logging now. */
+  async activeIn(instance: string): Promise<Set<string>> {
+    const answer = await this.messenger.askInstance(instance, 'getEnabledDPs', {});
+    return new Set(Object.keys(isRecord(answer) ? answer : {}));
+  }
+
+  /** Why it cannot be said that the instance has followed, if so. */
+  async doubtAbout(instance: string, ids: string[], isLogged: boolean): Promise<string | undefined> {
+    if (!(await this.running()).includes(instance)) return `${instance} is not running. It follows when it starts.`;
+    for (const deadline = Date.now() + CONFIRM_MS; Date.now() < deadline; await pause(POLL_MS)) {
+      const active = await this.activeIn(instance).catch(asFailure);
+      if (!(active instanceof Failure) && ids.every((id) => active.has(id) === isLogged)) return undefined;
+    }
+    return `${instance} has not confirmed it. Restarting it makes it read the settings anew.`;
+  }
+
+  /** How many values it has stored since then, up to `most`. */
+  async count(instance: string, id: string, since: number, most: number): Promise<number> {
+    const options = {
+      start: since,
+      end: Date.now(),
+      aggregate: 'none',
+      count: most,
+      limit: most,
+      returnNewestEntries: true,
+      removeBorderValues: true,
+    };
+    const answer = await this.messenger.askInstance(instance, 'getHistory', { id, options });
+    const rows: unknown[] = isRecord(answer) && Array.isArray(answer.result) ? answer.result : [];
+    return rows.filter((row) => isRecord(row) && Number(row.ts) >= since).length;
+  }
+}

@@ -1,0 +1,143 @@
+import detectorModule, { type ExternalDetectorState, type Types } from '@iobroker/type-detector';
+import { type Entry, toEntry } from '../../catalog/entry.js';
+import type { JsonRecord } from '../../common/json.js';
+import { SLOTS } from '../../devices/capabilities/index.js';
+import { detectorTypeOf } from '../../devices/detector-types.js';
+import type { Device } from '../../devices/model/device.js';
+import { BUTTON } from '../../devices/slots/codecs.js';
+import { choicesOf } from '../../devices/slots/labels.js';
+import { type Link, linksIn, type Point, type Value } from '../../devices/slots/slot.js';
+import { isChoice, isFlag } from '../../rules/planning/codings.js';
+import { readFormula, writeFormula } from './formulas.js';
+import { type Side, translationBetween } from './translation.js';
+
+const Detector = detectorModule.default;
+/** The slots for a pattern's states whose roles say too little, by type and name. */
+const UNNAMED: Record<string, string> = {
+  'lock ACTUAL': 'lock',
+  'lock OPEN': 'latch',
+  'media STATE': 'playing',
+  'media MUTE': 'muted',
+  'slider ACTUAL': 'level',
+  'percentage ACTUAL': 'level',
+  'volume MUTE': 'muted',
+};
+const TOPS = new Map([['hue', 360], ...['red', 'green', 'blue', 'white'].map((name): [string, number] => [name, 255])]);
+
+export interface AliasLayout {
+  /** As ioBroker's type detector calls it. */
+  type: string;
+  role: string;
+  /** By their names in the pattern, the `common` of each state. */
+  states: Map<string, JsonRecord>;
+  /** The slots that it has no state for. */
+  leftOut: string[];
+}
+
+interface Source {
+  slot: string;
+  link: Link;
+  point: Point;
+  isCommand: boolean;
+  isOpposite?: boolean;
+}
+
+const asItIs = (value: Value): Value => value;
+
+function sourceFor(
+  { slots }: Device,
+  type: string,
+  { name, defaultRole = '', write }: ExternalDetectorState,
+): Source | undefined {
+  const own = UNNAMED[`${type} ${name}`];
+  const isReport = /ACTUAL$/.test(name) || write === false;
+  for (const [slot, link] of linksIn(slots)) {
+    const { commandRole, statusRole } = link.slot;
+    if (link.command && !isReport && (own ? slot === own : commandRole?.test(defaultRole)))
+      return { slot, link, point: link.command, isCommand: true };
+    if (link.status && (own ? slot === own : statusRole?.test(defaultRole)))
+      return { slot, link, point: link.status, isCommand: false };
+  }
+  const { reachable } = slots;
+  return name === 'UNREACH' && reachable?.status
+    ? { slot: 'reachable', link: reachable, point: reachable.status, isCommand: false, isOpposite: true }
+    : undefined;
+}
+
+/** How ioBroker's convention has the value: a flag as true and false, a share in percent, a colour temperature in kelvin. */
+function conventionFor({ slot, link, point }: Source, { defaultUnit }: ExternalDetectorState): JsonRecord {
+  const { valueType: type, unit, min, max, step } = point.entry;
+  if (isFlag(link) || link.slot.codec === BUTTON) return { type: 'boolean' };
+  if (isChoice(link, point)) return { type, states: Object.fromEntries(choicesOf(point)) };
+  if (link.slot.codec.endsOf) return { type, unit: '%', min: 0, max: 100 };
+  if (TOPS.has(slot)) return { type, unit: defaultUnit, min: 0, max: TOPS.get(slot) };
+  if (slot !== 'colorTemperature') return { type, unit: point.unit ?? unit, min, max, step };
+  const kelvins = (point.range ?? [min, max]).map((end) => end && link.slot.codec.decode(point, end));
+  return {
+    type,
+    unit: 'K',
+    ...(kelvins.every(Boolean) && { min: Math.min(...(kelvins as number[])), max: Math.max(...(kelvins as number[])) }),
+  };
+}
+
+function commonOf(
+  source: Source,
+  state: ExternalDetectorState,
+  sample: ioBroker.StateValue | undefined,
+): JsonRecord | undefined {
+  const { link, point, isCommand, isOpposite } = source;
+  const isButton = link.slot.codec === BUTTON;
+  const common = {
+    name: state.name,
+    role: state.defaultRole,
+    read: !isButton,
+    write: isCommand,
+    ...conventionFor(source, state),
+  };
+  const entry: Entry = toEntry('alias.0.new', { type: 'state', common });
+  const ownLink = isOpposite ? { slot: SLOTS.get('unreachable')! } : link;
+  const [own, real]: [Side, Side] = [
+    { link: ownLink, point: { ...link.slot.convention, entry } },
+    { link, point, sample, isOpposite },
+  ];
+  const translation = translationBetween(own, real);
+  // Without a formula, the controller scales by the target's range wherever only one of the two is in percent.
+  const plain = (entry.unit === '%') === (point.entry.unit === '%') ? undefined : 'val';
+  const read = translation.differs ? readFormula(translation, asItIs, entry) : plain;
+  const write = translation.differs ? writeFormula(translation, asItIs, asItIs, point.entry) : plain;
+  if (translation.differs && !read) return undefined;
+  return { ...common, alias: { id: point.entry.id, read, write: isCommand ? write : undefined } };
+}
+
+function isDetected({ type, role, states }: AliasLayout): boolean {
+  const id = 'alias.0.new';
+  const objects = Object.fromEntries([
+    [id, { _id: id, type: 'channel', common: { role } }],
+    ...[...states].map(([name, common]) => [`${id}.${name}`, { _id: `${id}.${name}`, type: 'state', common }]),
+  ]) as Record<string, ioBroker.Object>;
+  return Boolean(new Detector().detect({ objects, id, allowedTypes: [type as Types] })?.length);
+}
+
+/** Undefined for a device that ioBroker's type detector would not recognise in any such form. */
+export function aliasLayoutOf(device: Device, samples: ReadonlyMap<string, ioBroker.State>): AliasLayout | undefined {
+  // A tilted window counts as open, which is all that voice assistants know of.
+  const type = detectorTypeOf(device).replace('windowTilt', 'window');
+  const pattern = Object.values(Detector.getPatterns()).find((one) => (one.type as string) === type)?.states ?? [];
+  const [states, used] = [new Map<string, JsonRecord>(), new Set<string>()];
+  for (const state of pattern.filter((one) => one?.defaultRole)) {
+    const source = sourceFor(device, type, state);
+    const isTaken = !source || states.has(state.name) || used.has(`${source.slot} ${source.isCommand}`);
+    const common = isTaken ? undefined : commonOf(source, state, samples.get(source.point.entry.id)?.val);
+    if (!common) continue;
+    states.set(state.name, JSON.parse(JSON.stringify(common)) as JsonRecord);
+    used.add(`${source!.slot} ${source!.isCommand}`).add(source!.slot);
+  }
+  const role = pattern.find((one) => one?.defaultChannelRole)?.defaultChannelRole ?? type;
+  const layout = {
+    type,
+    role,
+    states,
+    leftOut: linksIn(device.slots).flatMap(([slot]) => (used.has(slot) ? [] : slot)),
+  };
+  return type !== 'info' && isDetected(layout) ? layout : undefined;
+}

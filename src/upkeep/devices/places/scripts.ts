@@ -1,0 +1,125 @@
+import { Injectable } from '@nestjs/common';
+import { ReadGate } from '../../../access/read-gate.js';
+import { type Entry, toEntry } from '../../../catalog/entry.js';
+import { asFailure, Failure } from '../../../common/failure.js';
+import { isRecord, type JsonRecord, mapValues, textOf } from '../../../common/json.js';
+import { LIMITS } from '../../../common/limits.js';
+import { TimeSlicer } from '../../../common/time-slicer.js';
+import type { HomeView } from '../../../devices/home-view.js';
+import { Home } from '../../../devices/home.js';
+import { References } from '../../../references/references.js';
+import { renameInScript } from '../../../references/script-renaming.js';
+import { ruleOf } from '../../../rules/automation-request.js';
+import { compileRule } from '../../../rules/compile-rule.js';
+import { RulePlanner } from '../../../rules/planning/rule-planner.js';
+import { RuleMemories } from '../../../rules/rule-memories.js';
+import type { Rule } from '../../../rules/rule.js';
+import { type Script, toScript } from '../../../rules/script.js';
+import type { Replacement } from '../replacement.js';
+
+function withTexts(part: unknown, retold: (text: string, key: string) => string, key: string = ''): unknown {
+  if (Array.isArray(part)) return part.map((item) => withTexts(item, retold, key));
+  if (isRecord(part)) return mapValues(part, (value, own) => withTexts(value, retold, own));
+  return typeof part === 'string' ? retold(part, key) : part;
+}
+
+/** A rule is planned anew, for the new device. In any other script, only ids are swapped. */
+@Injectable()
+export class ScriptPlaces {
+  constructor(
+    private readonly readGate: ReadGate,
+    private readonly references: References,
+    private readonly home: Home,
+    private readonly rules: RulePlanner,
+    private readonly memories: RuleMemories,
+  ) {}
+
+  /** After all other objects, because a rule is planned for the home as those leave it. */
+  async follow(replacement: Replacement): Promise<void> {
+    const all = this.readGate.below(replacement.caller, 'script', 'script');
+    const scripts = all.filter(({ extra }) => replacement.renaming.mayConcern(textOf(extra.source)));
+    if (scripts.length > LIMITS.scriptsScanned)
+      throw new Failure(
+        'too_large',
+        `${scripts.length} scripts name it; one call rewrites ${LIMITS.scriptsScanned}.`,
+        'Replace its states one by one.',
+      );
+    const edited = [...replacement.objects].map(([id, { after }]) => toEntry(id, after));
+    const view = await this.home.viewAfter(replacement.caller, edited);
+    const slicer = new TimeSlicer();
+    for (const entry of all) {
+      if (entry.extra.isEncrypted) replacement.gaps.add('Scripts', `${entry.id} is encrypted.`);
+      const stored = !entry.extra.isEncrypted && scripts.includes(entry) && (await replacement.stored(entry.id));
+      if (!stored) continue;
+      const script = toScript(stored);
+      if (script.stamp?.isEdited === false) await this.rule(replacement, view, entry, stored, script);
+      else this.code(replacement, stored, script);
+      await slicer.yieldIfDue();
+    }
+  }
+
+  private code(replacement: Replacement, stored: ioBroker.Object, { id, source }: Script): void {
+    const lineAt = (position: number): string => `line ${source.slice(0, position).split('\n').length}: `;
+    const engineType = textOf((stored.common as JsonRecord).engineType);
+    const renamed = renameInScript(source, engineType, replacement.renaming, (old, position) =>
+      replacement.swapAt(id, old, lineAt(position)),
+    );
+    if ('problem' in renamed) return replacement.giveUp(id, renamed.problem);
+    if (renamed.source !== source) replacement.edit(stored, { common: { source: renamed.source } }, { swapsIds: true });
+    const code = renamed.source.replace(/\/\*[^]*?\*\/|^\s*\/\/.*/gm, '');
+    if (!replacement.left.has(id) && replacement.renaming.in(code, () => '') !== code)
+      replacement.left.add(id, 'It names the old device outside a string, as in a regular expression or a comment.');
+  }
+
+  private async rule(
+    replacement: Replacement,
+    view: HomeView,
+    entry: Entry,
+    stored: ioBroker.Object,
+    script: Script,
+  ): Promise<void> {
+    const { caller, renaming, pairing, old, fresh } = replacement;
+    const { id } = script;
+    const idsOf = (holder: Entry): string[] => [...new Set(this.references.in(holder).map((found) => found.id))];
+    const [before, isOld] = [idsOf(entry), (one: string): boolean => renaming.covers(one)];
+    const rule = withTexts(ruleOf({}, script), (text, key) => {
+      const isDevice = text === old.id && !old.state && (key !== 'id' || !pairing.of(text));
+      return isDevice ? fresh.id : renaming.in(text, (one) => replacement.swapAt(id, one));
+    }) as Rule;
+    // Planning takes care of polarity and scale, but a threshold is in the unit of its state.
+    for (const pair of before.filter(isOld).flatMap((one) => pairing.of(one) ?? [])) {
+      replacement.used.add(pair);
+      const isMeasured =
+        pair.is.point.entry.valueType === 'number' &&
+        !pair.is.link?.slot.codec.endsOf &&
+        pair.capability !== 'colorTemperature';
+      if (isMeasured && (pair.differs?.kind === 'unit' || pair.differs?.kind === 'unknown'))
+        replacement.swapAt(id, pair.old);
+    }
+    if (replacement.left.has(id))
+      return replacement.giveUp(id, 'The rule stays as it is. Change it with save_automation.');
+    if (!before.some(isOld) && JSON.stringify(rule) === JSON.stringify(ruleOf({}, script))) return;
+
+    const planned = await this.rules.plan(caller, rule, view).catch(asFailure);
+    if (planned instanceof Failure)
+      return replacement.giveUp(id, `The rule does not fit the new device: ${planned.message}`);
+    const generation = await this.memories.generationFor(script);
+    const source = compileRule(planned.rule, {
+      ...planned.program,
+      pausedUntil: script.program?.pausedUntil,
+      generation,
+    });
+    const after = idsOf(toEntry(id, { ...stored, common: { ...stored.common, source } }));
+    const [gained, lost] = [after.filter((one) => !before.includes(one)), before.filter((one) => !after.includes(one))];
+    const successor = view.owning((fresh.state ?? fresh.device!.main).id);
+    const isNew = (one: string): boolean =>
+      one === fresh.id || (successor !== undefined && view.owning(one) === successor);
+    if (after.some(isOld) || (before.some(isOld) && !after.some(isNew) && gained.length === 0))
+      return replacement.giveUp(
+        id,
+        "The rule's group would not hold the new device in place of the old. Change it with save_automation.",
+      );
+    replacement.edits.add(id, `planned anew: ${lost.join(', ') || '–'} → ${gained.join(', ') || '–'}`);
+    replacement.edit(stored, { common: { source } }, { isCompiled: true });
+  }
+}
