@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import { judgeAliases } from './aliases.js';
 import { judge } from './judge.js';
 import type { Model, StoredObject } from './model.js';
 import { installPackages } from './packages.js';
@@ -35,6 +36,7 @@ const { values: options, positionals: exportFiles } = parseArgs({
     kind: { type: 'string' },
     show: { type: 'string' },
     verbose: { type: 'boolean' },
+    aliases: { type: 'boolean' },
   },
 });
 
@@ -97,6 +99,23 @@ async function examine({ name, origin, models: build, unexplained }: Catalog): P
   return missedTargets(verdicts);
 }
 
+async function examineAliases({ name, models }: Catalog): Promise<string[]> {
+  const verdicts = await judgeAliases(await models());
+  const made = verdicts.filter(({ isMade }) => isMade);
+  const wrong = made.filter(({ faults }) => faults.length > 0);
+  const checks = made.reduce((sum, verdict) => sum + verdict.checks, 0);
+  print([
+    `${name}: ${made.length} of ${verdicts.length} things get an alias; ${checks} checks, ${wrong.length} things with a fault`,
+  ]);
+  if (options.verbose)
+    print(
+      verdicts.flatMap(({ model, kind, isMade, faults }) =>
+        (isMade ? faults : ['refused']).map((fault) => `  ${kind} ${model}: ${fault}`),
+      ),
+    );
+  return wrong.length > 0 ? [`${wrong.length} aliases with a fault`] : [];
+}
+
 async function show(catalogs: Catalog[], wanted: string): Promise<string[]> {
   let isFound = false;
   for (const catalog of catalogs) {
@@ -117,7 +136,10 @@ async function run(): Promise<string[]> {
   const chosen = all.filter(({ name, origin }) => options.only?.some((one) => one === name || one === origin) ?? true);
   if (options.show) return show(chosen, options.show);
   const problems: string[] = [];
-  for (const catalog of chosen) problems.push(...(await examine(catalog)).map((miss) => `${catalog.name}: ${miss}`));
+  for (const catalog of chosen)
+    problems.push(
+      ...(await (options.aliases ? examineAliases : examine)(catalog)).map((miss) => `${catalog.name}: ${miss}`),
+    );
   return problems;
 }
 

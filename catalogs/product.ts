@@ -21,6 +21,7 @@ import { References } from '../src/references/references.js';
 import { createValues } from '../src/rule-engine/values.js';
 import { measureOf } from '../src/rules/planning/measures.js';
 import { StatePlanner } from '../src/states/state-planner.js';
+import { aliasLayoutOf } from '../src/upkeep/devices/alias-layout.js';
 import type { Command, StoredObject, Values, Write } from './model.js';
 
 export interface FoundDevice {
@@ -40,6 +41,8 @@ export interface Product {
   measure(deviceId: string, name: string, given: Values): unknown;
   plan(request: ({ target: string } | { type: string }) & Pick<Command, 'set'>, given: Values): Promise<Plan>;
   planWrite(write: Write): Promise<Plan>;
+  /** The `common` of each state that `create_alias` makes. Undefined where it refuses. */
+  aliasStates(deviceId: string, given: Values): Map<string, object> | undefined;
 }
 
 const caller = {} as Caller;
@@ -118,6 +121,11 @@ export async function loadProduct(objects: StoredObject[]): Promise<Product> {
         if (error instanceof Failure) return { refusal: error.message };
         throw error;
       }
+    },
+    aliasStates(deviceId, given) {
+      const samples = new Map(Object.entries(given).map(([id, val]) => [id, { val } as ioBroker.State]));
+      const device = devices.find(({ id }) => id === deviceId)!;
+      return device.polarity === 'unknown' ? undefined : aliasLayoutOf(device, samples)?.states;
     },
     async planWrite([id, value]) {
       const change = attempt(() => states.plan(caller, { id, value }));

@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { freePort } from '../../src/demo/scratch/ports.js';
+
 import { ScratchIoBroker } from '../../src/demo/scratch/scratch-iobroker.js';
 import { type Assistant, ERAS } from '../support/clients.js';
 import { stateObject, useHome } from '../support/home.js';
@@ -76,8 +76,61 @@ describe('create_backup', () => {
 describe('configure_instance', () => {
   it('shows the settings as their page does, without a question', async () => {
     const { settings } = await ai.data('configure_instance', { id: 'ntfy' });
-    console.log(JSON.stringify(settings));
+    expect(settings).toEqual(
+      expect.arrayContaining([
+        expect.objectContaining({ key: 'defaultTopic', label: 'Standard Topic', value: 'familie' }),
+        expect.objectContaining({
+          key: 'defaultTopicAuth',
+          options: expect.arrayContaining([{ value: 2, label: 'Zugangstoken' }]),
+        }),
+      ]),
+    );
     expect(questions).toEqual([]);
+  });
+
+  it.each([
+    [{ defaultTopicAuth: 'Fingerprint' }, 'invalid_value'],
+    [{ allowSSL: 'perhaps' }, 'invalid_value'],
+    [{ defaultTopic: 'a', 'standard topic': 'b' }, 'invalid_argument'],
+    [{ defaultTopic: 'a', nothing: 1 }, 'not_found'],
+    [{ presetTopics: [{ invented: 1 }] }, 'invalid_value'],
+  ])('refuses %o as %s', async (settings, code) => {
+    expect(await ai.failure('configure_instance', { id: 'ntfy.0', settings })).toMatchObject({ code });
+    expect((await nativeOf(NTFY)).defaultTopic).toBe('familie');
+  });
+
+  it("refuses this adapter's own", async () => {
+    for (const args of [{ id: 'mcp.0' }, { id: 'system.adapter.MCP', settings: { allowScripts: true } }])
+      expect(await ai.failure('configure_instance', args)).toMatchObject({ code: 'protected' });
+  });
+
+  it('takes labels, stores a secret so that the adapter can read it, and keeps it through later changes', async () => {
+    const first = await configure('ntfy.0', {
+      'Standard-Topic-Authentifizierung': 'zugangstoken',
+      defaultAccessToken: 'tk_secret',
+    });
+    expect(first).toMatchObject({ status: 'done', instances: [{ id: 'ntfy.0', status: 'running' }] });
+    const { defaultAccessToken: sealed, defaultTopicAuth } = await nativeOf(NTFY);
+    expect([sealed, defaultTopicAuth]).toEqual([expect.stringMatching(/^\$\/aes-192-cbc:/), 2]);
+
+    const { action_id } = await ai.call('configure_instance', {
+      id: 'ntfy.0',
+      settings: { 'Default topic': 'keller', defaultAccessToken: '********' },
+    });
+    expect(questions.at(-1)).toContain('Standard Topic (defaultTopic): "familie" → "keller"');
+    expect(await nativeOf(NTFY)).toMatchObject({ defaultTopic: 'keller', defaultAccessToken: sealed });
+    await ai.data('send_message', { text: 'Hello' });
+    expect(home.demo.inbox.messages.at(-1)).toMatchObject({ topic: 'keller' });
+    const told = await Promise.all([
+      ai.text('list_jobs'),
+      ai.text('list_actions'),
+      ai.text('configure_instance', { id: 'ntfy.0' }),
+    ]);
+    expect([...told, ...questions, home.iobroker.logText()].join()).not.toMatch(/tk_secret|aes-192/);
+
+    expect(await home.ai.failure('undo', { action_id })).toMatchObject({ code: 'approval_required' });
+    await ai.data('undo', { action_id });
+    expect(await nativeOf(NTFY)).toMatchObject({ defaultTopic: 'familie', defaultAccessToken: sealed });
   });
 
   it('puts the old settings back when the instance does not come up', async () => {
@@ -86,7 +139,6 @@ describe('configure_instance', () => {
     expect(job).toMatchObject({ status: 'rolled_back', instances: [{ id: 'web.0', status: 'running' }] });
     expect((await nativeOf('system.adapter.web.0')).port).toBe(web.port);
     expect(await web.isUp()).toBe(true);
-    void [freePort, NTFY];
   });
 });
 

@@ -1,22 +1,19 @@
 import { Body, Delete, Get, HttpCode, Param, Patch, Post } from '@nestjs/common';
 import { ApiCreatedResponse, ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
 import type { Caller, Scope } from '../../access/caller.js';
+import { Settings } from '../../settings/settings.js';
 import { AdminApi } from '../admin-api.js';
 import { CurrentCaller } from '../authentication.js';
 import { Refusal } from '../refusal.js';
 import { ApiTokens } from './api-tokens.js';
 import { IssuedToken, NewToken, TokenChange, TokenInfo } from './token.dto.js';
 
-/** Or a token from before upkeep could give itself that scope. */
-function checkHeld(caller: Caller, scopes: readonly Scope[] = []): void {
-  const lacking = scopes.find((scope) => !caller.scopes.includes(scope));
-  if (lacking)
-    throw new Refusal(403, 'forbidden', `Only a password, or a token with the scope ${lacking}, can grant it.`);
-}
-
 @AdminApi('tokens')
 export class TokensController {
-  constructor(private readonly tokens: ApiTokens) {}
+  constructor(
+    private readonly tokens: ApiTokens,
+    private readonly settings: Settings,
+  ) {}
 
   @Get()
   @ApiOkResponse({ type: [TokenInfo], description: 'Every API token, without its secret' })
@@ -27,7 +24,7 @@ export class TokensController {
   @Post()
   @ApiCreatedResponse({ type: IssuedToken, description: 'The new token' })
   addMCPToken(@CurrentCaller() caller: Caller, @Body() token: NewToken): Promise<IssuedToken> {
-    checkHeld(caller, token.scopes);
+    this.checkGrantable(caller, token.scopes);
     return this.tokens.add(token, caller.user);
   }
 
@@ -38,7 +35,7 @@ export class TokensController {
     @Param('id') id: string,
     @Body() change: TokenChange,
   ): Promise<TokenInfo> {
-    checkHeld(caller, change.scopes);
+    this.checkGrantable(caller, change.scopes);
     return this.tokens.change(id, change);
   }
 
@@ -47,5 +44,15 @@ export class TokensController {
   @ApiNoContentResponse({ description: 'Removed' })
   removeMCPToken(@Param('id') id: string): Promise<void> {
     return this.tokens.remove(id);
+  }
+
+  /** Or a token from before upkeep could give itself that scope. */
+  private checkGrantable(caller: Caller, scopes: readonly Scope[] = []): void {
+    if (!scopes.includes('upkeep') || (this.settings.allowUpkeep && caller.scopes.includes('upkeep'))) return;
+    throw new Refusal(
+      403,
+      'forbidden',
+      'The scope upkeep takes the setting allowUpkeep, and a password or a token that has it.',
+    );
   }
 }

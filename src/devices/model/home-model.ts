@@ -45,7 +45,9 @@ export class HomeModel implements OnModuleInit {
     await this.catalog.loaded;
     await this.refreshing;
     if (!this.hasBuilt || this.touched.size > 0)
-      await (this.refreshing ??= this.refresh().finally(() => (this.refreshing = undefined)));
+      this.refreshing ??= this.refresh().finally(() => (this.refreshing = undefined));
+    // Also one that another call has begun a moment ago.
+    await this.refreshing;
     return this.candidates;
   }
 

@@ -85,6 +85,7 @@ export class RuntimeCheck {
     const { default: semver } = await import('semver');
     const offers = await this.repository.offers(caller);
     const hosts = await this.inventory.hosts(caller);
+    const instances = hosts.length > 1 ? await this.inventory.instances(caller) : [];
     const installed = [
       ...hosts.map(({ id, js_controller: version }) => ({
         name: 'js-controller',
@@ -97,7 +98,8 @@ export class RuntimeCheck {
       const offered = textOf(offers.get(name)?.version);
       const message = `${offered} is available; ${version} is installed.`;
       const advice = 'Read the release notes before updating. The owner can do both in ioBroker admin.';
-      const preview: Call = ['manage_adapter', { adapter: name, action: 'update', dry_run: true }];
+      const host = instances.find((one) => one.id.startsWith(`${name}.`) && one.version !== offered)?.host;
+      const preview: Call = ['manage_adapter', { adapter: name, host, action: 'update', dry_run: true }];
       const calls: Call[] = [
         ...(['js-controller', 'mcp'].includes(name) ? [] : [preview]),
         ['search_adapter_repository', { query: name }],

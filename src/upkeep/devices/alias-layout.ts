@@ -22,6 +22,13 @@ const UNNAMED: Record<string, string> = {
   'percentage ACTUAL': 'level',
   'volume MUTE': 'muted',
 };
+/** The types to try for those whose own pattern asks for more than a device may have. A tilted window counts as open. */
+const PLAINER: Record<string, string[]> = {
+  windowTilt: ['window'],
+  airQuality: ['temperature', 'humidity'],
+  airCondition: ['airCondition', 'thermostat'],
+  info: [],
+};
 const TOPS = new Map([['hue', 360], ...['red', 'green', 'blue', 'white'].map((name): [string, number] => [name, 255])]);
 
 export interface AliasLayout {
@@ -86,6 +93,8 @@ function commonOf(
   sample: ioBroker.StateValue | undefined,
 ): JsonRecord | undefined {
   const { link, point, isCommand, isOpposite } = source;
+  // One state cannot speak for a detector that has several, and an unsure direction must not become a fact.
+  if (link.further?.length || point.isUnsure) return undefined;
   const isButton = link.slot.codec === BUTTON;
   const common = {
     name: state.name,
@@ -118,10 +127,7 @@ function isDetected({ type, role, states }: AliasLayout): boolean {
   return Boolean(new Detector().detect({ objects, id, allowedTypes: [type as Types] })?.length);
 }
 
-/** Undefined for a device that ioBroker's type detector would not recognise in any such form. */
-export function aliasLayoutOf(device: Device, samples: ReadonlyMap<string, ioBroker.State>): AliasLayout | undefined {
-  // A tilted window counts as open, which is all that voice assistants know of.
-  const type = detectorTypeOf(device).replace('windowTilt', 'window');
+function layoutAs(type: string, device: Device, samples: ReadonlyMap<string, ioBroker.State>): AliasLayout {
   const pattern = Object.values(Detector.getPatterns()).find((one) => (one.type as string) === type)?.states ?? [];
   const [states, used] = [new Map<string, JsonRecord>(), new Set<string>()];
   for (const state of pattern.filter((one) => one?.defaultRole)) {
@@ -133,11 +139,11 @@ export function aliasLayoutOf(device: Device, samples: ReadonlyMap<string, ioBro
     used.add(`${source!.slot} ${source!.isCommand}`).add(source!.slot);
   }
   const role = pattern.find((one) => one?.defaultChannelRole)?.defaultChannelRole ?? type;
-  const layout = {
-    type,
-    role,
-    states,
-    leftOut: linksIn(device.slots).flatMap(([slot]) => (used.has(slot) ? [] : slot)),
-  };
-  return type !== 'info' && isDetected(layout) ? layout : undefined;
+  return { type, role, states, leftOut: linksIn(device.slots).flatMap(([slot]) => (used.has(slot) ? [] : slot)) };
+}
+
+/** Undefined for a device that ioBroker's type detector would not recognise in any such form. */
+export function aliasLayoutOf(device: Device, samples: ReadonlyMap<string, ioBroker.State>): AliasLayout | undefined {
+  const own = detectorTypeOf(device);
+  return (PLAINER[own] ?? [own]).map((type) => layoutAs(type, device, samples)).find(isDetected);
 }

@@ -52,7 +52,7 @@ export class AliasMaker {
     if (!layout)
       throw new Failure(
         'unsupported',
-        `${view.nameOf(device)} (${device.type}) fits none of ioBroker's device types, so other adapters would not recognise an alias of it.`,
+        `${view.nameOf(device)} (${device.type}) fits none of ioBroker's device types, raises its alarm in several states, or has a direction that is not certain. An alias of it would not be recognised, or would be wrong.`,
         'Make aliases of single states with set_object.',
       );
     const rooms = room ? [this.readGate.enum(caller, 'rooms', room).id] : view.enumsOf(device, 'rooms');

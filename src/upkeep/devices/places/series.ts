@@ -67,7 +67,7 @@ export class SeriesPlaces {
       );
       if (joins && pair.was)
         replacement.notes.add(
-          `${instance} stops logging the new state whenever the old one's object is changed or deleted. Restart it after that; check_system tells if it is needed.`,
+          `Take the old device out of service: ${instance} adds what it still reports to the series. It also stops logging the new one whenever an object of the old is changed or deleted, until it is restarted; check_system tells when.`,
         );
     }
   }

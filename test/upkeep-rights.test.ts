@@ -1,0 +1,113 @@
+import { beforeAll, describe, expect, it } from 'vitest';
+import type { Instance } from '../src/demo/scratch/instance.js';
+import { useHome } from './support/home.js';
+import { approver } from './support/upkeep.js';
+
+const CAMERA = 'system.adapter.camera.0';
+const UPKEEP = ['configure_instance', 'create_backup', 'list_backups', 'list_jobs', 'manage_adapter'];
+const BASIC = ['read', 'control', 'configure'];
+const basic = (user: string) => `Basic ${btoa(`${user}:Secret123`)}`;
+
+const home = useHome(
+  {
+    objects: [
+      {
+        _id: CAMERA,
+        type: 'instance',
+        common: { name: 'camera', host: 'far', mode: 'daemon' },
+        native: { command: 'ffmpeg' },
+      } as any,
+    ],
+  },
+  { allowObjectChange: true, guarding: false },
+);
+let server: Instance;
+
+const offered = async (authorization: string) =>
+  (await (await home.connect({ to: server, headers: { authorization } })).tools())
+    .map(({ name }) => name)
+    .filter((name) => UPKEEP.includes(name))
+    .toSorted();
+const api = (authorization: string, path: string, body: object, method = 'POST') =>
+  fetch(`${server.url}/api/${path}`, {
+    method,
+    headers: { authorization, 'content-type': 'application/json' },
+    body: JSON.stringify(body),
+  });
+const tokenWith = async (scopes: string[], user = 'owner'): Promise<any> =>
+  (await api(basic('owner'), 'tokens', { name: `${user} ${scopes.join(' ')}`, user, scopes })).json();
+const passwordGrant = async (form: object): Promise<any> => {
+  const body = new URLSearchParams({
+    grant_type: 'password',
+    client_id: 'ioBroker',
+    username: 'owner',
+    password: 'Secret123',
+    ...form,
+  });
+  return (await fetch(`${server.url}/oauth/token`, { method: 'POST', body })).json();
+};
+
+beforeAll(async () => {
+  await home.iobroker.addUser('owner', 'Secret123', ['administrator']);
+  await home.iobroker.addUser('guest', 'Secret123', ['user']);
+  server = await home.iobroker.addInstance('mcp', { auth: true, oauth: true });
+});
+
+describe('upkeep', () => {
+  it('is off by default, and its scope cannot be had in advance', async () => {
+    expect((await home.ai.failure('create_backup')).error).toContain('allowUpkeep is off');
+    expect((await passwordGrant({ scope: 'read upkeep' })).scope).toBe('read');
+    expect((await api(basic('owner'), 'tokens', { name: 'early', scopes: ['upkeep'] })).status).toBe(403);
+  });
+
+  it('is for administrators whose credential has its scope', async () => {
+    const earlier = await tokenWith(BASIC);
+    await server.restart({ allowUpkeep: true });
+    expect(await offered(basic('owner'))).toEqual(UPKEEP);
+    expect(await offered(`Bearer ${(await tokenWith(['upkeep'])).token}`)).toEqual(UPKEEP);
+    expect(await offered(`Bearer ${(await passwordGrant({ scope: 'upkeep' })).access_token}`)).toEqual(UPKEEP);
+    expect(await offered(`Bearer ${(await passwordGrant({})).access_token}`)).toEqual([]);
+    expect(await offered(`Bearer ${(await tokenWith(['upkeep'], 'guest')).token}`)).toEqual([]);
+    expect(await offered(basic('guest'))).toEqual([]);
+
+    const old = `Bearer ${earlier.token}`;
+    expect(await offered(old)).toEqual([]);
+    expect((await api(old, 'tokens', { name: 'plain', scopes: BASIC })).status).toBe(201);
+    expect((await api(old, 'tokens', { name: 'more', scopes: ['upkeep'] })).status).toBe(403);
+    expect((await api(old, `tokens/${earlier.id}`, { scopes: [...BASIC, 'upkeep'] }, 'PATCH')).status).toBe(403);
+  });
+});
+
+describe('no other tool is a way round the approval', () => {
+  it.each([{ native: { command: 'sh' } }, { common: { host: 'demo' } }, { common: { automaticUpgrade: 'major' } }])(
+    'set_object asks for %j although guarding is off',
+    async (obj) => {
+      expect(await home.ai.failure('set_object', { id: CAMERA, obj })).toMatchObject({ code: 'approval_required' });
+    },
+  );
+
+  it('and then goes ahead, while the log level needs no approval', async () => {
+    await home.ai.data('set_object', { id: CAMERA, obj: { common: { loglevel: 'debug' } } });
+    const { questions, elicit } = approver();
+    await (await home.connect({ elicit })).data('set_object', { id: CAMERA, obj: { native: { command: 'vlc' } } });
+    expect(questions).toEqual([expect.stringContaining('native.command: "ffmpeg" → "vlc"')]);
+  });
+
+  it('with scripts allowed, only upkeep brings the questions, and then for code too', async () => {
+    const native = { allowObjectChange: true, allowScripts: true };
+    const code = {
+      id: 'script.js.a',
+      obj: { type: 'script', common: { name: 'a', source: "exec('iobroker del hue')" } },
+    };
+    const careful = await home.connect({
+      to: await home.iobroker.addInstance('mcp', { ...native, allowUpkeep: true }),
+    });
+    expect(await careful.failure('set_object', code)).toMatchObject({
+      code: 'approval_required',
+      error: expect.stringContaining('iobroker del hue'),
+    });
+    const trusted = await home.connect({ to: await home.iobroker.addInstance('mcp', native) });
+    await trusted.data('set_object', code);
+    await trusted.data('set_object', { id: CAMERA, obj: { native: { command: 'sh' } } });
+  });
+});
