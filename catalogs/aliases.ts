@@ -1,5 +1,6 @@
 import { toEntry } from '../src/catalog/entry.js';
 import { valueForTarget, valueThrough } from '../src/catalog/values/alias.js';
+import { judge } from './judge.js';
 import type { Model, Thing, Values, Write } from './model.js';
 import { loadProduct } from './product.js';
 
@@ -68,6 +69,18 @@ function judgeThing(model: Model, thing: Thing, states: Map<string, object>) {
   return [...readings, ...commands];
 }
 
+/** The alias stands in for the device from then on, so this server must be as right through it as it was without. */
+async function newFaults(model: Model, thing: Thing, states: Map<string, object>) {
+  const alias = [
+    { _id: 'alias.0.a', type: 'channel', common: { name: 'Mine' } },
+    ...[...states].map(([name, common]) => ({ _id: `alias.0.a.${name}`, type: 'state', common: { ...common } })),
+  ];
+  const faultsWith = async (objects: Model['objects']) =>
+    (await judge([{ ...model, objects, things: [thing] }])).flatMap(({ faults }) => faults);
+  const after = await faultsWith([...model.objects, ...alias]);
+  return after.length > 0 && (await faultsWith(model.objects)).length === 0 ? JSON.stringify(after[0]) : '';
+}
+
 /** Makes an alias of each thing, and holds what it shows and writes against what the catalog says. */
 export async function judgeAliases(models: Model[]): Promise<AliasVerdict[]> {
   const verdicts: AliasVerdict[] = [];
@@ -79,7 +92,7 @@ export async function judgeAliases(models: Model[]): Promise<AliasVerdict[]> {
       );
       if (!device) continue;
       const states = product.aliasStates(device.id, model.states ?? {});
-      const results = states ? judgeThing(model, thing, states) : [];
+      const results = states ? [...judgeThing(model, thing, states), await newFaults(model, thing, states)] : [];
       verdicts.push({
         model: model.name,
         kind: thing.kind,

@@ -4,6 +4,7 @@ import type { Caller } from '../src/access/caller.js';
 import { Catalog } from '../src/catalog/catalog.js';
 import type { Entry } from '../src/catalog/entry.js';
 import { Enums } from '../src/catalog/enums.js';
+import { valueThrough } from '../src/catalog/values/alias.js';
 import { attempt, Failure } from '../src/common/failure.js';
 import { fold } from '../src/common/text.js';
 import { DevicePlanner, type DeviceRequest } from '../src/control/device-planner.js';
@@ -52,7 +53,12 @@ export async function loadProduct(objects: StoredObject[]): Promise<Product> {
   let values: Values = {};
   const readKnown = async (_: Caller, entries: Entry[]) =>
     new Map(
-      entries.filter(({ id }) => id in values).map(({ id }) => [id, { val: values[id], ack: true, ts: 1, lc: 1 }]),
+      entries.flatMap((entry) => {
+        const source = catalog.get(entry.alias?.readId ?? entry.id)!;
+        return source.id in values
+          ? [[entry.id, { val: valueThrough(entry, source, values[source.id]!), ack: true, ts: 1, lc: 1 }] as const]
+          : [];
+      }),
     );
   const access = { listable: () => () => true, canReadState: () => true, seesEverything: () => true };
 
@@ -94,7 +100,7 @@ export async function loadProduct(objects: StoredObject[]): Promise<Product> {
     devices: devices.map(({ id, type, main, slots }) => ({
       id,
       type,
-      stateIds: [main, ...statesIn(slots)].map((state) => state.id),
+      stateIds: [main, ...statesIn(slots)].map((state) => state.alias?.readId ?? state.id),
     })),
     async valuesOf(deviceId, given) {
       values = given;
@@ -109,7 +115,9 @@ export async function loadProduct(objects: StoredObject[]): Promise<Product> {
         devices.find(({ id }) => id === deviceId)!,
         name,
       );
-      const reported = new Map(source?.inputs.map(({ read }) => [read, { val: given[read] ?? null, ts: 1 }]));
+      const shown = (entry: Entry, target = catalog.get(entry.alias?.readId ?? entry.id)!) =>
+        target.id in given ? valueThrough(entry, target, given[target.id]!) : null;
+      const reported = new Map(source?.inputs.map(({ read }) => [read, { val: shown(catalog.get(read)!), ts: 1 }]));
       return source && createValues(reported, 'en', { fold }).of(source);
     },
     async plan(request, given) {

@@ -204,7 +204,7 @@ describe.each(ERAS)('around the tools, with %s', (era) => {
     expect(Buffer.byteLength(JSON.stringify({ tools }))).toBeLessThan(6000);
     expect((await small.failure('get_states', { ids: [WINDOW] })).error).toMatch(/toolsets/);
     expect(await (await home.connect({ era, path: '/mcp?toolsets=home,history' })).tools()).toHaveLength(
-      tools.length + 1,
+      tools.length + 2,
     );
     await expect(home.connect({ era, path: '/mcp?toolsets=kitchen' })).rejects.toThrow(/no toolset/);
   });

@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import type { Instance } from '../src/demo/scratch/instance.js';
+import type { Assistant } from './support/clients.js';
 import { useHome } from './support/home.js';
 import { approver } from './support/upkeep.js';
 
@@ -28,8 +29,8 @@ const offered = async (authorization: string) =>
     .map(({ name }) => name)
     .filter((name) => UPKEEP.includes(name))
     .toSorted();
-const api = (authorization: string, path: string, body: object, method = 'POST') =>
-  fetch(`${server.url}/api/${path}`, {
+const api = (authorization: string, path: string, body: object, method = 'POST', to = server) =>
+  fetch(`${to.url}/api/${path}`, {
     method,
     headers: { authorization, 'content-type': 'application/json' },
     body: JSON.stringify(body),
@@ -78,36 +79,49 @@ describe('upkeep', () => {
   });
 });
 
-describe('no other tool is a way round the approval', () => {
+describe('with upkeep on, no other tool is a way round the approval', () => {
+  let careful: Instance;
+  let ai: Assistant;
+  beforeAll(async () => {
+    careful = await home.iobroker.addInstance('mcp', {
+      allowObjectChange: true,
+      allowScripts: true,
+      allowUpkeep: true,
+      guarding: false,
+    });
+    ai = await home.connect({ to: careful });
+  });
+
   it.each([{ native: { command: 'sh' } }, { common: { host: 'demo' } }, { common: { automaticUpgrade: 'major' } }])(
     'set_object asks for %j although guarding is off',
     async (obj) => {
-      expect(await home.ai.failure('set_object', { id: CAMERA, obj })).toMatchObject({ code: 'approval_required' });
+      expect(await ai.failure('set_object', { id: CAMERA, obj })).toMatchObject({ code: 'approval_required' });
     },
   );
 
   it('and then goes ahead, while the log level needs no approval', async () => {
-    await home.ai.data('set_object', { id: CAMERA, obj: { common: { loglevel: 'debug' } } });
+    await ai.data('set_object', { id: CAMERA, obj: { common: { loglevel: 'debug' } } });
     const { questions, elicit } = approver();
-    await (await home.connect({ elicit })).data('set_object', { id: CAMERA, obj: { native: { command: 'vlc' } } });
+    await (
+      await home.connect({ to: careful, elicit })
+    ).data('set_object', { id: CAMERA, obj: { native: { command: 'vlc' } } });
     expect(questions).toEqual([expect.stringContaining('native.command: "ffmpeg" → "vlc"')]);
   });
 
-  it('with scripts allowed, only upkeep brings the questions, and then for code too', async () => {
-    const native = { allowObjectChange: true, allowScripts: true };
-    const code = {
-      id: 'script.js.a',
-      obj: { type: 'script', common: { name: 'a', source: "exec('iobroker del hue')" } },
-    };
-    const careful = await home.connect({
-      to: await home.iobroker.addInstance('mcp', { ...native, allowUpkeep: true }),
-    });
-    expect(await careful.failure('set_object', code)).toMatchObject({
+  it('nor is a script', async () => {
+    const obj = { type: 'script', common: { name: 'a', source: "exec('iobroker del hue')" } };
+    expect(await ai.failure('set_object', { id: 'script.js.a', obj })).toMatchObject({
       code: 'approval_required',
       error: expect.stringContaining('iobroker del hue'),
     });
-    const trusted = await home.connect({ to: await home.iobroker.addInstance('mcp', native) });
-    await trusted.data('set_object', code);
-    await trusted.data('set_object', { id: CAMERA, obj: { native: { command: 'sh' } } });
+  });
+
+  it('nor a token without the scope, whoever would approve', async () => {
+    const body = { name: 'configures', scopes: BASIC };
+    const { token }: any = await (await api(basic('owner'), 'tokens', body, 'POST', careful)).json();
+    const limited = await home.connect({ to: careful, headers: { authorization: `Bearer ${token}` }, ...approver() });
+    expect(await limited.failure('set_object', { id: CAMERA, obj: { native: { command: 'sh' } } })).toMatchObject({
+      code: 'forbidden',
+    });
   });
 });

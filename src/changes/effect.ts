@@ -56,9 +56,9 @@ export type Effect =
   | { kind: 'uncover'; id: string }
   | { kind: 'file'; right: 'write' | 'delete'; path: FilePath; existing?: ExistingFile }
   | { kind: 'code' | 'administer'; what: string }
-  | { kind: 'upkeep'; instances: Entry[] }
-  /** It runs code on a host. A detour does so by other means than a job. */
-  | { kind: 'approval'; question: GuardedChange; isDetour?: true }
+  | { kind: 'upkeep'; instances: Entry[]; question?: GuardedChange }
+  /** An instance's settings change by an edit of its object. With `allowUpkeep`, that is upkeep. */
+  | { kind: 'reconfigure'; question: GuardedChange }
   | { kind: 'timer'; isCancelled: boolean }
   | { kind: 'message'; to: Delivery }
   | { kind: 'log' };

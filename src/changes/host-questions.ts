@@ -5,8 +5,8 @@ import { isRecord, type JsonRecord, textOf } from '../common/json.js';
 import { abbreviate, oneLine } from '../common/text.js';
 import { wording } from '../i18n/wording.js';
 import type { GuardedChange } from '../journal/approvals.js';
-import type { Settings } from '../settings/settings.js';
-import type { Effect, Impact } from './effect.js';
+
+import { type Effect, effectsOf, type Impact } from './effect.js';
 
 const VALUE_CHARACTERS = 500;
 const CODE_CHARACTERS = 3000;
@@ -43,7 +43,7 @@ export function reconfiguring(before: ioBroker.Object | undefined, after: ioBrok
     key: `${id} ${hashOf(JSON.stringify([common, native]))}`,
     wording: wording('job.configure.question', { instance: id.replace('system.adapter.', ''), changes }),
   };
-  return [{ kind: 'approval', question, isDetour: true }];
+  return [{ kind: 'reconfigure', question }];
 }
 
 function onCode({ cause }: Impact): GuardedChange {
@@ -60,16 +60,11 @@ function onCode({ cause }: Impact): GuardedChange {
   };
 }
 
-/**
- * What runs code on a host needs a person, whatever `guarding` says. An owner who allows scripts but not upkeep has
- * handed out the shell, and is not asked.
- */
-export function questionsOnHost(impacts: Impact[], { allowScripts, allowUpkeep }: Settings): GuardedChange[] {
-  const asksOnDetours = allowUpkeep || !allowScripts;
+/** With upkeep on, all that runs code on a host needs a person, whichever tool asks and whatever `guarding` says. */
+export function questionsOnHost(impacts: Impact[]): GuardedChange[] {
   return impacts.flatMap((impact) => [
-    ...impact.effects.flatMap((effect) =>
-      effect.kind === 'approval' && (asksOnDetours || !effect.isDetour) ? effect.question : [],
-    ),
-    ...(allowUpkeep && impact.effects.some(({ kind }) => kind === 'code') ? [onCode(impact)] : []),
+    ...effectsOf(impact.effects, 'reconfigure').map(({ question }) => question),
+    ...effectsOf(impact.effects, 'upkeep').flatMap(({ question }) => question ?? []),
+    ...(effectsOf(impact.effects, 'code').length > 0 ? [onCode(impact)] : []),
   ]);
 }

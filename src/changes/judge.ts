@@ -85,6 +85,7 @@ export class Judge {
       if (effect.kind === 'file') this.checkFile(caller, effect);
       if (effect.kind === 'message') this.checkMessage(caller, effect);
       if (effect.kind === 'upkeep') this.checkUpkeep(caller, effect.instances);
+      if (effect.kind === 'reconfigure' && this.settings.allowUpkeep) this.checkUpkeep(caller, []);
       if (effect.kind === 'log') this.access.require(caller, 'state.write', 'write to the log');
       if (effect.kind === 'administer' && !this.access.isAdministrator(caller)) throw forbidden(caller, effect.what);
       if (effect.kind === 'uncover')
@@ -103,6 +104,7 @@ export class Judge {
   /** The first value of a state that is being created belongs to creating it. */
   private scopeOf(effect: Effect): keyof typeof SETTING_OF | undefined {
     if (effect.kind === 'upkeep' || (effect.kind === 'object' && effect.isUpkeep)) return 'upkeep';
+    if (effect.kind === 'reconfigure') return this.settings.allowUpkeep ? 'upkeep' : undefined;
     if (effect.kind === 'write')
       return ['made', 'restored'].includes(effect.degree) && this.catalog.get(effect.state.id) ? 'control' : undefined;
     if (['timer', 'log', 'message'].includes(effect.kind)) return 'control';

@@ -112,7 +112,7 @@ export class WriteGate {
 
   private questionsIn({ impacts, protection }: Forecast): GuardedChange[] {
     const guarded = this.settings.guarding ? new Guard(protection).questionsOn(impacts) : [];
-    return [...guarded, ...questionsOnHost(impacts, this.settings)];
+    return this.settings.allowUpkeep ? [...guarded, ...questionsOnHost(impacts)] : guarded;
   }
 
   private async pass(

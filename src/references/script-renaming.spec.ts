@@ -64,7 +64,7 @@ describe('renaming in a script', () => {
   });
 
   it('takes no new id that could be more than an id', () => {
-    const special = fc.constantFrom(...' \'"`$(){}|&;\\/*<>\n!%=+');
+    const special = fc.constantFrom(...' \'"`$(){}|&;\\/*<>\n!%=+'.split(''));
     fc.assert(
       fc.property(fc.string(), special, fc.string(), (before, character, after) => {
         expect(

@@ -13,7 +13,7 @@ import { StatesDb } from '../iobroker/states-db.js';
 import { type BackitupRun, Backups } from '../system/backups.js';
 import { shortId } from '../system/inventory.js';
 import { JobBook } from './jobs/job-book.js';
-import { hostSaid, type JobRun } from './jobs/job-run.js';
+import { hostSaid, JobFailed, type JobRun } from './jobs/job-run.js';
 import type { JobView } from './jobs/job-view.js';
 import { Jobs, type Listener } from './jobs/jobs.js';
 
@@ -21,9 +21,8 @@ const DAY_MS = 86_400_000;
 const HISTORY_LAG_MS = 5000;
 const CREATED = new RegExp(String.raw`[\d_-]+${ARCHIVE_ENDING}`);
 
-function noBackup(reason: string): Failure {
-  return new Failure(
-    'unavailable',
+function noBackup(reason: string): JobFailed {
+  return new JobFailed(
     `No backup was made, and nothing else was changed. ${reason}`,
     'See check_system for the free disk space, and get_logs.',
   );

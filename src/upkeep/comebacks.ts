@@ -52,10 +52,12 @@ export class Comebacks {
     if (watched.length > 0) await run.step(wording('job.step.wait', { instances: watched.join(', ') }));
     const statuses = await Promise.all(baselines.map(async (one) => one.unwatched ?? this.standingOf(run, one)));
     const instances = await Promise.all(
-      baselines.map(async ({ id }, index) => {
+      baselines.map(async ({ id, wasAlive }, index) => {
         const status = statuses[index]!;
         const isDown = status === 'not running' || status === 'not connected';
-        return { id, status, ...(isDown && (await this.instances.evidence(caller, id, run.job.startedAt))) };
+        const note =
+          isDown && !wasAlive ? 'Nothing was taken back for this, because it was not running before.' : undefined;
+        return { id, status, note, ...(isDown && (await this.instances.evidence(caller, id, run.job.startedAt))) };
       }),
     );
     run.learn({ instances });

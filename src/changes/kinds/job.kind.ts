@@ -3,7 +3,7 @@ import { JOBS } from '../../journal/job-record.js';
 import { Settings } from '../../settings/settings.js';
 import { Store } from '../../store/store.js';
 import type { JobStart } from '../change.js';
-import type { Effect, Impact } from '../effect.js';
+import type { Impact } from '../effect.js';
 import type { EventStep, Step } from '../step.js';
 import type { Kind, Reversal } from './kind.js';
 
@@ -25,8 +25,7 @@ export class JobKind implements Kind<JobStart, EventStep> {
   }
 
   impactsOf({ instances, question }: JobStart): Impact[] {
-    const asking: Effect[] = question ? [{ kind: 'approval', question }] : [];
-    return [{ effects: [{ kind: 'upkeep', instances }, ...asking] }];
+    return [{ effects: [{ kind: 'upkeep', instances, question }] }];
   }
 
   async capture(changes: JobStart[]): Promise<Step[][]> {

@@ -29,13 +29,16 @@ function needsCoding({ entry: _entry, echoes: _echoes, ...coding }: Point): bool
   return Object.values(coding).some((value) => value !== undefined);
 }
 
-/** The slot of the real device whose state an alias leads to. */
-function slotBehind(link: Link, real: Device): [name: string, link: Link] | undefined {
+/** The slot of the real device whose state an alias leads to. One state may serve several, as a mode does for power. */
+function slotBehind(name: string, link: Link, real: Device): [name: string, link: Link] | undefined {
   const { alias } = pointOf(link).entry;
   // An alias that stands in for a second device has already taken over plain states of the first.
   if (!alias) return undefined;
   const id = link.command ? alias.writeId : alias.readId;
-  return linksIn(real.slots).find(([, other]) => (link.command ? other.command : other.status)?.entry.id === id);
+  const served = linksIn(real.slots).filter(
+    ([, other]) => (link.command ? other.command : other.status)?.entry.id === id,
+  );
+  return served.find(([own]) => own === name) ?? served[0];
 }
 
 /**
@@ -43,11 +46,11 @@ function slotBehind(link: Link, real: Device): [name: string, link: Link] | unde
  * what the values mean, except before a lock whose polarity is known.
  */
 function ownLink(name: string, link: Link, alias: Device, real: Device): [string, Link] {
-  const [realName, behind] = slotBehind(link, real) ?? [];
+  const [realName, behind] = slotBehind(name, link, real) ?? [];
   if (!realName || !behind) return [name, link];
   const point = pointOf(link);
   const readsElsewhere = point.entry.alias!.readId !== point.entry.alias!.writeId;
-  if (realName === 'lock' && real.polarity === 'known') return [realName, behind];
+  if (['lock', 'jammed'].includes(realName) && real.polarity === 'known') return [realName, behind];
   if (hasFormula(point.entry)) {
     // Read through such an alias, the real command state is no word from a device that reports elsewhere.
     const echoes = !readsElsewhere && (behind.status !== undefined || behind.command?.echoes);

@@ -257,3 +257,11 @@ it('lets one alias stand in for the device that it reads and the one that it wri
     { slots: { power: alias._id } },
   ]);
 });
+
+it('gives each of two calls that come at once the change from just before', async () => {
+  const { catalog, model } = modelOf([device('a.0.lamp', 'Lamp'), output('a.0.lamp.on', 'switch.light', 'boolean')]);
+  await model.current();
+  catalog.apply({ id: 'enum.rooms.hall', object: group('rooms.hall', 'a.0.lamp') as never });
+  const rooms = (await Promise.all([summarize(model), summarize(model)])).map(([lamp]) => lamp!.rooms);
+  expect(rooms).toEqual([['enum.rooms.hall'], ['enum.rooms.hall']]);
+});

@@ -1,13 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../../access/caller.js';
-import { Failure } from '../../common/failure.js';
+
 import { type JsonRecord, textOf } from '../../common/json.js';
+import { LIMITS } from '../../common/limits.js';
 import { wording } from '../../i18n/wording.js';
 import { shortId } from '../../system/inventory.js';
 import { BackupMaker } from '../backup-maker.js';
 import { type Baseline, Comebacks } from '../comebacks.js';
-import { hostSaid, type JobRun, RolledBack } from '../jobs/job-run.js';
+import { hostSaid, JobFailed, type JobRun, RolledBack } from '../jobs/job-run.js';
 import { type AdapterPlan, loadReleases } from './adapter-plan.js';
 import { Installations } from './installations.js';
 
@@ -31,19 +32,20 @@ export class AdapterWork {
     return plan.to ? this.change(caller, run, plan) : this.remove(run, plan);
   }
 
-  private async add(caller: Caller, run: JobRun, { adapter, host, to }: AdapterPlan): Promise<void> {
+  private async add(caller: Caller, run: JobRun, plan: AdapterPlan): Promise<void> {
+    const { adapter, host, to } = plan;
     const earlier = new Set(this.installations.instances(adapter).map(({ id }) => id));
     await run.step(to ? wording('job.step.install', { adapter, version: to }) : wording('job.step.add', { adapter }));
     const result = await run.command(host, 'add', to ? `${adapter}@${to}` : adapter);
-    const installed = (await this.installations.onDisk(adapter, host))?.version;
+    const installed = (await this.installedNow(run, plan))?.version;
     const added = (await this.installations.stored(adapter, host)).filter(({ _id: id }) => !earlier.has(id));
-    run.learn({ installed: installed ?? null });
+
     if (added.length === 0 || (to && installed !== to)) {
       const instance = added.length === 0 ? 'no instance was added' : 'it has an instance';
       const present = installed
         ? `${adapter} ${textOf(installed)} is on the host, and ${instance}`
         : `${adapter} was not installed`;
-      throw new Failure('unavailable', `${present}. ${hostSaid(result)}`, SEE_LOGS);
+      throw new JobFailed(`${present}. ${hostSaid(result)}`, SEE_LOGS);
     }
     const fresh = (await this.comebacks.before(added)).map(({ id, unwatched }) => ({
       id,
@@ -70,7 +72,7 @@ export class AdapterWork {
     );
     const installed = await this.installedNow(run, plan);
     if (installed?.version === from)
-      throw new Failure('unavailable', `${adapter} is still at ${from}. ${hostSaid(result)}`, SEE_LOGS);
+      throw new JobFailed(`${adapter} is still at ${from}. ${hostSaid(result)}`, SEE_LOGS);
 
     const { unmetDependencies } = await loadReleases();
     const isWhole = installed?.version === to && (await this.instancesAreAt(plan, to!));
@@ -100,23 +102,15 @@ export class AdapterWork {
     const failed = `${adapter} ${to} failed: ${problem}.`;
     const needsOwner = 'Tell the person now. They can restore the backup in ioBroker admin.';
     if ((await this.installedNow(run, plan))?.version !== from || !(await this.instancesAreAt(plan, from!)))
-      throw new Failure('unavailable', `${failed} Going back to ${from} failed too. ${hostSaid(result)}`, needsOwner);
+      throw new JobFailed(`${failed} Going back to ${from} failed too. ${hostSaid(result)}`, needsOwner);
     for (const present of await this.installations.stored(adapter, host)) {
       const old = objects.find(({ _id: id }) => id === present._id);
       if (old && !isDeepStrictEqual(old.native, present.native)) await run.putSettingsBack(old);
     }
     const remaining = await this.comebacks.after(caller, run, baselines);
     if (remaining.length > 0)
-      throw new Failure(
-        'unavailable',
-        `${failed} It is back at ${from}, but there too ${remaining.join('; ')}.`,
-        needsOwner,
-      );
-    throw new RolledBack(
-      'unavailable',
-      `${failed} It was rolled back to ${from}.`,
-      'Tell the person. Do not retry this version.',
-    );
+      throw new JobFailed(`${failed} It is back at ${from}, but there too ${remaining.join('; ')}.`, needsOwner);
+    throw new RolledBack(`${failed} It was rolled back to ${from}.`, 'Tell the person. Do not retry this version.');
   }
 
   private async remove(run: JobRun, { action, adapter, host, instances }: AdapterPlan): Promise<void> {
@@ -130,11 +124,12 @@ export class AdapterWork {
     if (left.length === 0 && !isOnDisk) return run.learn({ removed: instances.map(shortId) });
     const rest =
       left.length > 0 ? `${subject} was not removed` : `The instances are gone, but ${adapter} is still on the disk`;
-    throw new Failure('unavailable', `${rest}. ${hostSaid(result)}`, SEE_LOGS);
+    throw new JobFailed(`${rest}. ${hostSaid(result)}`, SEE_LOGS);
   }
 
   private async installedNow(run: JobRun, { adapter, host }: AdapterPlan): Promise<JsonRecord | undefined> {
-    const installed = await this.installations.onDisk(adapter, host);
+    const look = async (): Promise<[JsonRecord | undefined]> => [await this.installations.onDisk(adapter, host)];
+    const [installed] = (await run.waitFor(LIMITS.comebackMs, look)) ?? (await look());
     run.learn({ installed: installed?.version ?? null });
     return installed;
   }

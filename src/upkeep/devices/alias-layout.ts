@@ -1,8 +1,9 @@
 import detectorModule, { type ExternalDetectorState, type Types } from '@iobroker/type-detector';
-import { type Entry, toEntry } from '../../catalog/entry.js';
+import { CORRECTIONS_KEY, type Entry, toEntry } from '../../catalog/entry.js';
 import type { JsonRecord } from '../../common/json.js';
 import { SLOTS } from '../../devices/capabilities/index.js';
 import { detectorTypeOf } from '../../devices/detector-types.js';
+import { storedForm } from '../../devices/model/corrections.js';
 import type { Device } from '../../devices/model/device.js';
 import { BUTTON } from '../../devices/slots/codecs.js';
 import { choicesOf } from '../../devices/slots/labels.js';
@@ -27,6 +28,7 @@ const PLAINER: Record<string, string[]> = {
   windowTilt: ['window'],
   airQuality: ['temperature', 'humidity'],
   airCondition: ['airCondition', 'thermostat'],
+  hue: ['hue', 'dimmer'],
   info: [],
 };
 const TOPS = new Map([['hue', 360], ...['red', 'green', 'blue', 'white'].map((name): [string, number] => [name, 255])]);
@@ -57,7 +59,7 @@ function sourceFor(
   { name, defaultRole = '', write }: ExternalDetectorState,
 ): Source | undefined {
   const own = UNNAMED[`${type} ${name}`];
-  const isReport = /ACTUAL$/.test(name) || write === false;
+  const isReport = name.endsWith('ACTUAL') || write === false;
   for (const [slot, link] of linksIn(slots)) {
     const { commandRole, statusRole } = link.slot;
     if (link.command && !isReport && (own ? slot === own : commandRole?.test(defaultRole)))
@@ -93,8 +95,8 @@ function commonOf(
   sample: ioBroker.StateValue | undefined,
 ): JsonRecord | undefined {
   const { link, point, isCommand, isOpposite } = source;
-  // One state cannot speak for a detector that has several, and an unsure direction must not become a fact.
-  if (link.further?.length || point.isUnsure) return undefined;
+  // No alias can speak for a detector's several states or a colour wheel with a white, or know an unsure direction.
+  if (link.further?.length || point.isUnsure || point.white !== undefined) return undefined;
   const isButton = link.slot.codec === BUTTON;
   const common = {
     name: state.name,
@@ -138,6 +140,9 @@ function layoutAs(type: string, device: Device, samples: ReadonlyMap<string, ioB
     states.set(state.name, JSON.parse(JSON.stringify(common)) as JsonRecord);
     used.add(`${source!.slot} ${source!.isCommand}`).add(source!.slot);
   }
+  // ioBroker knows a siren or a valve only as a socket, and "all sockets off" must not reach them.
+  if (type === 'socket' && device.type !== type && states.has('SET'))
+    states.get('SET')!.custom = { [CORRECTIONS_KEY]: storedForm({ type: device.type }) };
   const role = pattern.find((one) => one?.defaultChannelRole)?.defaultChannelRole ?? type;
   return { type, role, states, leftOut: linksIn(device.slots).flatMap(([slot]) => (used.has(slot) ? [] : slot)) };
 }

@@ -4,12 +4,14 @@ import type { Caller } from '../../access/caller.js';
 import { Policy } from '../../access/policy.js';
 import { ReadGate } from '../../access/read-gate.js';
 import { Catalog } from '../../catalog/catalog.js';
+import type { Entry } from '../../catalog/entry.js';
 import { WriteGate } from '../../changes/write-gate.js';
 import { Failure, malformed } from '../../common/failure.js';
 import { Gaps } from '../../common/gaps.js';
 import type { JsonRecord } from '../../common/json.js';
 import { quote } from '../../common/text.js';
 import { Home } from '../../devices/home.js';
+import type { Device } from '../../devices/model/device.js';
 import { HomeModel } from '../../devices/model/home-model.js';
 import { statesIn } from '../../devices/slots/slot.js';
 import { ObjectsDb } from '../../iobroker/objects-db.js';
@@ -95,7 +97,11 @@ export class DeviceReplacer {
 
     const differing = [...replacement.used].filter(({ differs }) => differs);
     const isUndecided = differing.length > 0 && !request.differences;
-    const findings = {
+    if (pairing.all.some(({ was, differs }) => !was && !differs))
+      notes.add(
+        'The old states are gone. Those with the same name in the same adapter are taken to count as the new ones do.',
+      );
+    const findings = this.policy.scrub({
       old: old.id,
       new: fresh.id,
       pairs: pairing.all.filter((pair) => pair.capability ?? replacement.used.has(pair)).map(viewOf),
@@ -103,14 +109,14 @@ export class DeviceReplacer {
       edits: edits.toJSON(),
       left: left.size > 0 ? left.toJSON() : undefined,
       notSearched: gaps.list(),
-    };
+    });
     if (isUndecided && !caller.action!.dryRun)
       throw new Failure(
         'conflict',
         `${differing[0]!.old} and its partner differ (${differing[0]!.differs!.kind}). Nothing was changed.`,
         CHOOSE,
         {
-          pairs: differing.map(viewOf),
+          pairs: this.policy.scrub(differing.map(viewOf)),
         },
       );
     await this.writeGate.commit(caller, [...replacement.objects.values(), ...replacement.others], {
@@ -138,9 +144,9 @@ export class DeviceReplacer {
       throw malformed(`old and new are both ${old.id}. Where they share a name, pass their ids.`);
     const reals = (await this.model.current()).flatMap(({ device, behind }) => (device.main.alias ? behind : [device]));
     const pairing = new Pairing(old, fresh, {
-      statesBelow: (id) => this.readGate.below(caller, id, 'state'),
-      deviceWith: (state) => this.model.deviceWith(state),
-      aliasesOf: (id) => this.references.aliasesOf(id),
+      statesBelow: (id): Entry[] => this.readGate.below(caller, id, 'state'),
+      deviceWith: (state): Device | undefined => this.model.deviceWith(state),
+      aliasesOf: (id): Entry[] => this.references.aliasesOf(id),
       others: reals.filter(({ id, corrections }) => id !== old.id && !corrections.ignored),
       samples: await this.values.readIds(caller, [...statesOf(old), ...statesOf(fresh)]),
     });

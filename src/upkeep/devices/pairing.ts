@@ -38,6 +38,10 @@ interface Place extends Side {
   device?: Device;
 }
 
+function isUnsure({ slot = '', point, device }: Place): boolean {
+  return DIRECTED.includes(slot) && (point.isUnsure ?? (slot !== 'position' && device!.polarity !== 'known'));
+}
+
 const adapterOf = (id: string): string => id.split('.', 1)[0]!;
 const onlyOne = <T>(found: T[]): T | undefined => (found.length === 1 ? found[0] : undefined);
 
@@ -173,12 +177,12 @@ export class Pairing {
     );
   }
 
-  /** Two of one adapter's states with the same name count alike, even if nobody knows how. */
+  /** Two of one adapter's states with the same name count alike, unless people or a maker's numbers name them. */
   private isTwin(old: string, fresh: string): boolean {
     return (
       adapterOf(old) === adapterOf(fresh) &&
       lastSegment(old) === lastSegment(fresh) &&
-      !/^(?:0_userdata|javascript|mqtt)\./.test(old)
+      !/^(?:0_userdata|javascript|mqtt|openknx)\.|\.\d+$/.test(old)
     );
   }
 
@@ -186,9 +190,7 @@ export class Pairing {
     const [old, fresh] = [was.point.entry, is.point.entry];
     if (old.writable && !fresh.writable && (was.isCommand ?? true))
       return { differs: { kind: 'type', detail: 'The new state takes no commands.' } };
-    const isUnsure = ({ slot = '', point, device }: Place): boolean =>
-      DIRECTED.includes(slot) && (point.isUnsure ?? (slot !== 'position' && device!.polarity !== 'known'));
-    return [was, is].some(isUnsure) && !this.isTwin(old.id, fresh.id)
+    return [was, is].some(isUnsure)
       ? {
           differs: {
             kind: 'unknown',
@@ -210,7 +212,12 @@ export class Pairing {
       kind: 'unknown',
       detail: 'The old state is gone, and with it its unit, scale and polarity.',
     } as const;
-    return { old: id, is, capability: is.slot, differs: this.isTwin(id, is.point.entry.id) ? undefined : differs };
+    return {
+      old: id,
+      is,
+      capability: is.slot,
+      differs: this.isTwin(id, is.point.entry.id) && !isUnsure(is) ? undefined : differs,
+    };
   }
 
   /** By what an alias has taken it for, or else by its name. */

@@ -1,7 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { maskText } from '../../access/secrets.js';
 import type { JobSteps } from '../../changes/kinds/job-steps.js';
-import { Failure } from '../../common/failure.js';
+import { asFailure, Failure } from '../../common/failure.js';
 import type { JsonRecord } from '../../common/json.js';
 import type { Wording } from '../../i18n/wording.js';
 import type { CommandResult } from '../../iobroker/command-line.js';
@@ -10,8 +10,15 @@ import type { JobRecord } from '../../journal/job-record.js';
 const POLL_MS = 500;
 const QUOTED_CHARACTERS = 600;
 
+/** The job has seen that it did not succeed. After any other error, it is not known how things stand. */
+export class JobFailed extends Failure {
+  constructor(message: string, hint: string) {
+    super('unavailable', message, hint);
+  }
+}
+
 /** The change was made, did not hold, and has been taken back. */
-export class RolledBack extends Failure {}
+export class RolledBack extends JobFailed {}
 
 export function hostSaid({ exitCode, output }: CommandResult): string {
   const said = maskText(output).replace(/\s+/g, ' ').trim().slice(-QUOTED_CHARACTERS);
@@ -56,10 +63,10 @@ export class JobRun {
     return this.steps.putSettingsBack(this.job, instance);
   }
 
-  /** Undefined where `look` has found nothing by then. */
+  /** Undefined where `look` has found nothing by then. A small host may fail to answer while it installs. */
   async waitFor<T>(ms: number, look: () => Promise<T | undefined>): Promise<T | undefined> {
     for (const deadline = Date.now() + ms; ; await pause(POLL_MS, undefined, { signal: this.signal })) {
-      const found = await look();
+      const found = await look().catch((error: unknown) => void asFailure(error));
       if (found !== undefined || Date.now() >= deadline) return found;
     }
   }

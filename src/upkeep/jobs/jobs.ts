@@ -17,7 +17,7 @@ import { OwnInstance } from '../../iobroker/own-instance.js';
 import type { JobRecord } from '../../journal/job-record.js';
 import { LogReader } from '../../system/log-reader.js';
 import { CUT_SHORT, JobBook } from './job-book.js';
-import { JobRun, RolledBack } from './job-run.js';
+import { JobFailed, JobRun, RolledBack } from './job-run.js';
 import { answerFor, type JobView } from './job-view.js';
 
 const STARTING = 'the start of a job';
@@ -147,8 +147,7 @@ export class Jobs implements OnModuleInit, OnModuleDestroy {
     if (error && !(error instanceof Failure)) this.log.fault(`[${job.actionId}] ${job.tool} failed`, error);
     const internal = { ...CUT_SHORT, message: "The job ended with an internal error. ioBroker's log has the details." };
     const { code, message, hint } = error instanceof Failure ? error : internal;
-    // A question to ioBroker that goes unanswered says nothing of what the job has done.
-    const isUnknown = code === 'outcome_unknown' || code === 'timeout';
+    const isUnknown = !(error instanceof JobFailed) && code !== 'read_only';
     job.status = !error ? 'done' : error instanceof RolledBack ? 'rolled_back' : isUnknown ? 'unknown' : 'failed';
     job.failure = error ? { code: isUnknown ? 'outcome_unknown' : code, message, hint } : undefined;
     job.endedAt = Date.now();

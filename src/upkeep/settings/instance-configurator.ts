@@ -16,7 +16,7 @@ import { ObjectsDb } from '../../iobroker/objects-db.js';
 import { InstanceController } from '../../system/instance-controller.js';
 import { Installations } from '../adapters/installations.js';
 import { type Baseline, Comebacks } from '../comebacks.js';
-import { type JobRun, RolledBack } from '../jobs/job-run.js';
+import { JobFailed, type JobRun, RolledBack } from '../jobs/job-run.js';
 import { type JobOrder, Jobs, type Listener } from '../jobs/jobs.js';
 import { InstanceSettings } from './instance-settings.js';
 import { nameOfField } from './setting-values.js';
@@ -112,7 +112,7 @@ export class InstanceConfigurator {
     const [remaining] = await this.comebacks.after(caller, run, renewed);
     const failed = `With the new settings ${problem}, so the old ones were put back`;
     throw remaining
-      ? new Failure('unavailable', `${failed}. With those too, ${remaining}.`, 'Tell the person now, and see get_logs.')
-      : new RolledBack('unavailable', `${failed}. It runs again.`, 'See the errors in instancesAtFailure.');
+      ? new JobFailed(`${failed}. With those too, ${remaining}.`, 'Tell the person now, and see get_logs.')
+      : new RolledBack(`${failed}. It runs again.`, 'See the errors in instancesAtFailure.');
   }
 }

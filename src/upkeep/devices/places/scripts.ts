@@ -59,7 +59,11 @@ export class ScriptPlaces {
   }
 
   private code(replacement: Replacement, stored: ioBroker.Object, { id, source }: Script): void {
-    const lineAt = (position: number): string => `line ${source.slice(0, position).split('\n').length}: `;
+    let [line, counted] = [1, 0];
+    const lineAt = (position: number): string => {
+      [line, counted] = [line + source.slice(counted, position).split('\n').length - 1, position];
+      return `line ${line}: `;
+    };
     const engineType = textOf((stored.common as JsonRecord).engineType);
     const renamed = renameInScript(source, engineType, replacement.renaming, (old, position) =>
       replacement.swapAt(id, old, lineAt(position)),
