@@ -64,7 +64,7 @@ export default {
     ),
     importedOnlyBy('only-jobs-take-steps', '^src/(changes/|upkeep/jobs/)', '^src/changes/kinds/job-steps'),
     importedOnlyBy('only-the-gate-applies', '^src/changes/', '^src/changes/kinds/(kinds|[a-z]+[.]kind)[.]ts'),
-    importedOnlyBy('only-iobroker-has-the-adapter', '^src/(iobroker/|[^/]+$)', '^src/iobroker/host'),
+    importedOnlyBy('only-iobroker-has-the-adapter', '^src/(iobroker/|[^/]+$)', '^src/iobroker/host(ed-instance)?[.]ts'),
     importedOnlyBy('adapter-core-exits-without-a-controller', '^src/[^/]+$', '@iobroker/adapter-core'),
     {
       name: 'no-cycle',
