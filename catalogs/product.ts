@@ -100,7 +100,9 @@ export async function loadProduct(objects: StoredObject[]): Promise<Product> {
     devices: devices.map(({ id, type, main, slots }) => ({
       id,
       type,
-      stateIds: [main, ...statesIn(slots)].map((state) => state.alias?.readId ?? state.id),
+      stateIds: [main, ...statesIn(slots)].flatMap(({ id: own, alias }) =>
+        alias ? [alias.readId, alias.writeId] : own,
+      ),
     })),
     async valuesOf(deviceId, given) {
       values = given;

@@ -22,6 +22,22 @@ const blockly = (id: string) =>
 const views = (id: string) =>
   `{\n "Bad": {"widgets": {"w1": {"data": {"oid": "${id}", "html": "Tür {${id}.ts;date} {a:${id};a*2}"}}}}\n}`;
 
+const meter = (id: string, unit: string) => [
+  object(id, 'device', { name: id }),
+  reading(`${id}.power`, 'value.power', { unit }),
+];
+const relays = (id: string) => [
+  object(id, 'device', { name: id }),
+  ...[1, 2].flatMap((n) => [
+    object(`${id}.${n}`, 'channel', { name: `${id.slice(-4)} output ${n}` }, { TYPE: 'SWITCH', PARENT: 'x' }),
+    stateObject(`${id}.${n}.STATE`, { role: 'switch', type: 'boolean' }),
+  ]),
+];
+const aliasOf = (name: string, target: string, role = 'switch', type = 'boolean') => [
+  object(`alias.0.${name}`, 'channel', { name }),
+  stateObject(`alias.0.${name}.SET`, { role, type, alias: { id: target } }),
+];
+
 const home = useHome({
   compact: false,
   adapters: ['history', 'scenes', 'javascript'],
@@ -37,6 +53,20 @@ const home = useHome({
     reading(`${NEW_PLUG}.energy`, 'value.energy', { unit: 'kWh' }),
     reading(`${NEW_PLUG}.available`, 'indicator.reachable', { type: 'boolean' }),
     stateObject(COPY),
+    ...meter('shelly.0.em', 'W'),
+    ...meter('zigbee.0.em', 'kW'),
+    reading('alias.0.feed', 'value', { alias: { id: 'shelly.0.em.power', read: 'val < 0 ? -val : 0' } }),
+    ...relays('hm-rpc.0.MEQ1'),
+    ...relays('hm-rpc.0.MEQ2'),
+    script(
+      'Relays',
+      `setState('hm-rpc.0.MEQ1.1.STATE', true); setState('hm-rpc.0.MEQ1' + '.2.STATE', false);`,
+      'Javascript/js',
+      false,
+    ),
+    ...aliasOf('Teichpumpe', 'hm-rpc.0.MEQ8.1.STATE'),
+    ...aliasOf('Heizstab', 'hm-rpc.0.MEQ8.2.STATE'),
+    script('Dim', `setState('hm-rpc.0.LEQ9.1.LEVEL', 50); const base = 'hm-rpc.0.LEQ9';`, 'Javascript/js', false),
     stateObject(HEARD),
     object('alias.0.bath', 'channel', { name: 'Bath alias' }),
     reading('alias.0.bath.ACTUAL', 'sensor.window', { type: 'boolean', alias: { id: `${WINDOW}.1.STATE` } }),
@@ -230,6 +260,56 @@ describe('replace_device', () => {
     expect(await sourceOf('Lights')).toContain(NEW_PLUG);
   });
 
+  it("keeps an alias's own formula around the conversion", async () => {
+    await report('zigbee.0.em.power', -1.5);
+    await replace('shelly.0.em', 'zigbee.0.em', { differences: 'convert' });
+    expect(await shown('alias.0.feed')).toBe(1500);
+    await report('zigbee.0.em.power', 0.2);
+    expect(await shown('alias.0.feed')).toBe(0);
+  });
+
+  it('takes all outputs of a housing in one call, or one and says what may still lead to it', async () => {
+    const { left } = await replace('hm-rpc.0.MEQ1.1', 'hm-rpc.0.MEQ2.2', { dry_run: true });
+    expect(left['script.js.Relays']).toEqual([expect.stringContaining('may come to the old device')]);
+    expect(await replace('hm-rpc.0.MEQ1', 'hm-rpc.0.MEQ2')).toMatchObject({ complete: true });
+    expect(await sourceOf('Relays')).toBe(
+      `setState('hm-rpc.0.MEQ2.1.STATE', true); setState('hm-rpc.0.MEQ2' + '.2.STATE', false);`,
+    );
+    expect((await common('hm-rpc.0.MEQ2.2')).name).toBe('MEQ1 output 2');
+  });
+
+  it('moves only the named output of a deleted housing, and only to the named one', async () => {
+    const targets = () =>
+      Promise.all(['Teichpumpe', 'Heizstab'].map(async (name) => (await common(`alias.0.${name}.SET`)).alias.id));
+    expect(await replace('hm-rpc.0.MEQ8', NEW_PLUG, { differences: 'swap' })).toMatchObject({
+      complete: false,
+      edits: {},
+    });
+    await replace('Teichpumpe', 'hm-rpc.0.MEQ2.2');
+    expect(await targets()).toEqual(['hm-rpc.0.MEQ2.2.STATE', 'hm-rpc.0.MEQ8.2.STATE']);
+  });
+
+  it("does not take another model's report for a deleted command of the same name", async () => {
+    const args = { old: 'hm-rpc.0.LEQ9', new: 'hm-rpc.0.000A1B00000002' };
+    expect((await home.ai.data('replace_device', { ...args, dry_run: true })).needsDifferences).toBeDefined();
+    expect(await home.ai.failure('replace_device', args)).toMatchObject({ code: 'conflict' });
+    await replace(args.old, args.new, { differences: 'swap' });
+    expect(await sourceOf('Dim')).toContain(`setState('${args.new}.2.LEVEL', 50)`);
+  });
+
+  it('gives a scene the switch of a lamp that its level does not switch', async () => {
+    const [old, fresh] = ['hm-rpc.0.000A1B00000001', 'shelly.0.SHDM-2#3F77A9#1.lights'];
+    const { id } = await home.ai.data('create_scene', {
+      name: 'Cosy',
+      members: [{ target: old, set: { brightness: 40 } }],
+    });
+    await replace(old, 'Spiegellicht', { differences: 'convert' });
+    expect((await home.db.getObject(id))!.native.members).toMatchObject([
+      { id: `${fresh}.brightness`, setIfTrue: 40 },
+      { id: `${fresh}.Switch`, setIfTrue: true },
+    ]);
+  });
+
   it('continues the series of a deleted device', async () => {
     const [old, heir] = ['zigbee.0.00124b0000000023', 'zigbee.0.00124b0000000022'];
     await home.ai.data('delete_object', { id: old, recursive: true });
@@ -264,6 +344,14 @@ describe('create_alias', () => {
     await home.db.setObject('script.js.Rollo', script('Rollo', `setState('${id}.SET', 25);`));
     await expect.poll(() => home.value(`${BLIND}.1.LEVEL`)).toBe(0.25);
     expect(await home.ai.failure('create_alias', { target: BLIND })).toMatchObject({ code: 'already_exists' });
+  });
+
+  it("reads a thermostat's mode where the device reports it", async () => {
+    const { states } = await home.ai.data('create_alias', { target: 'Thermostat Wohnzimmer', dry_run: true });
+    expect(states.MODE.id).toEqual({
+      read: expect.stringMatching(/SET_POINT_MODE$/),
+      write: expect.stringMatching(/CONTROL_MODE$/),
+    });
   });
 
   it('is taken back by one undo, and asks a person for a lock', async () => {

@@ -18,6 +18,7 @@ import type { JobView } from './jobs/job-view.js';
 import { Jobs, type Listener } from './jobs/jobs.js';
 
 const DAY_MS = 86_400_000;
+const START_MS = 20_000;
 const HISTORY_LAG_MS = 5000;
 const CREATED = new RegExp(String.raw`[\d_-]+${ARCHIVE_ENDING}`);
 
@@ -89,7 +90,12 @@ export class BackupMaker {
     await run.step(wording('job.step.backup', { by }));
     await this.untilIdle(run, instance, button);
     const earlier = new Set((await this.backups.runsOf(instance)).map(({ name }) => name));
+    const lastLine = async (): Promise<number | undefined> =>
+      (await this.states.getMany([`${by}.output.line`])).get(`${by}.output.line`)?.ts;
+    const before = await lastLine();
     await run.press(button);
+    if (!(await run.waitFor(START_MS, async () => (await lastLine()) !== before || undefined)))
+      return `${by} did not begin.`;
     await this.untilIdle(run, instance, button);
     const made = await run.waitFor<BackitupRun>(HISTORY_LAG_MS, async () =>
       (await this.backups.runsOf(instance)).find(({ name }) => !earlier.has(name)),
@@ -103,11 +109,17 @@ export class BackupMaker {
     return undefined;
   }
 
-  /** The button stays true while a backup is being made, also for one by the schedule. */
+  /** The button stays true while a backup is being made, also for one by the schedule, and after a press that it missed. */
   private async untilIdle(run: JobRun, { id }: Entry, button: string): Promise<void> {
     const isIdle = await run.waitFor(LIMITS.hostCommandMs, async () => {
       const states = await this.states.getMany([button, `${id}.alive`]);
-      return states.get(button)?.val !== true || states.get(`${id}.alive`)?.val !== true || undefined;
+      const { val, ts = 0 } = states.get(button) ?? {};
+      return (
+        val !== true ||
+        ts < run.job.startedAt - LIMITS.hostCommandMs ||
+        states.get(`${id}.alive`)?.val !== true ||
+        undefined
+      );
     });
     if (!isIdle) throw noBackup(`backitup has not finished in ${LIMITS.hostCommandMs / 60_000} minutes.`);
   }

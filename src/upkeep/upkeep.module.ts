@@ -16,6 +16,7 @@ import { BackupMaker } from './backup-maker.js';
 import { Comebacks } from './comebacks.js';
 import { AliasMaker } from './devices/alias-maker.js';
 import { DeviceReplacer } from './devices/device-replacer.js';
+import { Matchmaker } from './devices/matchmaker.js';
 import { Parties } from './devices/parties.js';
 import { AliasPlaces } from './devices/places/aliases.js';
 import { Identity } from './devices/places/identity.js';
@@ -52,6 +53,7 @@ const PLACES = [AliasPlaces, Identity, ScenePlaces, ScriptPlaces, SeriesPlaces, 
     Comebacks,
     Installations,
     Jobs,
+    Matchmaker,
     Parties,
     SettingsPages,
   ],

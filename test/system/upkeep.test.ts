@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 
@@ -21,7 +21,13 @@ const nativeOf = async (id: string) => (await home.db.getObject(id))!.native;
 const configure = (id: string, settings: object) => jobOf(ai, 'configure_instance', { id, settings });
 
 beforeAll(async () => {
+  const ntfy = home.iobroker.instance('ntfy.0');
+  await ntfy.stop();
+  const stored = (await home.db.getObject(NTFY))!;
   await iobrokerCommand(home.iobroker, 'upload', 'ntfy');
+  // The upload has brought back its dependency on admin.
+  await home.db.setObject(NTFY, stored);
+  await ntfy.start();
   ai = await home.connect({ elicit });
 });
 
@@ -31,6 +37,21 @@ describe('create_backup', () => {
   it('is asked for by check_system while there is none', async () => {
     const { findings } = await ai.data('check_system');
     expect(findings).toContainEqual(expect.objectContaining({ kind: 'backup_missing', nextStep: 'create_backup {}' }));
+  });
+
+  it('fails where no archive can be written, and then nothing is removed', async () => {
+    const folder = join(home.iobroker.folder, 'backups');
+    writeFileSync(folder, '');
+    onTestFinished(() => rmSync(folder));
+    expect(await ai.failure('create_backup')).toMatchObject({
+      status: 'failed',
+      error: expect.stringContaining('No backup was made'),
+    });
+    expect(await jobOf(ai, 'manage_adapter', { adapter: 'ntfy.0', action: 'remove_instance' })).toMatchObject({
+      status: 'failed',
+    });
+    expect(await home.db.getObject(NTFY)).not.toBeNull();
+    questions.length = 0;
   });
 
   it.each(ERAS)('reports progress, and needs no approval (%s)', async (era) => {
@@ -49,7 +70,9 @@ describe('create_backup', () => {
 
   it('goes through backitup', async () => {
     await home.iobroker.addInstance('backitup', { minimalEnabled: true });
-    await home.iobroker.waitFor('backitup', () => home.iobroker.logText().includes('backup will be activated'));
+    await home.iobroker.waitFor('backitup', async () =>
+      Boolean(await home.db.getState('backitup.0.info.latestBackup')),
+    );
     await home.db.setState(WITNESS, { val: 4711, ack: true });
     const { status, backup } = await jobOf(ai, 'create_backup');
     expect({ status, ...backup }).toMatchObject({ status: 'done', by: 'backitup.0', validated: true });
@@ -142,6 +165,20 @@ describe('configure_instance', () => {
   });
 });
 
+it('works inside web, and leaves that web instance alone', async () => {
+  const web = home.iobroker.instance('web.0');
+  await home.iobroker.addInstance('mcp', { webInstance: 'web.0', allowUpkeep: true }, { waitUntilConnected: false });
+  await home.iobroker.waitFor('the extension', () => home.iobroker.logText().includes('Serving MCP at /mcp on port'));
+  const hosted = await home.connect({ to: web, elicit });
+  expect(await jobOf(hosted, 'create_backup')).toMatchObject({ status: 'done', backup: { validated: true } });
+  expect(await hosted.failure('configure_instance', { id: 'web.0', settings: { port: 1234 } })).toMatchObject({
+    code: 'protected',
+  });
+  expect(await hosted.failure('manage_adapter', { adapter: 'web', action: 'remove' })).toMatchObject({
+    code: 'protected',
+  });
+});
+
 it('has made archives that a second controller restores', async () => {
   expect(archives).toHaveLength(2);
   // A restore takes over the ports of the first.
@@ -151,9 +188,11 @@ it('has made archives that a second controller restores', async () => {
     onTestFinished(() => second.destroy());
     // It goes on to fetch backitup, which must fail before npm writes through this installation's links.
     writeFileSync(join(second.folder, '.npmrc'), 'registry=http://127.0.0.1:9\noffline=true\n');
+
     expect(await iobrokerCommand(second, 'restore', join(home.iobroker.folder, 'backups', name))).toContain(
       'restored!',
     );
+
     expect(await iobrokerCommand(second, 'state', 'getvalue', WITNESS)).toBe(`${witness}\n`);
   }
 });

@@ -99,19 +99,20 @@ export class AdapterOutlook {
     const idsOf = (usages?: { id: string }[]): string[] | undefined =>
       usages?.slice(0, USERS_SHOWN).map(({ id }) => id);
     const served = [...this.catalog.all()].filter(({ extra: { custom } }) => isRecord(custom) && custom[instance]);
+    const hosted = [...this.catalog.below('script'), ...this.catalog.below('scene')].filter(
+      ({ extra }) => extra.engine === `system.adapter.${instance}`,
+    );
     return {
       instance,
       objects: this.catalog.below(instance).length,
-      total: total + served.length,
+      total: total + served.length + hosted.length,
       scripts: idsOf(scripts),
       scenes: idsOf(scenes),
       aliases: idsOf(aliases),
       enums: idsOf(enums),
       views: views?.slice(0, USERS_SHOWN).map(({ file, view }) => `${file}: ${view}`),
       statesWithItsSettings: served.length || undefined,
-      scriptsThatItRuns:
-        this.catalog.below('script').filter(({ extra }) => extra.engine === `system.adapter.${instance}`).length ||
-        undefined,
+      scriptsAndScenesThatItRuns: hosted.length || undefined,
       notSearched,
     };
   }

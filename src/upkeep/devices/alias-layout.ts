@@ -10,7 +10,7 @@ import { choicesOf } from '../../devices/slots/labels.js';
 import { type Link, linksIn, type Point, type Value } from '../../devices/slots/slot.js';
 import { isChoice, isFlag } from '../../rules/planning/codings.js';
 import { readFormula, writeFormula } from './formulas.js';
-import { type Side, translationBetween } from './translation.js';
+import { type Side, type Translation, translationBetween } from './translation.js';
 
 const Detector = detectorModule.default;
 /** The slots for a pattern's states whose roles say too little, by type and name. */
@@ -42,6 +42,8 @@ export interface AliasLayout {
   /** The slots that it has no state for. */
   leftOut: string[];
 }
+
+type Samples = ReadonlyMap<string, ioBroker.State>;
 
 interface Source {
   slot: string;
@@ -89,10 +91,12 @@ function conventionFor({ slot, link, point }: Source, { defaultUnit }: ExternalD
   };
 }
 
+/** `reporter` is the state to read, where the device has one of its own and the pattern has none for it. */
 function commonOf(
   source: Source,
   state: ExternalDetectorState,
-  sample: ioBroker.StateValue | undefined,
+  samples: Samples,
+  reporter: Point = source.point,
 ): JsonRecord | undefined {
   const { link, point, isCommand, isOpposite } = source;
   // No alias can speak for a detector's several states or a colour wheel with a white, or know an unsure direction.
@@ -106,18 +110,32 @@ function commonOf(
     ...conventionFor(source, state),
   };
   const entry: Entry = toEntry('alias.0.new', { type: 'state', common });
-  const ownLink = isOpposite ? { slot: SLOTS.get('unreachable')! } : link;
-  const [own, real]: [Side, Side] = [
-    { link: ownLink, point: { ...link.slot.convention, entry } },
-    { link, point, sample, isOpposite },
-  ];
-  const translation = translationBetween(own, real);
-  // Without a formula, the controller scales by the target's range wherever only one of the two is in percent.
-  const plain = (entry.unit === '%') === (point.entry.unit === '%') ? undefined : 'val';
-  const read = translation.differs ? readFormula(translation, asItIs, entry) : plain;
-  const write = translation.differs ? writeFormula(translation, asItIs, asItIs, point.entry) : plain;
-  if (translation.differs && !read) return undefined;
-  return { ...common, alias: { id: point.entry.id, read, write: isCommand ? write : undefined } };
+  const own: Side = {
+    link: isOpposite ? { slot: SLOTS.get('unreachable')! } : link,
+    point: { ...link.slot.convention, entry },
+  };
+  /** Null where the values cannot be converted. */
+  const formulaFor = (
+    real: Point,
+    make: (translation: Translation) => string | undefined,
+  ): string | undefined | null => {
+    const translation = translationBetween(own, {
+      link,
+      point: real,
+      sample: samples.get(real.entry.id)?.val,
+      isOpposite,
+    });
+    if (translation.differs) return make(translation) ?? null;
+    // Without a formula, the controller scales by the target's range wherever only one of the two is in percent.
+    return (entry.unit === '%') === (real.entry.unit === '%') ? undefined : 'val';
+  };
+  const read = formulaFor(reporter, (translation) => readFormula(translation, asItIs, entry));
+  const write = isCommand
+    ? formulaFor(point, (translation) => writeFormula(translation, asItIs, asItIs, point.entry))
+    : undefined;
+  if (read === null || write === null) return reporter === point ? undefined : commonOf(source, state, samples);
+  const id = reporter.entry === point.entry ? point.entry.id : { read: reporter.entry.id, write: point.entry.id };
+  return { ...common, alias: { id, read, write } };
 }
 
 function isDetected({ type, role, states }: AliasLayout): boolean {
@@ -129,13 +147,16 @@ function isDetected({ type, role, states }: AliasLayout): boolean {
   return Boolean(new Detector().detect({ objects, id, allowedTypes: [type as Types] })?.length);
 }
 
-function layoutAs(type: string, device: Device, samples: ReadonlyMap<string, ioBroker.State>): AliasLayout {
+function layoutAs(type: string, device: Device, samples: Samples): AliasLayout {
   const pattern = Object.values(Detector.getPatterns()).find((one) => (one.type as string) === type)?.states ?? [];
   const [states, used] = [new Map<string, JsonRecord>(), new Set<string>()];
-  for (const state of pattern.filter((one) => one?.defaultRole)) {
-    const source = sourceFor(device, type, state);
+  const sources = new Map(
+    pattern.filter((one) => one?.defaultRole).map((state) => [state, sourceFor(device, type, state)]),
+  );
+  for (const [state, source] of sources) {
+    const isReported = [...sources.values()].some((other) => other?.slot === source?.slot && !other?.isCommand);
     const isTaken = !source || states.has(state.name) || used.has(`${source.slot} ${source.isCommand}`);
-    const common = isTaken ? undefined : commonOf(source, state, samples.get(source.point.entry.id)?.val);
+    const common = isTaken ? undefined : commonOf(source, state, samples, isReported ? undefined : source.link.status);
     if (!common) continue;
     states.set(state.name, JSON.parse(JSON.stringify(common)) as JsonRecord);
     used.add(`${source!.slot} ${source!.isCommand}`).add(source!.slot);
@@ -148,7 +169,7 @@ function layoutAs(type: string, device: Device, samples: ReadonlyMap<string, ioB
 }
 
 /** Undefined for a device that ioBroker's type detector would not recognise in any such form. */
-export function aliasLayoutOf(device: Device, samples: ReadonlyMap<string, ioBroker.State>): AliasLayout | undefined {
+export function aliasLayoutOf(device: Device, samples: Samples): AliasLayout | undefined {
   const own = detectorTypeOf(device);
   return (PLAINER[own] ?? [own]).map((type) => layoutAs(type, device, samples)).find(isDetected);
 }

@@ -1,4 +1,5 @@
 import type { Entry } from '../../catalog/entry.js';
+import { isPlainArithmetic } from '../../changes/kinds/object-code.js';
 import type { Value } from '../../devices/slots/slot.js';
 import { literal } from '../../rules/rule-stamp.js';
 import type { Convert, Translation } from './translation.js';
@@ -14,8 +15,11 @@ export function fitted(value: Value | undefined, entry: Entry): Value | undefine
   return isWhole(entry) ? Math.round(value) : tidy(value);
 }
 
-function isWhole({ min = 0, max, unit = '' }: Entry): boolean {
-  return /mired|^°?K$/i.test(unit) || (max !== undefined && max - min > 50 && ['', '%', '100%', '°'].includes(unit));
+function isWhole({ min = 0, max, unit = '', role }: Entry): boolean {
+  return (
+    role.startsWith('level.color.temp') ||
+    (max !== undefined && max - min > 50 && ['', '%', '100%', '°'].includes(unit))
+  );
 }
 
 /** Only values of ours enter it, and only as JSON, so it needs no `allowScripts`. */
@@ -78,4 +82,20 @@ export function writeFormula(
         undefined,
       )
     : fromCurve(convert, target);
+}
+
+/** Only in plain arithmetic is `val` sure to be the value. The target's range is another one now. */
+function composed(outer: string | undefined, inner: string | undefined, own: string): string | undefined {
+  if (!outer || !inner || !isPlainArithmetic(own) || /\b[st]M(?:in|ax)\b/.test(own)) return undefined;
+  return outer.replace(/\bval\b/g, () => `(${inner})`);
+}
+
+/** An alias's own read formula, applied once the new state's value is in the old one's terms. */
+export function formulaAfter({ back }: Translation, own: string, old: Entry): string | undefined {
+  return composed(own, back && fromCurve(back, old), own);
+}
+
+/** An alias's own write formula, whose result is then brought into the new state's terms. */
+export function formulaBefore({ forth }: Translation, own: string, target: Entry): string | undefined {
+  return composed(forth && fromCurve(forth, target), own, own);
 }

@@ -3,14 +3,19 @@ import type { Change, ObjectWrite } from '../../changes/change.js';
 import type { Gaps } from '../../common/gaps.js';
 import type { JsonRecord } from '../../common/json.js';
 import type { ObjectsDb } from '../../iobroker/objects-db.js';
-import type { Renaming } from '../../references/renaming.js';
-import type { Pair, Pairing } from './pairing.js';
-import type { Party } from './parties.js';
+import type { Match } from './matchmaker.js';
+import type { Pair } from './place.js';
 
 export const DIFFERENCES = ['convert', 'swap'] as const;
 export type Differences = (typeof DIFFERENCES)[number];
 
 const AS_IT_IS = ' (its values are not converted: check them)';
+
+export function differenceOf({ differs, switch: own }: Pair): string | undefined {
+  const switching =
+    own && `switching: a level no longer switches the lamp on or off, which takes ${own.point.entry.id}`;
+  return [differs && `${differs.kind}: ${differs.detail}`, switching].filter(Boolean).join('; ') || undefined;
+}
 
 /** By the place, such as a script's id, what is said of it. */
 class Notes {
@@ -51,18 +56,26 @@ export class Replacement {
 
   constructor(
     readonly caller: Caller,
-    readonly old: Party,
-    readonly fresh: Party,
-    readonly pairing: Pairing,
-    readonly renaming: Renaming,
+    readonly match: Match,
     readonly differences: Differences | undefined,
     readonly gaps: Gaps,
     private readonly db: ObjectsDb,
   ) {}
 
+  get pairs(): Pair[] {
+    return [...this.match.pairs.byId.values()].filter((pair) => pair !== undefined);
+  }
+
+  /** The id of the device that takes this one's place. */
+  heirOfDevice(id: string): string | undefined {
+    const { old, fresh, couples } = this.match;
+    const heir = [...couples].find(([device]) => device.id === id)?.[1];
+    return heir?.id ?? (id === old.id && !old.state && fresh.devices.length === 1 ? fresh.devices[0]!.id : undefined);
+  }
+
   /** The partner of an id that a place uses. */
   pairAt(place: string, id: string): Pair | undefined {
-    const pair = this.pairing.of(id);
+    const pair = this.match.pairs.byId.get(id);
     if (pair) this.used.add(pair);
     else this.left.add(place, `${id} has no partner.`);
     return pair;
@@ -70,17 +83,15 @@ export class Replacement {
 
   /** The new id for a place whose values stay as they are. */
   swapAt(place: string, id: string, where: string = ''): string | undefined {
-    const branch = this.pairing.of(id) ? undefined : this.pairing.branchFor(id);
+    const branch = this.match.pairs.byId.get(id) ? undefined : this.match.pairs.branchFor(id);
     const pair = branch ? undefined : this.pairAt(place, id);
-    if (pair?.differs && this.differences !== 'swap') {
-      this.left.add(
-        place,
-        `${id} differs from its partner (${pair.differs.kind}), and its values cannot be converted here.`,
-      );
+    const other = branch?.id ?? pair?.is.point.entry.id;
+    const difference = branch ? !branch.isAlike && 'It may be laid out otherwise.' : pair && differenceOf(pair);
+    if (difference && this.differences !== 'swap') {
+      this.left.add(place, `${id} differs from ${other}, and cannot be converted here. ${difference}`);
       return undefined;
     }
-    const other = branch ?? pair?.is.point.entry.id;
-    if (other) this.edits.add(place, `${where}${id} → ${other}${pair?.differs ? AS_IT_IS : ''}`);
+    if (other) this.edits.add(place, `${where}${id} → ${other}${difference ? AS_IT_IS : ''}`);
     return other;
   }
 

@@ -78,10 +78,12 @@ function ofListed(old: Side, fresh: Side): Translation {
   };
   const [olds, news] = [valuesOf(old), valuesOf(fresh)];
   if (olds.every((value) => forth(value) === value) && news.every((value) => back(value) === value)) return {};
+  const wordFor = (side: Side, value: Value): string => {
+    const yes = side.link!.slot.codec.words?.[0] ?? 'on';
+    return labelAt(side.point, value) ?? (side.link!.slot.codec.decode(side.point, value) ? yes : `not ${yes}`);
+  };
   const show = (side: Side, values: Value[]): string =>
-    values
-      .map((value) => `${quote(value)} = ${labelAt(side.point, value) ?? (meaningOf(side, value) ? 'yes' : 'no')}`)
-      .join(', ');
+    values.map((value) => `${quote(value)} = ${wordFor(side, value)}`).join(', ');
   const isTurned = olds.length === 2 && forth(olds[0]!) === olds[1];
   const coding = decoding(fresh.link!, fresh.point);
   const spellings = coding?.table?.map(([stored]) => stored) ?? [];
@@ -115,8 +117,8 @@ function ofUnits(old: Side, fresh: Side): Translation {
   const [[base, olds], [other, news]] = [marksIn(was), marksIn(is)];
   const detail = `${was || 'no unit'}; now ${is || 'no unit'}`;
   if (base === other) return alongLine('unit', detail, olds, news);
-  // Only power and energy are commonly counted in more than one unit.
-  return (was && is) || /^wh?$/.test(base + other) ? { differs: { kind: 'unit', detail } } : {};
+  // Of what a device is known to measure, only power and energy are commonly counted in more than one unit.
+  return (was && is) || !old.link || /^wh?$/.test(base + other) ? { differs: { kind: 'unit', detail } } : {};
 }
 
 function ofColorTemperatures(old: Side, fresh: Side): Translation {
@@ -157,9 +159,17 @@ export function translationBetween(old: Side, fresh: Side): Translation {
   }
   if (isListed(old) && isListed(fresh)) return ofListed(old, fresh);
   const [was, is] = [old.point.entry, fresh.point.entry];
-  if (was.valueType !== is.valueType || isListed(old) !== isListed(fresh))
-    return { differs: { kind: 'type', detail: `${was.valueType ?? 'any type'}; now ${is.valueType ?? 'any type'}` } };
-  if (!old.link?.slot.codec.endsOf && !isDeepStrictEqual(was.labels, is.labels))
-    return { differs: { kind: 'values', detail: `${quote(was.labels)}; now ${quote(is.labels)}` } };
+  const typeOf = (side: Side): string =>
+    `${side.point.entry.valueType ?? 'any type'}${isListed(side) ? ' with a few meanings' : ''}`;
+  if (typeOf(old) !== typeOf(fresh))
+    return { differs: { kind: 'type', detail: `${typeOf(old)}; now ${typeOf(fresh)}` } };
+  // On a scale, labels only name its ends.
+  if (!old.link && !isDeepStrictEqual(was.labels, is.labels))
+    return {
+      differs: {
+        kind: 'values',
+        detail: [was, is].map(({ labels }) => (labels ? quote(labels) : 'no labels')).join('; now '),
+      },
+    };
   return was.valueType === 'number' ? ofNumbers(old, fresh) : {};
 }

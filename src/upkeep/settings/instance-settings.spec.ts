@@ -49,6 +49,7 @@ describe("an instance's settings", () => {
   });
 
   it.each([
+    [{ cameras: [{ name: 'Door' }] }, {}],
     [{ abfrageintervall: '2,5 s' }, { interval: 2.5 }],
     [
       { 'Polling interval': 30, ANSCHLUSS: '8080' },

@@ -61,7 +61,10 @@ function optionFor(field: Field, typed: unknown): unknown {
 function rowsFor(field: Field, typed: unknown, stored: unknown): JsonRecord[] {
   if (!Array.isArray(typed) || !typed.every(isRecord)) throw refused(field, 'It takes the whole list of its rows.');
   const rows = [stored].flat().filter(isRecord);
-  return typed.map((row) =>
+  // Or a row that is given without its password would lose it.
+  const first = field.columns![0]?.key ?? '';
+  const whole = typed.map((row) => ({ ...rows.find((old) => old[first] === row[first]), ...row }));
+  return whole.map((row) =>
     mapValues(row, (value, key) => {
       if (rows.some((old) => isDeepStrictEqual(old[key], value))) return value;
       const column = field.columns!.find((one) => one.key === key);
@@ -87,7 +90,7 @@ function singleValueFor(field: Field, typed: unknown, stored: unknown): unknown 
     try {
       return coerceValue(typed, { valueType, role: '', unit: field.unit, min: field.min, max: field.max });
     } catch (error) {
-      throw refused(field, asFailure(error).message);
+      throw refused(field, asFailure(error).message.replace(/\bstate\b/, 'setting'));
     }
   }
   if (typeof typed !== 'string' && typeof typed !== 'number') throw refused(field, 'It takes a text.');

@@ -5,8 +5,8 @@ import { valueForTarget, valueThrough } from '../../../catalog/values/alias.js';
 import { attempt, Failure } from '../../../common/failure.js';
 import type { JsonRecord } from '../../../common/json.js';
 import type { Value } from '../../../devices/slots/slot.js';
-import { readFormula, writeFormula } from '../formulas.js';
-import type { Pair } from '../pairing.js';
+import { formulaAfter, formulaBefore, readFormula, writeFormula } from '../formulas.js';
+import { type Pair, placeOf } from '../place.js';
 import type { Replacement } from '../replacement.js';
 import { type Convert, type Translation, translationBetween } from '../translation.js';
 
@@ -25,8 +25,8 @@ export class AliasPlaces {
   constructor(private readonly readGate: ReadGate) {}
 
   async follow(replacement: Replacement): Promise<void> {
-    const { caller, renaming } = replacement;
-    for (const entry of this.readGate.below(caller, 'alias', 'state')) {
+    const { renaming } = replacement.match;
+    for (const entry of this.readGate.below(replacement.caller, 'alias', 'state')) {
       const { readId, writeId } = entry.alias!;
       const stored = [readId, writeId].some((id) => renaming.covers(id)) && (await replacement.stored(entry.id));
       if (!stored) continue;
@@ -55,7 +55,7 @@ export class AliasPlaces {
     direction: Direction,
     id: string,
   ): { id: string; formula?: string } | undefined {
-    if (!replacement.renaming.covers(id)) return { id };
+    if (!replacement.match.renaming.covers(id)) return { id };
     const pair = replacement.pairAt(alias.id, id);
     if (!pair) return undefined;
     const target = (direction === 'read' ? pair.reporter : undefined) ?? pair.is.point.entry;
@@ -63,6 +63,11 @@ export class AliasPlaces {
       pair.differs || this.isScaledOtherwise(alias, pair) ? this.formulaFor(replacement, alias, pair, direction) : {};
     if (!made) return replacement.swapAt(alias.id, id) ? { id: target.id } : undefined;
     replacement.edits.add(alias.id, `${id} → ${target.id}${made.formula ? `, ${direction}: ${made.formula}` : ''}`);
+    if (pair.switch && direction === 'write')
+      replacement.edits.add(
+        alias.id,
+        `to switch the lamp, what writes this now also needs ${pair.switch.point.entry.id}`,
+      );
     return { id: target.id, ...made };
   }
 
@@ -73,12 +78,12 @@ export class AliasPlaces {
   }
 
   private formulaFor(
-    { pairing }: Replacement,
+    { match }: Replacement,
     alias: Entry,
     pair: Pair,
     direction: Direction,
   ): { formula?: string } | undefined {
-    const own = pairing.placeOf(alias);
+    const own = placeOf(match.around, alias);
     const target = pair.is.point.entry;
     const formulaOf = (translation: Translation, shown: Convert, stored: Convert): { formula: string } | undefined => {
       const formula =
@@ -99,6 +104,12 @@ export class AliasPlaces {
     // An alias with a formula is read by its role. One that had none may have shown an odd coding under that role.
     const isPlain = !alias.alias!.readFormula && !alias.alias!.writeFormula && own.slot === pair.capability;
     if (isPlain && own.slot && translationBetween(own, pair.was).differs?.kind === 'polarity') return undefined;
+    const formula = direction === 'read' ? alias.alias!.readFormula : alias.alias!.writeFormula;
+    // A few values can all be tried. A formula on numbers may bend anywhere, so it is kept.
+    if (formula && !pair.listed) {
+      const around = direction === 'read' ? formulaAfter(pair, formula, old) : formulaBefore(pair, formula, target);
+      return around === undefined ? undefined : { formula: around };
+    }
     const shown = tolerant((value) => valueThrough(alias, old, value));
     return formulaOf(
       pair.differs ? pair : { forth: same, back: same },

@@ -8,7 +8,11 @@ import type { Corrections } from '../../../devices/model/corrections.js';
 import { type Device, deviceName } from '../../../devices/model/device.js';
 import { storing } from '../../../devices/organizing/correcting.js';
 import { sayIn } from '../../../i18n/wording.js';
+import { isDeleted } from '../parties.js';
 import type { Replacement } from '../replacement.js';
+
+/** Otherwise its name is among its corrections, because it shares the object that names it. */
+const isNamedByObject = ({ nameSuffix, corrections }: Device): boolean => !nameSuffix && !corrections.name;
 
 /** What makes a device the one that people know: its name, the owner's corrections, its rooms and functions. */
 @Injectable()
@@ -20,25 +24,22 @@ export class Identity {
 
   /** The old one makes way, so that a name or a group means only the new. */
   async retire(replacement: Replacement): Promise<void> {
-    const { device } = replacement.old;
+    const { language } = this.catalog;
+    const retired = (name: unknown, own: string): string => sayIn(own)('device.replaced', { name: textOf(name) });
     for (const [holder] of this.spokenNames(replacement))
       await replacement.editCommon(holder.id, () => ({ smartName: null }));
-    if (!device || !replacement.fresh.device) return;
-    const retired = (name: unknown, language: string): string =>
-      sayIn(language)('device.replaced', { name: textOf(name) });
-    const { language } = this.catalog;
-    const name = retired(deviceName(device, language), language);
-    const hasOwnName = !device.nameSuffix && !device.corrections.name;
-    if (hasOwnName)
-      await replacement.editCommon(device.namedBy.id, (common) => ({
-        name: isRecord(common.name) ? mapValues(common.name, retired) : name,
-      }));
-    await this.correct(replacement, device, {
-      ignored: true,
-      nicknames: undefined,
-      name: hasOwnName ? undefined : name,
-    });
-    replacement.edits.add(device.id, `named "${name}", and ignored from now on`);
+    for (const device of replacement.match.couples.keys()) {
+      const name = retired(deviceName(device, language), language);
+      const { id, name: stored } = device.namedBy;
+      if (isNamedByObject(device))
+        await replacement.editCommon(id, () => ({ name: isRecord(stored) ? mapValues(stored, retired) : name }));
+      await this.correct(replacement, device, {
+        ignored: true,
+        nicknames: undefined,
+        name: isNamedByObject(device) ? undefined : name,
+      });
+      replacement.edits.add(device.id, `named "${name}", and ignored from now on`);
+    }
   }
 
   async handOver(replacement: Replacement): Promise<void> {
@@ -46,17 +47,19 @@ export class Identity {
       await replacement.editCommon(heir, () => ({ smartName: holder.extra.smartName }));
       replacement.edits.add(heir, 'takes the name for voice assistants');
     }
-    const [old, fresh] = [replacement.old.device, replacement.fresh.device];
-    if (old && fresh) {
+    for (const [old, fresh] of replacement.match.couples) {
       const name = deviceName(old, this.catalog.language);
-      const sharesItsName = Boolean(fresh.nameSuffix || fresh.corrections.name);
-      const isPlain = !old.nameSuffix && !old.corrections.name;
-      if (!sharesItsName)
-        await replacement.editCommon(fresh.namedBy.id, () => ({ name: (isPlain && old.namedBy.name) || name }));
+      if (isNamedByObject(fresh))
+        await replacement.editCommon(fresh.namedBy.id, () => ({
+          name: (isNamedByObject(old) && old.namedBy.name) || name,
+        }));
       const { type, ungrouped, nicknames } = old.corrections;
-      const carried = Object.entries({ type, ungrouped, nicknames, name: sharesItsName ? name : undefined }).filter(
-        ([, value]) => value !== undefined,
-      );
+      const carried = Object.entries({
+        type,
+        ungrouped,
+        nicknames,
+        name: isNamedByObject(fresh) ? undefined : name,
+      }).filter(([, value]) => value !== undefined);
       if (carried.length > 0 || fresh.corrections.ignored)
         await this.correct(replacement, fresh, { ...Object.fromEntries(carried), ignored: undefined });
       replacement.edits.add(fresh.id, `named "${name}"`);
@@ -64,13 +67,12 @@ export class Identity {
     for (const group of this.readGate.below(replacement.caller, 'enum', 'enum')) await this.regroup(replacement, group);
   }
 
-  private spokenNames({ old, fresh, pairing }: Replacement): [holder: Entry, heir: string][] {
-    const ofStates = pairing.all.flatMap(({ was, is }): [Entry, string][] =>
+  private spokenNames({ match, pairs }: Replacement): [holder: Entry, heir: string][] {
+    const ofStates = pairs.flatMap(({ was, is }): [Entry, string][] =>
       was ? [[was.point.entry, is.point.entry.id]] : [],
     );
-    const ofDevice: [Entry, string][] =
-      old.device && fresh.device ? [[old.device.namedBy, fresh.device.namedBy.id]] : [];
-    return [...ofDevice, ...ofStates].filter(([holder, heir]) => holder.extra.smartName && holder.id !== heir);
+    const ofDevices = [...match.couples].map(([old, fresh]): [Entry, string] => [old.namedBy, fresh.namedBy.id]);
+    return [...ofDevices, ...ofStates].filter(([holder, heir]) => holder.extra.smartName && holder.id !== heir);
   }
 
   private correct(replacement: Replacement, device: Device, changed: Corrections): Promise<void> {
@@ -81,20 +83,22 @@ export class Identity {
   }
 
   private async regroup(replacement: Replacement, group: Entry): Promise<void> {
-    const { old, fresh, renaming, pairing } = replacement;
+    const { old, fresh, couples, pairs, renaming } = replacement.match;
     const members = membersOf(group);
-    const isWhole = !old.state && fresh.device !== undefined;
-    const leaving = members.filter((id) => renaming.covers(id) && (isWhole || pairing.of(id)));
-    const joining = leaving.flatMap((id) => {
-      const isState = this.catalog.get(id)?.type === 'state' || (id !== old.id && !this.catalog.get(id));
-      return isState ? (pairing.of(id)?.is.point.entry.id ?? []) : fresh.id;
-    });
-    // It may have been in the group through a housing or a folder, which stays.
-    const wasIn = isWhole && [...(old.device?.rooms ?? []), ...(old.device?.functions ?? [])].includes(group.id);
-    if (wasIn && joining.length === 0) joining.push(fresh.id);
-    const isOtherRoom =
-      isWhole && isWithin(group.id, 'enum.rooms') && joining.length === 0 && Boolean(old.device?.rooms.length);
-    if (isOtherRoom) leaving.push(...members.filter((id) => isWithin(id, fresh.id)));
+    const staying = old.devices.filter((device) => !couples.has(device));
+    const heirOf = (id: string): string | undefined =>
+      pairs.byId.get(id)?.is.point.entry.id ?? (isDeleted(old) && id === old.id ? fresh.id : undefined);
+    const holdsOnlyReplaced = (id: string): boolean =>
+      couples.size > 0 && !staying.some(({ main }) => isWithin(main.id, id));
+    const leaving = members.filter((id) => renaming.covers(id) && (heirOf(id) ?? holdsOnlyReplaced(id)));
+    const joining = leaving.flatMap((id) => heirOf(id) ?? []);
+    for (const [was, is] of couples) {
+      if ([...was.rooms, ...was.functions].includes(group.id)) {
+        if (!joining.some((id) => isWithin(id, is.id))) joining.push(is.id);
+      } else if (isWithin(group.id, 'enum.rooms') && was.rooms.length > 0) {
+        leaving.push(...members.filter((id) => isWithin(id, is.id) && !joining.includes(id)));
+      }
+    }
     const joined = [...new Set(joining)].filter((id) => !members.includes(id));
     if (leaving.length + joined.length === 0) return;
     await replacement.editCommon(group.id, (common) => ({

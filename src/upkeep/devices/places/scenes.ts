@@ -8,7 +8,7 @@ import { quote } from '../../../common/text.js';
 import type { Value } from '../../../devices/slots/slot.js';
 import { copiedIdIn } from '../../../references/scene-references.js';
 import { fitted } from '../formulas.js';
-import type { Pair } from '../pairing.js';
+import type { Pair } from '../place.js';
 import type { Replacement } from '../replacement.js';
 
 const MEMBER_VALUES = ['setIfTrue', 'setIfFalse'];
@@ -16,9 +16,13 @@ const MEMBER_VALUES = ['setIfTrue', 'setIfFalse'];
 const isUnset = (value: unknown): boolean => value === null || value === undefined || value === '';
 
 /** The scenes adapter's editor stores some values as texts. */
-function converted({ was, is, forth }: Pair, value: unknown): Value | undefined {
+function converted({ was, is, differs, forth }: Pair, value: unknown): Value | undefined {
   const old = was && attempt(() => coerceValue(value, { valueType: was.point.entry.valueType, role: '' }));
-  return old instanceof Failure || old === null || old === undefined ? undefined : fitted(forth?.(old), is.point.entry);
+  return old instanceof Failure || old === null || old === undefined
+    ? undefined
+    : differs
+      ? fitted(forth?.(old), is.point.entry)
+      : old;
 }
 
 @Injectable()
@@ -27,13 +31,10 @@ export class ScenePlaces {
 
   async follow(replacement: Replacement): Promise<void> {
     for (const { id, extra } of this.readGate.below(replacement.caller, 'scene', 'state')) {
-      const stored = replacement.renaming.mayConcern(JSON.stringify(extra)) && (await replacement.stored(id));
+      const stored = replacement.match.renaming.mayConcern(JSON.stringify(extra)) && (await replacement.stored(id));
       if (!stored) continue;
       const native = mapValues(stored.native as JsonRecord, (part, key) => {
-        if (key === 'members' && Array.isArray(part))
-          return part.map((member: unknown) =>
-            isRecord(member) ? this.member(replacement, id, member, !extra.virtualGroup) : member,
-          );
+        if (key === 'members' && Array.isArray(part)) return this.members(replacement, id, part, !extra.virtualGroup);
         if (!isRecord(part) || !isRecord(part.trigger)) return part;
         const comparesValues = ['==', '!='].includes(textOf(part.trigger.condition) || '==');
         return { ...part, trigger: this.moved(replacement, id, part.trigger, ['value'], comparesValues) };
@@ -42,8 +43,32 @@ export class ScenePlaces {
     }
   }
 
+  /** A lamp that its level no longer switches gets a member for its switch. */
+  private members(replacement: Replacement, scene: string, members: unknown[], hasValues: boolean): unknown[] {
+    const moved = members.map((member) =>
+      isRecord(member) ? this.member(replacement, scene, member, hasValues) : member,
+    );
+    const switches = members.filter(isRecord).flatMap((member) => {
+      const own = replacement.match.pairs.byId.get(textOf(member.id))?.switch;
+      const id = own?.point.entry.id;
+      const isSet = (one: unknown): boolean => isRecord(one) && one.id === id;
+      if (!own || !hasValues || moved.some(isSet) || moved.some((one) => isRecord(one) && one.id === member.id))
+        return [];
+      replacement.edits.add(scene, `also sets ${id}`);
+      const valueOf = (key: string): unknown =>
+        isUnset(member[key]) ? null : own.link!.slot.codec.encode(own.point, Number(member[key]) > 0, own.sample);
+      return {
+        id,
+        ...Object.fromEntries(MEMBER_VALUES.map((key) => [key, valueOf(key)])),
+        delay: member.delay,
+        disabled: member.disabled,
+      };
+    });
+    return [...moved, ...(JSON.parse(JSON.stringify(switches)) as unknown[])];
+  }
+
   private member(replacement: Replacement, scene: string, member: JsonRecord, hasValues: boolean): JsonRecord {
-    const { renaming, pairing } = replacement;
+    const { renaming, pairs, fresh } = replacement.match;
     const result = this.moved(replacement, scene, member, MEMBER_VALUES, hasValues);
     for (const key of MEMBER_VALUES) {
       const source = copiedIdIn(member[key]) ?? '';
@@ -54,7 +79,7 @@ export class ScenePlaces {
     const excluded = isRecord(member.enums) ? textsOf(member.enums.exclude) : [];
     const more = excluded
       .filter((id) => renaming.covers(id))
-      .map((id) => pairing.of(id)?.is.point.entry.id ?? replacement.fresh.id);
+      .map((id) => pairs.byId.get(id)?.is.point.entry.id ?? fresh.id);
     for (const id of more) replacement.edits.add(scene, `leaves out ${id} too`);
     return more.length > 0
       ? { ...result, enums: { ...(member.enums as JsonRecord), exclude: [...excluded, ...more] } }
@@ -70,16 +95,23 @@ export class ScenePlaces {
     mayConvert: boolean,
   ): JsonRecord {
     const id = textOf(part.id);
-    const pair = replacement.renaming.covers(id) ? replacement.pairAt(scene, id) : undefined;
+    const pair = replacement.match.renaming.covers(id) ? replacement.pairAt(scene, id) : undefined;
     if (!pair) return { ...part };
     const values = keys.filter((key) => !isUnset(part[key])).map((key) => [key, converted(pair, part[key])] as const);
-    if (!pair.differs || !mayConvert || values.some(([, value]) => value === undefined))
+    if ((!pair.differs && !pair.switch) || !mayConvert || values.some(([, value]) => value === undefined))
       return { ...part, id: replacement.swapAt(scene, id) ?? id };
     const other = pair.is.point.entry.id;
     replacement.edits.add(
       scene,
       [`${id} → ${other}`, ...values.map(([key, value]) => `${quote(part[key])} → ${quote(value)}`)].join(', '),
     );
-    return { ...part, ...Object.fromEntries(values), id: other };
+    const widths = keys.map((key) => `${key}Tolerance`).filter((key) => Number(part[key]) > 0 && !pair.listed);
+    const widthOf = (key: string): number =>
+      Math.abs(Number(converted(pair, part[key])) - Number(converted(pair, 0))) || Number(part[key]);
+    return {
+      ...part,
+      ...Object.fromEntries([...values, ...widths.map((key) => [key, widthOf(key)] as const)]),
+      id: other,
+    };
   }
 }

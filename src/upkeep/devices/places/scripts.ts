@@ -7,7 +7,9 @@ import { LIMITS } from '../../../common/limits.js';
 import { TimeSlicer } from '../../../common/time-slicer.js';
 import type { HomeView } from '../../../devices/home-view.js';
 import { Home } from '../../../devices/home.js';
+import { couldReach } from '../../../references/ids-in-text.js';
 import { References } from '../../../references/references.js';
+import { isRule } from '../../../references/rule-references.js';
 import { renameInScript } from '../../../references/script-renaming.js';
 import { ruleOf } from '../../../rules/automation-request.js';
 import { compileRule } from '../../../rules/compile-rule.js';
@@ -15,6 +17,7 @@ import { RulePlanner } from '../../../rules/planning/rule-planner.js';
 import { RuleMemories } from '../../../rules/rule-memories.js';
 import type { Rule } from '../../../rules/rule.js';
 import { type Script, toScript } from '../../../rules/script.js';
+import { statesOf } from '../parties.js';
 import type { Replacement } from '../replacement.js';
 
 function withTexts(part: unknown, retold: (text: string, key: string) => string, key: string = ''): unknown {
@@ -37,7 +40,7 @@ export class ScriptPlaces {
   /** After all other objects, because a rule is planned for the home as those leave it. */
   async follow(replacement: Replacement): Promise<void> {
     const all = this.readGate.below(replacement.caller, 'script', 'script');
-    const scripts = all.filter(({ extra }) => replacement.renaming.mayConcern(textOf(extra.source)));
+    const scripts = all.filter(({ extra }) => replacement.match.renaming.mayConcern(textOf(extra.source)));
     if (scripts.length > LIMITS.scriptsScanned)
       throw new Failure(
         'too_large',
@@ -48,6 +51,7 @@ export class ScriptPlaces {
     const view = await this.home.viewAfter(replacement.caller, edited);
     const slicer = new TimeSlicer();
     for (const entry of all) {
+      this.noteComputed(replacement, entry);
       if (entry.extra.isEncrypted) replacement.gaps.add('Scripts', `${entry.id} is encrypted.`);
       const stored = !entry.extra.isEncrypted && scripts.includes(entry) && (await replacement.stored(entry.id));
       if (!stored) continue;
@@ -58,6 +62,14 @@ export class ScriptPlaces {
     }
   }
 
+  /** A pattern, or a branch above the old device, may lead there once the script runs. */
+  private noteComputed({ match: { old, fresh, renaming }, left }: Replacement, script: Entry): void {
+    const [olds, news] = [[old.id, ...statesOf(old).map(({ id }) => id)], statesOf(fresh).map(({ id }) => id)];
+    for (const text of isRule(script) ? [] : this.references.namedBy(script))
+      if (!renaming.covers(text) && couldReach(text, olds) && !couldReach(text, news))
+        left.add(script.id, `It names ${text}, from which it may come to the old device.`);
+  }
+
   private code(replacement: Replacement, stored: ioBroker.Object, { id, source }: Script): void {
     let [line, counted] = [1, 0];
     const lineAt = (position: number): string => {
@@ -65,13 +77,13 @@ export class ScriptPlaces {
       return `line ${line}: `;
     };
     const engineType = textOf((stored.common as JsonRecord).engineType);
-    const renamed = renameInScript(source, engineType, replacement.renaming, (old, position) =>
+    const renamed = renameInScript(source, engineType, replacement.match.renaming, (old, position) =>
       replacement.swapAt(id, old, lineAt(position)),
     );
     if ('problem' in renamed) return replacement.giveUp(id, renamed.problem);
     if (renamed.source !== source) replacement.edit(stored, { common: { source: renamed.source } }, { swapsIds: true });
     const code = renamed.source.replace(/\/\*[^]*?\*\/|^\s*\/\/.*/gm, '');
-    if (!replacement.left.has(id) && replacement.renaming.in(code, () => '') !== code)
+    if (!replacement.left.has(id) && replacement.match.renaming.in(code, () => '') !== code)
       replacement.left.add(id, 'It names the old device outside a string, as in a regular expression or a comment.');
   }
 
@@ -82,16 +94,17 @@ export class ScriptPlaces {
     stored: ioBroker.Object,
     script: Script,
   ): Promise<void> {
-    const { caller, renaming, pairing, old, fresh } = replacement;
+    const { caller, match } = replacement;
+    const { renaming, pairs, fresh } = match;
     const { id } = script;
     const idsOf = (holder: Entry): string[] => [...new Set(this.references.in(holder).map((found) => found.id))];
     const [before, isOld] = [idsOf(entry), (one: string): boolean => renaming.covers(one)];
     const rule = withTexts(ruleOf({}, script), (text, key) => {
-      const isDevice = text === old.id && !old.state && (key !== 'id' || !pairing.of(text));
-      return isDevice ? fresh.id : renaming.in(text, (one) => replacement.swapAt(id, one));
+      const device = key === 'id' && pairs.byId.get(text) ? undefined : replacement.heirOfDevice(text);
+      return device ?? renaming.in(text, (one) => replacement.swapAt(id, one));
     }) as Rule;
     // Planning takes care of polarity and scale, but a threshold is in the unit of its state.
-    for (const pair of before.filter(isOld).flatMap((one) => pairing.of(one) ?? [])) {
+    for (const pair of before.filter(isOld).flatMap((one) => pairs.byId.get(one) ?? [])) {
       replacement.used.add(pair);
       const isMeasured =
         pair.is.point.entry.valueType === 'number' &&
@@ -115,9 +128,10 @@ export class ScriptPlaces {
     });
     const after = idsOf(toEntry(id, { ...stored, common: { ...stored.common, source } }));
     const [gained, lost] = [after.filter((one) => !before.includes(one)), before.filter((one) => !after.includes(one))];
-    const successor = view.owning((fresh.state ?? fresh.device!.main).id);
-    const isNew = (one: string): boolean =>
-      one === fresh.id || (successor !== undefined && view.owning(one) === successor);
+    const successors = statesOf(fresh)
+      .map((state) => view.owning(state.id))
+      .filter(Boolean);
+    const isNew = (one: string): boolean => one === fresh.id || successors.includes(view.owning(one));
     if (after.some(isOld) || (before.some(isOld) && !after.some(isNew) && gained.length === 0))
       return replacement.giveUp(
         id,

@@ -2,10 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { Catalog } from '../../../catalog/catalog.js';
 import { CORRECTIONS_KEY } from '../../../catalog/entry.js';
 import { isRecord, type JsonRecord, textOf } from '../../../common/json.js';
-import { statesIn } from '../../../devices/slots/slot.js';
 import { LOGGER, Loggers, loggingOf } from '../../../history/loggers.js';
 import { settingsFor } from '../../../history/logging-settings.js';
-import type { Pair } from '../pairing.js';
+import type { Pair } from '../place.js';
 import type { Replacement } from '../replacement.js';
 
 const LOOK_BACK_MS = 90 * 86_400_000;
@@ -32,9 +31,8 @@ export class SeriesPlaces {
   ) {}
 
   async stop(replacement: Replacement): Promise<Series[]> {
-    const { pairing } = replacement;
     const series: Series[] = [];
-    for (const id of [...pairing.all.map((pair) => pair.old), ...pairing.unpaired]) {
+    for (const id of replacement.match.pairs.byId.keys()) {
       const entry = this.catalog.get(id)!;
       for (const [instance, own] of Object.entries(isRecord(entry.extra.custom) ? entry.extra.custom : {}))
         if (isRecord(own) && own.enabled && instance !== CORRECTIONS_KEY && !LOGGER.test(instance))
@@ -86,9 +84,7 @@ export class SeriesPlaces {
 
   /** Its settings went with it, but its values are still there. */
   async ofDeleted(replacement: Replacement): Promise<Series[]> {
-    const { pairing, gaps, old, fresh } = replacement;
-    const twins = fresh.device ? statesIn(fresh.device.slots).map(({ id }) => pairing.twinOf(id)) : [old.id];
-    const pairs = new Set([...pairing.all, ...twins.flatMap((id) => (id && pairing.of(id)) || [])]);
+    const { pairs, gaps } = replacement;
     const series: Series[] = [];
     for (const instance of await this.loggers.running()) {
       for (const pair of pairs) {

@@ -19,20 +19,26 @@ export class TimerPlaces {
   ) {}
 
   async follow(replacement: Replacement): Promise<void> {
-    const { caller, renaming, old } = replacement;
+    const { caller, match } = replacement;
     for (const timer of await this.timers.visibleTo(caller)) {
-      if (timer.missed || !timer.stateIds.some((id) => renaming.covers(id))) continue;
+      if (timer.missed || !timer.stateIds.some((id) => match.renaming.covers(id))) continue;
       const named = textsOf([timer.request.target, timer.request.targets].flat());
       if (timer.returns) replacement.left.add(timer.id, 'It puts the old device back to how it was.');
-      else if (named.includes(old.id)) await this.move(replacement, timer, named);
+      else if (named.some((id) => this.heirOf(replacement, id))) await this.move(replacement, timer, named);
       else if (named.length > 0 && !named.some((id) => id.startsWith('alias.')))
         replacement.left.add(timer.id, 'It switches the whole device that the state belongs to.');
     }
   }
 
+  /** A variable is named by its state, and a timer has its value as it is. */
+  private heirOf(replacement: Replacement, id: string): string | undefined {
+    const pair = replacement.match.pairs.byId.get(id);
+    return replacement.heirOfDevice(id) ?? (pair?.differs ? undefined : pair?.is.point.entry.id);
+  }
+
   private async move(replacement: Replacement, before: TimerRecord, named: string[]): Promise<void> {
-    const { caller, old, fresh } = replacement;
-    const ids = named.map((id) => (id === old.id ? fresh.id : id));
+    const { caller } = replacement;
+    const ids = named.map((id) => this.heirOf(replacement, id) ?? id);
     const request = { ...before.request, ...(before.request.target ? { target: ids[0] } : { targets: ids }) };
     const planned = await this.planner.plan(caller, request as unknown as DeviceRequest).catch(asFailure);
     const failure =
@@ -52,6 +58,6 @@ export class TimerPlaces {
       writes,
       when: inEachLanguage(() => localTime(before.at)),
     });
-    replacement.edits.add(before.id, `${old.id} → ${fresh.id}`);
+    replacement.edits.add(before.id, `${named.join(', ')} → ${ids.join(', ')}`);
   }
 }

@@ -10,11 +10,11 @@ export class ViewPlaces {
   constructor(private readonly projects: VisProjects) {}
 
   async follow(replacement: Replacement): Promise<void> {
-    const { caller, renaming, gaps } = replacement;
+    const { caller, match, gaps } = replacement;
     for await (const { file, text } of this.projects.all(caller, gaps)) {
       const place = formatPath(file.path);
       let odd: string | undefined;
-      const renamed = renaming.in(text, (id) => {
+      const renamed = match.renaming.in(text, (id) => {
         const other = replacement.swapAt(place, id);
         if (other && !isInertId(other)) odd = other;
         return other;
