@@ -1,4 +1,6 @@
 import { execFile } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { controllerEnvironment } from '../../src/demo/scratch/configuration.js';
 import type { ScratchIoBroker } from '../../src/demo/scratch/scratch-iobroker.js';
@@ -32,9 +34,13 @@ export async function endOf(ai: Assistant, id: string) {
   }
 }
 
-/** Runs ioBroker's own command line in that installation. */
+/** Runs ioBroker's own command line in that installation, with an npm that only fails: it would write through its links. */
 export async function iobrokerCommand({ folder }: ScratchIoBroker, ...words: string[]) {
+  writeFileSync(join(folder, 'npm'), '#!/bin/sh\nexit 2\n', { mode: 0o755 });
   const program = 'node_modules/iobroker.js-controller/iobroker.js';
-  const options = { cwd: folder, env: controllerEnvironment() };
-  return (await promisify(execFile)(process.execPath, [program, ...words], options)).stdout;
+  const options = { cwd: folder, env: { ...controllerEnvironment(), PATH: `${folder}:${process.env.PATH}` } };
+  const { stdout } = await promisify(execFile)(process.execPath, [program, ...words], options).catch((error) => {
+    throw new Error(`${error.message} ended with ${error.code ?? error.signal}: ${error.stdout.slice(-2000)}`);
+  });
+  return stdout;
 }

@@ -87,7 +87,7 @@ const PROTOTYPE_KEYS = ['__proto__', 'constructor', 'toString', 'length'];
 const TIMES = ['-2h', 'yesterday', '06:30', '24:00', 'sunset', '5min', '1d', '0s', '9999-12-31', '0000-01-01', '1e9'];
 const VALUES = ['on', '21,5', '50%', '+10', 'red', '#ff0', 'warm', '0', '1', 'mon-fri', 'light', 'de', 'history.0'];
 const WORDS: [RegExp, () => string[]][] = [
-  [/^(ids?|targets?|members|pattern|query)$/, () => [...realIds, ...ODD_IDS, ...ODD_IDS, `${T}.*`, `${T}.new`]],
+  [/^(ids?|targets?|members|pattern|query|old|new)$/, () => [...realIds, ...ODD_IDS, ...ODD_IDS, `${T}.*`, `${T}.new`]],
   [/room|function/, () => ['Küche', 'Wohnzimmer', 'Licht', 'Ouroboros', 'bare', 'odd1', 'odd6', 'enum.rooms']],
   [/scene|name/, () => ['Fernsehabend', 'hen', 'egg', 'members5', 'member1', 'member7', 'New']],
   [/path/, () => ['', '/a', '/a/b.txt', '/a/b.txt/c', '/../x', '/ä %20'].map((name) => `0_userdata.0${name}`)],
@@ -125,7 +125,8 @@ function confined(tool: string, args: any) {
   if (tool === 'ping_host')
     return { ...args, host: '127.0.0.1', port: (listener.address() as AddressInfo).port, count: 1 };
   if (tool === 'control_instance') return { ...args, id: 'absent.0' };
-  return tool === 'save_automation' ? { ...args, dry_run: true } : args;
+  // Once its logging changes, history subscribes anew, and crashes on the malformed enums.
+  return ['save_automation', 'set_logging', 'replace_device'].includes(tool) ? { ...args, dry_run: true } : args;
 }
 
 async function faultsIn(calls: [tool: string, args: any][]) {

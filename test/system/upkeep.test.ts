@@ -186,8 +186,6 @@ it('has made archives that a second controller restores', async () => {
   for (const [name, witness] of archives) {
     const second = await ScratchIoBroker.create();
     onTestFinished(() => second.destroy());
-    // It goes on to fetch backitup, which must fail before npm writes through this installation's links.
-    writeFileSync(join(second.folder, '.npmrc'), 'registry=http://127.0.0.1:9\noffline=true\n');
 
     expect(await iobrokerCommand(second, 'restore', join(home.iobroker.folder, 'backups', name))).toContain(
       'restored!',
