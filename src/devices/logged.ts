@@ -1,9 +1,18 @@
 import type { Entry } from '../catalog/entry.js';
-import { isRecord } from '../common/json.js';
+import { isRecord, type JsonRecord } from '../common/json.js';
 
-export function isLogged({ extra: { custom } }: Entry): boolean {
-  const settings = isRecord(custom) ? Object.entries(custom) : [];
-  return settings.some(
-    ([instance, own]) => /^(?:history|sql|influxdb)\./.test(instance) && isRecord(own) && own.enabled,
+export const LOGGER = /^(?:history|sql|influxdb)\.\d+$/;
+
+/** By instance, the settings with which a state is logged. */
+export function loggingOf({ extra: { custom } }: Entry): Map<string, JsonRecord> {
+  const all = Object.entries(isRecord(custom) ? custom : {});
+  return new Map(
+    all.filter(
+      (pair): pair is [string, JsonRecord] => LOGGER.test(pair[0]) && isRecord(pair[1]) && Boolean(pair[1].enabled),
+    ),
   );
+}
+
+export function isLogged(entry: Entry): boolean {
+  return loggingOf(entry).size > 0;
 }

@@ -8,9 +8,9 @@ import { valueThrough } from '../catalog/values/alias.js';
 import { Failure } from '../common/failure.js';
 import { parentId } from '../common/ids.js';
 import { isRecord, type JsonRecord, textOf } from '../common/json.js';
+import { LOGGER, loggingOf } from '../devices/logged.js';
 import { StatesDb } from '../iobroker/states-db.js';
 import { StateValues } from '../states/state-values.js';
-import { LOGGER } from './loggers.js';
 
 const SUGGESTIONS = 5;
 
@@ -84,11 +84,9 @@ export class HistorySources {
 
   /** The system's default comes first. Settings outlive a deleted instance. */
   private placesOf(logged: Entry): Place[] {
-    const { custom } = logged.extra;
-    if (!isRecord(custom)) return [];
-    return [...new Set([this.defaultInstance, ...Object.keys(custom)])]
-      .filter((instance) => LOGGER.test(instance) && this.catalog.get(`system.adapter.${instance}`))
-      .filter((instance) => settingsOf(logged, instance).enabled)
+    const logging = loggingOf(logged);
+    return [...new Set([this.defaultInstance, ...logging.keys()])]
+      .filter((instance) => logging.has(instance) && this.catalog.get(`system.adapter.${instance}`))
       .map((instance) => ({ instance, logged }));
   }
 

@@ -1,26 +1,15 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Catalog } from '../catalog/catalog.js';
-import type { Entry } from '../catalog/entry.js';
 import { asFailure, Failure } from '../common/failure.js';
-import { isRecord, type JsonRecord, textOf } from '../common/json.js';
+import { isRecord, textOf } from '../common/json.js';
 import { quote } from '../common/text.js';
+import { LOGGER } from '../devices/logged.js';
 import { Messenger } from '../iobroker/messenger.js';
 import { StatesDb } from '../iobroker/states-db.js';
 
-export const LOGGER = /^(?:history|sql|influxdb)\.\d+$/;
 const CONFIRM_MS = 3000;
 const POLL_MS = 100;
-
-/** By instance, the settings with which a state is logged. */
-export function loggingOf({ extra: { custom } }: Entry): Map<string, JsonRecord> {
-  const all = Object.entries(isRecord(custom) ? custom : {});
-  return new Map(
-    all.filter(
-      (pair): pair is [string, JsonRecord] => LOGGER.test(pair[0]) && isRecord(pair[1]) && Boolean(pair[1].enabled),
-    ),
-  );
-}
 
 /** The instances that log states, and what they say of their own work. It knows nothing of rights. */
 @Injectable()
@@ -40,8 +29,9 @@ export class Loggers {
   }
 
   async running(): Promise<string[]> {
-    const alive = await this.states.getMany(this.all().map((id) => `system.adapter.${id}.alive`));
-    return this.all().filter((id) => alive.get(`system.adapter.${id}.alive`)?.val === true);
+    const all = this.all();
+    const alive = await this.states.getMany(all.map((id) => `system.adapter.${id}.alive`));
+    return all.filter((id) => alive.get(`system.adapter.${id}.alive`)?.val === true);
   }
 
   /** The one that is named, else the system's default, else the only one. */
@@ -69,8 +59,19 @@ export class Loggers {
     return new Set(Object.keys(isRecord(answer) ? answer : {}));
   }
 
-  /** Why it cannot be said that the instance has followed, if so. */
-  async doubtAbout(instance: string, ids: string[], isLogged: boolean): Promise<string | undefined> {
+  /** For each instance of which it cannot be said that it has followed, why. */
+  async doubtsAbout(states: { instance: string; id: string }[], isLogged: boolean): Promise<string[]> {
+    const doubts = [...Map.groupBy(states, ({ instance }) => instance)].map(([instance, own]) =>
+      this.doubtAbout(
+        instance,
+        own.map(({ id }) => id),
+        isLogged,
+      ),
+    );
+    return (await Promise.all(doubts)).filter((doubt) => doubt !== undefined);
+  }
+
+  private async doubtAbout(instance: string, ids: string[], isLogged: boolean): Promise<string | undefined> {
     if (!(await this.running()).includes(instance)) return `${instance} is not running. It follows when it starts.`;
     for (const deadline = Date.now() + CONFIRM_MS; Date.now() < deadline; await pause(POLL_MS)) {
       const active = await this.activeIn(instance).catch(asFailure);

@@ -11,11 +11,12 @@ import { LIMITS } from '../common/limits.js';
 import { quote } from '../common/text.js';
 import type { HomeView } from '../devices/home-view.js';
 import { Home } from '../devices/home.js';
+import { loggingOf } from '../devices/logged.js';
 import type { Device } from '../devices/model/device.js';
 import { type Link, linksIn, pointsOf, statesIn } from '../devices/slots/slot.js';
 import { ObjectPlanner } from '../objects/object-planner.js';
 import { HistorySubjects, type Measure, MEASURE_SLOTS } from './history-subjects.js';
-import { Loggers, loggingOf } from './loggers.js';
+import { Loggers } from './loggers.js';
 import { settingsFor } from './logging-settings.js';
 
 export interface LoggingRequest {
@@ -88,14 +89,7 @@ export class LoggingWriter {
       return this.planner.plan(caller, id, { common: { custom } });
     });
     await this.writeGate.commit(caller, await Promise.all(changes), { findings: { states: items } });
-    const doubts = [...Map.groupBy(changed, (item) => item.instance)].map(([logger, own]) =>
-      this.loggers.doubtAbout(
-        logger,
-        own.map(({ id }) => id),
-        enabled,
-      ),
-    );
-    const unconfirmed = (await Promise.all(doubts)).filter((doubt) => doubt !== undefined);
+    const unconfirmed = await this.loggers.doubtsAbout(changed, enabled);
     return { enabled, states: items, unconfirmed: unconfirmed.length > 0 ? unconfirmed : undefined };
   }
 

@@ -7,9 +7,9 @@ const BARE = new RegExp(String.raw`(?<![\w.-])${ID_START}`, 'g');
 const QUOTED = new RegExp(String.raw`(['"\x60])(${ID_START}[^'"\x60\n]{1,500})\1`, 'g');
 // In a view an id is a whole attribute, or stands in a binding such as {a:hue.0.x.level;a*2} or, quoted, in HTML.
 const IN_VIEW = new RegExp(String.raw`${BARE.source}[^;{}"'\x60<>,\n]{1,500}`, 'g');
-const BINDING_FIELD = /\.(?:val|ts|lc|ack)$/;
-const ID_END = /[^\p{L}\p{N}_]|$/gu;
-const LONGEST_ID = 250;
+export const BINDING_FIELD = /\.(?:val|ts|lc|ack)$/;
+export const ID_END = /[^\p{L}\p{N}_]|$/gu;
+export const LONGEST_ID = 250;
 
 export function isLikeAnId(text: string): boolean {
   return BEGINNING.test(text);

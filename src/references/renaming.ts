@@ -1,10 +1,9 @@
 import type { Catalog } from '../catalog/catalog.js';
 import { isWithin } from '../common/ids.js';
+import { BINDING_FIELD, ID_END, LONGEST_ID } from './ids-in-text.js';
 
 const INERT_ID = /^(?:0_userdata|[a-z][\w-]*)\.\d+\.[\p{L}\p{N}_.:#-]+$/u;
 const ID_CHARACTERS = /^[\p{L}\p{N}_.:#-]*/u;
-const BINDING_FIELD = /\.(?:val|ts|lc|ack)$/;
-const LONGEST_ID = 250;
 
 /** Such an id means nothing in a text of any language: not in JavaScript, JSON, XML, HTML, a URL or a shell. */
 export function isInertId(id: string): boolean {
@@ -52,7 +51,7 @@ export class Renaming {
   /** An id may hold spaces and punctuation, so the longest that exists goes before the one that merely looks whole. */
   private idAt(text: string, root: string): string {
     const plain = (root + ID_CHARACTERS.exec(text.slice(root.length))![0]).replace(/[.:]+$/, '');
-    const ends = Array.from(text.split(/["`\n]/, 1)[0]!.matchAll(/[^\p{L}\p{N}_]|$/gu), ({ index }) => index);
+    const ends = Array.from(text.split(/["`\n]/, 1)[0]!.matchAll(ID_END), ({ index }) => index);
     const known = ends.findLast((end) => end >= plain.length && this.catalog.get(text.slice(0, end)));
     return known === undefined && !this.roots.includes(plain)
       ? plain.replace(BINDING_FIELD, '')

@@ -41,8 +41,9 @@ export class Comebacks {
     );
   }
 
-  /** For a further restart, with the same expectations. */
-  async renewed(baselines: Baseline[]): Promise<Baseline[]> {
+  /** Before a change is taken back: keeps how the instances stood, and expects of the next restart what it did of the last. */
+  async beforeGoingBack(run: JobRun, baselines: Baseline[]): Promise<Baseline[]> {
+    run.learn({ instancesAtFailure: run.job.facts.instances, instances: undefined });
     return Promise.all(baselines.map(async (one) => ({ ...one, life: (await this.signsOf(one.id)).life })));
   }
 

@@ -95,8 +95,7 @@ export class AdapterWork {
     problem: string,
   ): Promise<never> {
     const { adapter, host, from, to } = plan;
-    run.learn({ instancesAtFailure: run.job.facts.instances, instances: undefined });
-    const baselines = await this.comebacks.renewed(earlier);
+    const baselines = await this.comebacks.beforeGoingBack(run, earlier);
     await run.step(wording('job.step.back', { adapter, version: from }));
     const result = await run.command(host, 'upgrade', `${adapter}@${from}`);
     const failed = `${adapter} ${to} failed: ${problem}.`;

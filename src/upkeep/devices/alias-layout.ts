@@ -7,9 +7,9 @@ import { storedForm } from '../../devices/model/corrections.js';
 import type { Device } from '../../devices/model/device.js';
 import { BUTTON } from '../../devices/slots/codecs.js';
 import { choicesOf } from '../../devices/slots/labels.js';
-import { type Link, linksIn, type Point, type Value } from '../../devices/slots/slot.js';
+import { type Link, linksIn, type Point } from '../../devices/slots/slot.js';
 import { isChoice, isFlag } from '../../rules/planning/codings.js';
-import { readFormula, writeFormula } from './formulas.js';
+import { asItIs, readFormula, unscaledFormula, writeFormula } from './formulas.js';
 import { type Side, type Translation, translationBetween } from './translation.js';
 
 const Detector = detectorModule.default;
@@ -52,8 +52,6 @@ interface Source {
   isCommand: boolean;
   isOpposite?: boolean;
 }
-
-const asItIs = (value: Value): Value => value;
 
 function sourceFor(
   { slots }: Device,
@@ -126,8 +124,7 @@ function commonOf(
       isOpposite,
     });
     if (translation.differs) return make(translation) ?? null;
-    // Without a formula, the controller scales by the target's range wherever only one of the two is in percent.
-    return (entry.unit === '%') === (real.entry.unit === '%') ? undefined : 'val';
+    return unscaledFormula(entry, real.entry);
   };
   const read = formulaFor(reporter, (translation) => readFormula(translation, asItIs, entry));
   const write = isCommand

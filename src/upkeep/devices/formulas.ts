@@ -9,6 +9,13 @@ const DIGITS = 10;
 
 const tidy = (number: number): number => Number(number.toPrecision(DIGITS));
 
+export const asItIs: Convert = (value) => value;
+
+/** Without a formula, the controller scales by the target's range wherever only one of the two is in percent. */
+export function unscaledFormula(alias: Entry, target: Entry): string | undefined {
+  return (alias.unit === '%') === (target.unit === '%') ? undefined : 'val';
+}
+
 /** A value for a state: whole where its scale is, and without the noise of floating point. */
 export function fitted(value: Value | undefined, entry: Entry): Value | undefined {
   if (typeof value !== 'number') return value;

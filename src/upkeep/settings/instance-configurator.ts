@@ -105,8 +105,7 @@ export class InstanceConfigurator {
     // One that was down before and is down now has lost nothing, and may need several changes to come up.
     const [problem] = await this.comebacks.after(caller, run, baselines);
     if (!problem) return;
-    run.learn({ instancesAtFailure: run.job.facts.instances, instances: undefined });
-    const renewed = await this.comebacks.renewed(baselines);
+    const renewed = await this.comebacks.beforeGoingBack(run, baselines);
     await run.step(wording('job.step.settingsBack'));
     await run.putSettingsBack(before);
     const [remaining] = await this.comebacks.after(caller, run, renewed);

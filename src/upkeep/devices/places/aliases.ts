@@ -5,7 +5,7 @@ import { valueForTarget, valueThrough } from '../../../catalog/values/alias.js';
 import { attempt, Failure } from '../../../common/failure.js';
 import type { JsonRecord } from '../../../common/json.js';
 import type { Value } from '../../../devices/slots/slot.js';
-import { formulaAfter, formulaBefore, readFormula, writeFormula } from '../formulas.js';
+import { asItIs, formulaAfter, formulaBefore, readFormula, unscaledFormula, writeFormula } from '../formulas.js';
 import { type Pair, placeOf } from '../place.js';
 import type { Replacement } from '../replacement.js';
 import { type Convert, type Translation, translationBetween } from '../translation.js';
@@ -92,13 +92,12 @@ export class AliasPlaces {
           : writeFormula(translation, shown, stored, target);
       return formula === undefined ? undefined : { formula };
     };
-    const same: Convert = (value) => value;
     // With the old state gone, the alias's role is all that tells what its values mean.
     if (!pair.was) {
       if (!own.slot || own.slot !== pair.capability || ['lock', 'gate'].includes(own.slot)) return undefined;
       const translation = translationBetween(own, pair.is);
-      if (translation.differs) return formulaOf(translation, same, same);
-      return { formula: (alias.unit === '%') === (target.unit === '%') ? undefined : 'val' };
+      if (translation.differs) return formulaOf(translation, asItIs, asItIs);
+      return { formula: unscaledFormula(alias, target) };
     }
     const old = pair.was.point.entry;
     // An alias with a formula is read by its role. One that had none may have shown an odd coding under that role.
@@ -112,7 +111,7 @@ export class AliasPlaces {
     }
     const shown = tolerant((value) => valueThrough(alias, old, value));
     return formulaOf(
-      pair.differs ? pair : { forth: same, back: same },
+      pair.differs ? pair : { forth: asItIs, back: asItIs },
       shown,
       tolerant((value) => valueForTarget(alias, old, value)),
     );

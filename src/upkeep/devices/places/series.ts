@@ -2,7 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { Catalog } from '../../../catalog/catalog.js';
 import { CORRECTIONS_KEY } from '../../../catalog/entry.js';
 import { isRecord, type JsonRecord, textOf } from '../../../common/json.js';
-import { LOGGER, Loggers, loggingOf } from '../../../history/loggers.js';
+import { LOGGER, loggingOf } from '../../../devices/logged.js';
+import { Loggers } from '../../../history/loggers.js';
 import { settingsFor } from '../../../history/logging-settings.js';
 import type { Pair } from '../place.js';
 import type { Replacement } from '../replacement.js';
@@ -71,15 +72,11 @@ export class SeriesPlaces {
   }
 
   /** What the instances say once it is stored. */
-  async doubtsAbout(series: Series[]): Promise<string[]> {
-    const doubts = [...Map.groupBy(series, ({ instance }) => instance)].map(([instance, own]) =>
-      this.loggers.doubtAbout(
-        instance,
-        own.map(({ pair }) => heirOf(pair)),
-        true,
-      ),
+  doubtsAbout(series: Series[]): Promise<string[]> {
+    return this.loggers.doubtsAbout(
+      series.map(({ instance, pair }) => ({ instance, id: heirOf(pair) })),
+      true,
     );
-    return (await Promise.all(doubts)).filter((doubt) => doubt !== undefined);
   }
 
   /** Its settings went with it, but its values are still there. */
