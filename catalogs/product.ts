@@ -67,7 +67,7 @@ export async function loadProduct(objects: StoredObject[]): Promise<Product> {
   const enums = new Enums(catalog);
   const model = new HomeModel(catalog, enums);
   const home = new Home(model, catalog, enums, access as never, { presentAmong: async () => () => true } as never);
-  const statuses = new StatusReader(catalog, { readKnown } as never, { getMany: async () => new Map() } as never);
+  const statuses = new StatusReader(catalog, { readKnown } as never, { aliveAmong: async () => new Set() } as never);
   const readGate = { state: (_: Caller, id: string) => catalog.get(id) };
   const states = new StatePlanner(
     catalog,

@@ -50,6 +50,15 @@ export function malformed(message: string): Failure {
   return new Failure('invalid_argument', `${message} Nothing was written.`, 'Correct it and call again.');
 }
 
+/** For an object that a call had found, and that was deleted while the call waited for something. */
+export function vanished(id: string): Failure {
+  return new Failure(
+    'conflict',
+    `${id} has just been deleted. Nothing was written.`,
+    'Look at what there is now, and repeat the call if it still fits.',
+  );
+}
+
 export function ownerOnly(message: string): Failure {
   return new Failure('protected', message, 'Only the owner can do this, in ioBroker admin. Do not retry.');
 }

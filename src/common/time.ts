@@ -2,6 +2,9 @@ import { DateTime, Duration } from 'luxon';
 import { Failure } from './failure.js';
 import { fold, quote } from './text.js';
 
+export const HOUR_MS = 3_600_000;
+export const DAY_MS = 24 * HOUR_MS;
+
 export interface ParsedTime {
   at: number;
   /** Where the text names a whole day, week, month or year: the first moment after it. */

@@ -3,7 +3,8 @@ import type { Entry } from '../catalog/entry.js';
 import type { EnumKind, Enums, Visibility } from '../catalog/enums.js';
 import { isVariable } from '../catalog/special-states.js';
 import { Failure } from '../common/failure.js';
-import { isWithin } from '../common/ids.js';
+import { isWithin, lastSegment } from '../common/ids.js';
+import { memoized } from '../common/memoized.js';
 import { quote } from '../common/text.js';
 import { typeFilter } from './detector-types.js';
 import { DEVICE_TYPES, isGuardedType } from './model/device-types.js';
@@ -74,9 +75,11 @@ export class HomeView {
   }
 
   labelOf(enumId: string): string {
-    const label = this.labels.get(enumId) ?? this.enums.label(this.catalog.get(enumId)!, this.language);
-    this.labels.set(enumId, label);
-    return label;
+    return memoized(this.labels, enumId, () => {
+      const group = this.catalog.get(enumId);
+      // It may have been deleted since the view was taken.
+      return group ? this.enums.label(group, this.language) : lastSegment(enumId);
+    });
   }
 
   enumsOf(device: Device, kind: EnumKind): string[] {

@@ -1,3 +1,4 @@
+import { HOUR_MS } from '../common/time.js';
 import { canonicalUnit } from '../common/typed-input.js';
 import type { Bucket } from './buckets.js';
 import type { Extreme, RunningStatistics } from './running-statistics.js';
@@ -35,7 +36,6 @@ export interface Method {
   unit?: string;
 }
 
-const HOUR_MS = 3_600_000;
 const KILOWATTS = new Map([
   ['w', 0.001],
   ['kw', 1],

@@ -1,7 +1,7 @@
 import { DateTime, Duration } from 'luxon';
 import { Failure } from '../common/failure.js';
 import { quote } from '../common/text.js';
-import { parseSpan, type Span, type TimeUnit } from '../common/time.js';
+import { HOUR_MS, parseSpan, type Span, type TimeUnit } from '../common/time.js';
 import type { Range } from './range.js';
 
 export interface Bucket extends Range {
@@ -17,7 +17,6 @@ export interface Grid {
   widenedFrom?: string;
 }
 
-const HOUR_MS = 3_600_000;
 const WIDER = '1s 5s 15s 1m 5m 15m 30m 1h 2h 3h 6h 12h 1d 1w 1mo 3mo 1y 10y'.split(' ');
 const SYMBOLS: Record<TimeUnit, string> = {
   millisecond: 'ms',

@@ -52,9 +52,9 @@ export class HistorySources {
     const logging = [...new Set([entry, target])].flatMap((logged) => this.placesOf(logged));
     const isLogging = logging.length > 0;
     const places = isLogging ? logging : [{ instance: this.defaultInstance, logged: target }];
-    const aliveId = ({ instance }: Place): string => `system.adapter.${instance}.alive`;
-    const alive = await this.states.getMany(places.filter(({ instance }) => LOGGER.test(instance)).map(aliveId));
-    const place = places.find((candidate) => alive.get(aliveId(candidate))?.val === true);
+    const objectId = ({ instance }: Place): string => `system.adapter.${instance}`;
+    const alive = await this.states.aliveAmong(places.filter(({ instance }) => LOGGER.test(instance)).map(objectId));
+    const place = places.find((candidate) => alive.has(objectId(candidate)));
     if (place) return { ...place, isLogging, reveal: this.revealer(caller, entry, target, place) };
     if (!isLogging) throw this.notLogged(caller, entry);
     const names = [...new Set(places.map(({ instance }) => instance))].join(' and ');

@@ -30,8 +30,8 @@ export class Loggers {
 
   async running(): Promise<string[]> {
     const all = this.all();
-    const alive = await this.states.getMany(all.map((id) => `system.adapter.${id}.alive`));
-    return all.filter((id) => alive.get(`system.adapter.${id}.alive`)?.val === true);
+    const alive = await this.states.aliveAmong(all.map((id) => `system.adapter.${id}`));
+    return all.filter((id) => alive.has(`system.adapter.${id}`));
   }
 
   /** The one that is named, else the system's default, else the only one. */

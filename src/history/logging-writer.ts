@@ -86,7 +86,7 @@ export class LoggingWriter {
     const changed = items.filter((item) => item.changed);
     const changes = [...Map.groupBy(changed, ({ id }) => id)].map(([id, own]) => {
       const custom = Object.fromEntries(own.map((item) => [item.instance, item.settings ?? null]));
-      return this.planner.plan(caller, id, { common: { custom } });
+      return this.planner.planEdit(caller, id, () => ({ common: { custom } }));
     });
     await this.writeGate.commit(caller, await Promise.all(changes), { findings: { states: items } });
     const unconfirmed = await this.loggers.doubtsAbout(changed, enabled);

@@ -17,6 +17,16 @@ export class StatesDb {
     return new Map(Object.entries(states).filter(([, state]) => state));
   }
 
+  /** Those that run, of instances and hosts such as `system.adapter.history.0` and `system.host.pi`. */
+  async aliveAmong(objectIds: readonly string[]): Promise<Set<string>> {
+    const states = await this.getMany(objectIds.map((id) => `${id}.alive`));
+    return new Set(objectIds.filter((id) => states.get(`${id}.alive`)?.val === true));
+  }
+
+  async isAlive(objectId: string): Promise<boolean> {
+    return (await this.aliveAmong([objectId])).size > 0;
+  }
+
   async ping(ms: number): Promise<void> {
     const { adapter, namespace } = this.host;
     const probes = [

@@ -6,6 +6,7 @@ import { maskText } from '../access/secrets.js';
 import { messageOf } from '../common/failure.js';
 import { jsonLength } from '../common/json.js';
 import { abbreviate } from '../common/text.js';
+import { DAY_MS } from '../common/time.js';
 import { Log } from '../iobroker/log.js';
 import { OwnInstance } from '../iobroker/own-instance.js';
 import { Settings } from '../settings/settings.js';
@@ -23,7 +24,6 @@ import { Sealer } from './sealer.js';
 
 const PAGE = 200;
 const CHANGES_KEPT = 100;
-const DAY_MS = 86_400_000;
 // Of the journal's size: what one action's undo data may take, and what the records leave to the newest of those.
 const UNDO_SHARE = 0.3;
 // Pruning leaves this much free, which is how much is written before the next.

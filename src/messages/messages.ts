@@ -55,9 +55,8 @@ export class Messages {
 
   /** A stopped instance would never answer. */
   async checkRunning(deliveries: Delivery[]): Promise<void> {
-    const aliveId = ({ instance }: Delivery): string => `system.adapter.${instance}.alive`;
-    const alive = await this.states.getMany(deliveries.map(aliveId));
-    const stopped = deliveries.find((to) => alive.get(aliveId(to))?.val !== true);
+    const alive = await this.states.aliveAmong(deliveries.map(({ instance }) => `system.adapter.${instance}`));
+    const stopped = deliveries.find(({ instance }) => !alive.has(`system.adapter.${instance}`));
     if (stopped)
       throw new Failure(
         'unavailable',

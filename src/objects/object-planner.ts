@@ -7,7 +7,7 @@ import { ReadGate } from '../access/read-gate.js';
 import { Catalog } from '../catalog/catalog.js';
 import { CORRECTIONS_KEY, membersOf, toEntry } from '../catalog/entry.js';
 import type { ObjectWrite } from '../changes/change.js';
-import { Failure } from '../common/failure.js';
+import { Failure, vanished } from '../common/failure.js';
 import { isRecord, type JsonRecord, textsOf } from '../common/json.js';
 import { quote } from '../common/text.js';
 import { ObjectsDb } from '../iobroker/objects-db.js';
@@ -50,6 +50,14 @@ export class ObjectPlanner {
     if (!before)
       after.acl = { ...this.aclForNew(caller, after.type), ...(this.access.isAdministrator(caller) && after.acl) };
     return { kind: 'object', before, after };
+  }
+
+  /** For an object that must exist: `plan` would make a new one of the edit alone. */
+  planEdit(caller: Caller, id: string, edit: (before: ioBroker.Object) => JsonRecord): Promise<ObjectWrite> {
+    return this.plan(caller, id, (before) => {
+      if (!before) throw vanished(id);
+      return edit(before);
+    });
   }
 
   /** Settings for an instance that does not exist would be stored, and log nothing. */

@@ -7,7 +7,7 @@ import { type Entry, toEntry } from '../catalog/entry.js';
 import { coerceValue } from '../catalog/values/coerce-value.js';
 import type { Change, ObjectWrite } from '../changes/change.js';
 import { type CommitOptions, WriteGate } from '../changes/write-gate.js';
-import { Failure } from '../common/failure.js';
+import { Failure, vanished } from '../common/failure.js';
 import { lastSegment } from '../common/ids.js';
 import { isRecord, type JsonRecord } from '../common/json.js';
 import { LIMITS } from '../common/limits.js';
@@ -77,7 +77,7 @@ export class ObjectWriter {
 
   async set(caller: Caller, id: string, edit: JsonRecord): Promise<SavedObject> {
     const change = await this.planner.plan(caller, id, (before) => {
-      if (!before && !edit.type) this.readGate.object(caller, id);
+      if (!before && !edit.type) throw vanished(this.readGate.object(caller, id).id);
       return edit;
     });
     await this.writeGate.commit(caller, [change]);

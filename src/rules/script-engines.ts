@@ -58,8 +58,7 @@ export class ScriptEngines {
       .below('system.adapter.javascript')
       .filter(({ type }) => type === 'instance')
       .map(({ id }) => id);
-    const alive = await this.states.getMany(ids.map((id) => `${id}.alive`));
-    const engine = ids.find((id) => alive.get(`${id}.alive`)?.val === true) ?? ids[0];
+    const [engine = ids[0]] = await this.states.aliveAmong(ids);
     if (engine) return engine;
     throw new Failure(
       'unavailable',
@@ -71,7 +70,7 @@ export class ScriptEngines {
   /** Why an enabled script cannot be running, if so. */
   async obstacleTo(script: Script): Promise<string | undefined> {
     if (!this.catalog.get(script.engine)) return `Its instance ${instanceName(script)} does not exist.`;
-    const isAlive = (await this.valueOf(`${script.engine}.alive`)) === true;
+    const isAlive = await this.states.isAlive(script.engine);
     return isAlive ? undefined : `${instanceName(script)} is not running, so neither is the script.`;
   }
 

@@ -64,7 +64,7 @@ export class SceneRunner {
   /** Writing to a scene that nothing runs would succeed and do nothing. */
   private async checkRunnable(scene: Entry): Promise<void> {
     const engine = textOf(scene.extra.engine);
-    const isAlive = (await this.states.getMany([`${engine}.alive`])).get(`${engine}.alive`)?.val === true;
+    const isAlive = await this.states.isAlive(engine);
     const obstacle =
       (scene.extra.enabled !== true && 'it is disabled') ||
       (activeMembers(scene).length === 0 && 'it has no members') ||

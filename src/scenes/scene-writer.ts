@@ -5,7 +5,7 @@ import { Catalog } from '../catalog/catalog.js';
 import type { Entry } from '../catalog/entry.js';
 import type { StateChange } from '../changes/change.js';
 import { WriteGate } from '../changes/write-gate.js';
-import { attempt, Failure, malformed } from '../common/failure.js';
+import { attempt, Failure, malformed, vanished } from '../common/failure.js';
 import { idSegment, isWithin } from '../common/ids.js';
 import { isRecord, type JsonRecord } from '../common/json.js';
 import { quote, translationsOf } from '../common/text.js';
@@ -72,6 +72,7 @@ export class SceneWriter {
     const { planned, skipped } = await this.plan(caller, view, id, request);
     let members: JsonRecord[] = [];
     const change = await this.objectPlanner.plan(caller, id, (before) => {
+      if (isUpdate && !before) throw vanished(id);
       const stored = [before?.native?.members].flat().filter(isRecord);
       members = isUpdate
         ? new SceneMembers(this.catalog, view, stored).changed(planned, remove)
@@ -96,7 +97,7 @@ export class SceneWriter {
         native: { ...triggers, ...(!isUpdate && { virtualGroup: null }), members },
       };
     });
-    const isRunning = (await this.states.getMany([`${engine}.alive`])).get(`${engine}.alive`)?.val === true;
+    const isRunning = await this.states.isAlive(engine);
     const isEnabled = (change.after.common as JsonRecord).enabled === true;
     const loaded = isEnabled && isRunning && this.nextReport(id, engine);
     await this.writeGate.commit(caller, [change]);

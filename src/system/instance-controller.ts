@@ -72,18 +72,17 @@ export class InstanceController {
     const began = Date.now();
     const id = this.resolve(caller, typed);
     const enabled = action !== 'stop';
-    const change = await this.planner.plan(caller, PREFIX + id, { common: { enabled } });
+    const change = await this.planner.planEdit(caller, PREFIX + id, () => ({ common: { enabled } }));
     const wasEnabled = Boolean((change.before?.common as JsonRecord | undefined)?.enabled);
     const kind = await this.check(caller, id, change);
     if (action === 'restart' && !wasEnabled)
       throw new Failure('invalid_argument', `${id} is disabled, so it cannot be restarted.`, 'Use the action start.');
 
-    const aliveId = `${PREFIX}${id}.alive`;
     const alive = new ReplaySubject<boolean>();
-    const watching = this.feed.of(aliveId).subscribe(({ state }) => alive.next(state?.val === true));
+    const watching = this.feed.of(`${PREFIX}${id}.alive`).subscribe(({ state }) => alive.next(state?.val === true));
     try {
       await this.feed.flowing();
-      const wasAlive = (await this.states.getMany([aliveId])).get(aliveId)?.val === true;
+      const wasAlive = await this.states.isAlive(PREFIX + id);
       const note = UNWATCHED[kind];
       const isAsWanted = action !== 'restart' && wasEnabled === enabled && (!enabled || wasAlive || note !== undefined);
       // Writing the object restarts the instance even when nothing in it differs.
@@ -151,8 +150,7 @@ export class InstanceController {
       throw new Failure('unsupported', `${id} has no process to start or stop.`, 'It only provides files or settings.');
     const aliveState = this.catalog.get(`${after._id}.alive`);
     if (aliveState && !this.access.canReadState(caller, aliveState)) throw forbidden(caller, `see whether ${id} runs`);
-    const hostAlive = `system.host.${textOf((after.common as JsonRecord).host)}.alive`;
-    if ((await this.states.getMany([hostAlive])).get(hostAlive)?.val !== true)
+    if (!(await this.states.isAlive(`system.host.${textOf((after.common as JsonRecord).host)}`)))
       throw new Failure('unavailable', `The host of ${id} is not running. Nothing was changed.`, 'See list_hosts.');
     return kind;
   }

@@ -88,10 +88,8 @@ export class Logs {
   async recent(caller: Caller): Promise<RecentLog> {
     this.requireReadable(caller);
     const hosts = this.catalog.below('system.host').filter(({ type }) => type === 'host');
-    const alive = await this.states.getMany(hosts.map(({ id }) => `${id}.alive`));
-    const names = hosts
-      .filter(({ id }) => alive.get(`${id}.alive`)?.val)
-      .map(({ id }) => id.replace('system.host.', ''));
+    const alive = await this.states.aliveAmong(hosts.map(({ id }) => id));
+    const names = [...alive].map((id) => id.replace('system.host.', ''));
     const asked = [...new Set([this.messenger.hostName, ...names])];
     const answers = await Promise.all(asked.map((host) => this.linesOf(host).catch(asFailure)));
     if (answers.every((answer) => answer instanceof Failure)) throw answers[0]!;

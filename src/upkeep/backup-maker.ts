@@ -5,6 +5,7 @@ import type { Entry } from '../catalog/entry.js';
 import { Failure } from '../common/failure.js';
 import { textOf } from '../common/json.js';
 import { LIMITS } from '../common/limits.js';
+import { DAY_MS } from '../common/time.js';
 import { wording } from '../i18n/wording.js';
 import { ARCHIVE_ENDING } from '../iobroker/backup-folder.js';
 import { isCommandWord } from '../iobroker/command-line.js';
@@ -17,7 +18,6 @@ import { hostSaid, JobFailed, type JobRun } from './jobs/job-run.js';
 import type { JobView } from './jobs/job-view.js';
 import { Jobs, type Listener } from './jobs/jobs.js';
 
-const DAY_MS = 86_400_000;
 const START_MS = 20_000;
 const HISTORY_LAG_MS = 5000;
 const CREATED = new RegExp(String.raw`[\d_-]+${ARCHIVE_ENDING}`);
@@ -80,8 +80,8 @@ export class BackupMaker {
 
   private async runningBackitup(): Promise<Entry | undefined> {
     const instances = this.backups.backitups();
-    const alive = await this.states.getMany(instances.map(({ id }) => `${id}.alive`));
-    return instances.find(({ id }) => alive.get(`${id}.alive`)?.val === true);
+    const alive = await this.states.aliveAmong(instances.map(({ id }) => id));
+    return instances.find(({ id }) => alive.has(id));
   }
 
   /** Resolves to what is wrong, if it has left no archive that validates. */

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { DAY_MS } from '../../common/time.js';
 import { JOBS } from '../../journal/job-record.js';
 import { Settings } from '../../settings/settings.js';
 import { Store } from '../../store/store.js';
@@ -6,8 +7,6 @@ import type { JobStart } from '../change.js';
 import type { Impact } from '../effect.js';
 import type { EventStep, Step } from '../step.js';
 import type { Kind, Reversal } from './kind.js';
-
-const DAY_MS = 86_400_000;
 
 /** Starting a job has the effects of all that it is going to do. `JobSteps` then does that. */
 @Injectable()

@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { maskText } from '../../access/secrets.js';
 import { Catalog } from '../../catalog/catalog.js';
 import { Failure } from '../../common/failure.js';
-import { localTime } from '../../common/time.js';
+import { HOUR_MS, localTime } from '../../common/time.js';
 import { DatabaseWriter } from '../../iobroker/database-writer.js';
 import { StatesDb } from '../../iobroker/states-db.js';
 import { type Courier, createCourier } from '../../rule-engine/courier.js';
@@ -14,7 +14,6 @@ import type { Effect, Impact } from '../effect.js';
 import type { EventStep, Step } from '../step.js';
 import type { Kind, Reversal } from './kind.js';
 
-const HOUR_MS = 3_600_000;
 const COUNTER = 'messages';
 
 /** A text for a person, sent or spoken by one of the home's adapters. */

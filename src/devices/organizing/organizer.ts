@@ -108,7 +108,11 @@ export class Organizer {
       const [id, common] = storing(device, own);
       edits.push([id, (): JsonRecord => common]);
     }
-    await this.apply(caller, edits);
+    await this.apply(
+      caller,
+      edits,
+      groupEdits.flatMap(({ id, newName }) => (newName ? id : [])),
+    );
     return {
       renamed: request.name === undefined ? undefined : renamed[0],
       renames: request.renames?.length ? renamed.slice(request.name === undefined ? 0 : 1) : undefined,
@@ -122,13 +126,14 @@ export class Organizer {
     };
   }
 
-  private async apply(caller: Caller, edits: [string, Edit][]): Promise<void> {
-    const changes = [...Map.groupBy(edits, ([id]) => id)].map(([id, own]) =>
-      this.planner.plan(caller, id, (before) => ({
+  private async apply(caller: Caller, edits: [string, Edit][], newGroups: string[]): Promise<void> {
+    const changes = [...Map.groupBy(edits, ([id]) => id)].map(([id, own]) => {
+      const edited = (before?: ioBroker.Object): JsonRecord => ({
         ...(!before && { type: 'enum' }),
         common: Object.assign({}, ...own.map(([, edit]) => edit((before?.common ?? {}) as JsonRecord))) as JsonRecord,
-      })),
-    );
+      });
+      return newGroups.includes(id) ? this.planner.plan(caller, id, edited) : this.planner.planEdit(caller, id, edited);
+    });
     await this.writeGate.commit(caller, await Promise.all(changes));
   }
 

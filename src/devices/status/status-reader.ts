@@ -31,9 +31,9 @@ export class StatusReader {
     const instanceBehind = ({ id, alias }: Entry): string => `system.adapter.${instanceOf(alias?.readId ?? id)}`;
     // An adapter that runs on a schedule is not alive between its runs.
     const daemons = new Set(states.map(instanceBehind).filter((id) => this.catalog.get(id)?.extra.mode === 'daemon'));
-    const alive = await this.db.getMany([...daemons].map((id) => `${id}.alive`));
+    const alive = await this.db.aliveAmong([...daemons]);
     return (state) =>
       (state.alias !== undefined && !this.catalog.get(state.alias.readId)) ||
-      (daemons.has(instanceBehind(state)) && alive.get(`${instanceBehind(state)}.alive`)?.val !== true);
+      (daemons.has(instanceBehind(state)) && !alive.has(instanceBehind(state)));
   }
 }

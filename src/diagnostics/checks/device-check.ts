@@ -7,7 +7,7 @@ import { isVariable } from '../../catalog/special-states.js';
 import { instanceOf } from '../../common/ids.js';
 import { LIMITS } from '../../common/limits.js';
 import { fold } from '../../common/text.js';
-import { localTime } from '../../common/time.js';
+import { DAY_MS, localTime } from '../../common/time.js';
 import type { HomeView } from '../../devices/home-view.js';
 import { Home } from '../../devices/home.js';
 import type { Device } from '../../devices/model/device.js';
@@ -17,7 +17,6 @@ import { StatusReader } from '../../devices/status/status-reader.js';
 import { StatesDb } from '../../iobroker/states-db.js';
 import type { Call, Finding } from './finding.js';
 
-const DAY_MS = 86_400_000;
 /** A device with such a slot reports by itself within so many days. A lamp may well say nothing for a month. */
 const DAYS_OF_SILENCE = { temperature: 1, humidity: 1, co2: 1, battery: 7, lowBattery: 7 };
 // They are no adapter's instances, or go by another name.

@@ -1,10 +1,10 @@
+import { DAY_MS } from '../../common/time.js';
 import type { LogLine } from '../../iobroker/log-lines.js';
 import { excerptOf } from '../../system/log-reader.js';
 import type { Finding } from './finding.js';
 
 const REPEATS = 3;
 const FLOOD = 100;
-const DAY_MS = 86_400_000;
 const COMPARED_CHARACTERS = 300;
 // A script's name tells which one to mend, so it stays.
 const VARIABLE = /(script\.js\.[^\s:]+)|[\w-]+\.\d+\.[^\s"',;]+|\b(?:0x)?[\da-f][\da-f:-]{7,}\b|-?\d+(?:[.,]\d+)*/gi;

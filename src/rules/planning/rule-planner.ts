@@ -4,7 +4,7 @@ import { Catalog } from '../../catalog/catalog.js';
 import { storedIdOf } from '../../catalog/entry.js';
 import type { StateChange } from '../../changes/change.js';
 import { WriteGate } from '../../changes/write-gate.js';
-import { Failure, malformed } from '../../common/failure.js';
+import { Failure, malformed, vanished } from '../../common/failure.js';
 import { hashOf } from '../../common/hash.js';
 import { instanceOf } from '../../common/ids.js';
 import { jsonLength } from '../../common/json.js';
@@ -111,9 +111,11 @@ export class RulePlanner {
   }
 
   private instancesBehind(steps: Step[]): string[] {
-    const written = writesIn(steps).map(({ write }) =>
-      instanceOf(storedIdOf(this.catalog.get(write)!)).replace(/^scene\./, 'scenes.'),
-    );
+    const written = writesIn(steps).map(({ write }) => {
+      const state = this.catalog.get(write);
+      if (!state) throw vanished(write);
+      return instanceOf(storedIdOf(state)).replace(/^scene\./, 'scenes.');
+    });
     const all = new Set([...written, ...deliveriesIn(steps).map(({ instance }) => instance)]);
     return [...all].filter(
       (id) => !id.startsWith('javascript.') && this.catalog.get(`system.adapter.${id}`)?.extra.mode === 'daemon',

@@ -58,8 +58,7 @@ export class Installations {
     const hint = 'Pass one of the candidates as host.';
     if (!host) throw new Failure('not_found', `There is no host ${quote(typed)}.`, hint, { candidates: all });
     if (other) throw new Failure('ambiguous', 'It is installed on several hosts.', hint, { candidates: used });
-    const alive = `system.host.${host}.alive`;
-    if ((await this.states.getMany([alive])).get(alive)?.val === true) return host;
+    if (await this.states.isAlive(`system.host.${host}`)) return host;
     throw new Failure('unavailable', `The host ${host} is not running. Nothing was changed.`, 'See list_hosts.');
   }
 

@@ -66,8 +66,8 @@ export class AliasMaker {
         isCompiled: true,
       })),
       ...[...rooms, ...functions].map((group) =>
-        this.planner.plan(caller, group, (before) => ({
-          common: { members: [...new Set([...textsOf((before!.common as JsonRecord).members), id])] },
+        this.planner.planEdit(caller, group, (before) => ({
+          common: { members: [...new Set([...textsOf((before.common as JsonRecord).members), id])] },
         })),
       ),
     ]);

@@ -47,7 +47,6 @@ export class DeviceReplacer {
   constructor(
     private readonly access: Access,
     private readonly policy: Policy,
-
     private readonly db: ObjectsDb,
     private readonly matchmaker: Matchmaker,
     private readonly aliases: AliasPlaces,
@@ -100,7 +99,7 @@ export class DeviceReplacer {
       needsDifferences: isUndecided ? CHOOSE : undefined,
     });
     if (isUndecided && !caller.action!.dryRun)
-      throw new Failure('conflict', `${differing[0]!.old} and its partner differ . Nothing was changed.`, CHOOSE, {
+      throw new Failure('conflict', `${differing[0]!.old} and its partner differ. Nothing was changed.`, CHOOSE, {
         pairs: this.policy.scrub(differing.map(viewOf)),
       });
     await this.writeGate.commit(caller, [...replacement.objects.values(), ...replacement.others], {

@@ -50,6 +50,9 @@ export class Pairing implements Pairs {
   readonly roots: string[];
   readonly byId: Map<string, Pair | undefined>;
   private readonly oldStates: Entry[];
+  private readonly newStates: Entry[];
+  /** Those of them that stand for no capability. */
+  private readonly looseStates: Entry[];
 
   /** `others` are the devices that stay, and keep what they share with the old one. */
   constructor(
@@ -62,6 +65,8 @@ export class Pairing implements Pairs {
     const taken = new Set(others.flatMap(({ slots }) => statesIn(slots)));
     const all = new Set([...statesOf(old), ...around.statesBelow(old.id)]);
     this.oldStates = old.state ? [old.state] : [...all].filter((state) => !taken.has(state));
+    this.newStates = around.statesBelow(fresh.id);
+    this.looseStates = this.newStates.filter((state) => !placeOf(around, state).slot);
     this.roots = [old.id, ...this.oldStates.map(({ id }) => id).filter((id) => !isWithin(id, old.id))];
     this.byId = new Map(this.oldStates.map((state) => [state.id, this.pairFor(placeOf(around, state))]));
   }
@@ -113,17 +118,16 @@ export class Pairing implements Pairs {
 
   private byName({ point, link }: Place): Place | undefined {
     const { entry } = point;
-    const free = this.around
-      .statesBelow(this.fresh.id)
-      .filter((state) => link?.further?.includes(point) ?? !placeOf(this.around, state).slot);
+    const free = link?.further ? (link.further.includes(point) ? this.newStates : []) : this.looseStates;
     const isOnlyReport =
       !entry.writable &&
       !VAGUE_ROLE.test(entry.role) &&
       this.oldStates.filter(({ role }) => role === entry.role).length === 1;
+    const isOnlyOneNamed = this.isOnlyOneNamed(entry);
     const rules: ((state: Entry) => boolean)[] = [
       ({ id }): boolean => adapterOf(id) === adapterOf(entry.id) && id === heirOf(entry.id, this.old, this.fresh),
       ({ id, role }): boolean =>
-        role === entry.role && fold(lastSegment(id)) === fold(lastSegment(entry.id)) && this.isOnlyOneNamed(entry),
+        role === entry.role && fold(lastSegment(id)) === fold(lastSegment(entry.id)) && isOnlyOneNamed,
       ({ role, writable }): boolean => isOnlyReport && role === entry.role && !writable,
     ];
     const found = rules.map((rule) => onlyOne(free.filter(rule))).find(Boolean);

@@ -1,5 +1,6 @@
 import type { Caller } from '../../access/caller.js';
 import type { Change, ObjectWrite } from '../../changes/change.js';
+import { vanished } from '../../common/failure.js';
 import type { Gaps } from '../../common/gaps.js';
 import type { JsonRecord } from '../../common/json.js';
 import type { ObjectsDb } from '../../iobroker/objects-db.js';
@@ -117,6 +118,7 @@ export class Replacement {
 
   async editCommon(id: string, edit: (common: JsonRecord) => JsonRecord): Promise<void> {
     const stored = await this.stored(id);
-    if (stored) this.edit(stored, { common: edit(stored.common as JsonRecord) });
+    if (!stored) throw vanished(id);
+    this.edit(stored, { common: edit(stored.common as JsonRecord) });
   }
 }

@@ -5,7 +5,7 @@ import { Policy } from '../../access/policy.js';
 import { ReadGate } from '../../access/read-gate.js';
 import { toEntry } from '../../catalog/entry.js';
 import { changedSettings } from '../../changes/host-questions.js';
-import { Failure } from '../../common/failure.js';
+import { Failure, vanished } from '../../common/failure.js';
 import { hashOf } from '../../common/hash.js';
 import type { JsonRecord } from '../../common/json.js';
 import { LIMITS } from '../../common/limits.js';
@@ -47,7 +47,8 @@ export class InstanceConfigurator {
     const id = this.instances.resolve(caller, request.id);
     const page = await this.pages.of(id.replace(/\.\d+$/, ''));
     const load = async (): Promise<[ioBroker.Object, InstanceSettings]> => {
-      const stored = (await this.objects.get(this.readGate.object(caller, `system.adapter.${id}`).id))!;
+      const stored = await this.objects.get(this.readGate.object(caller, `system.adapter.${id}`).id);
+      if (!stored) throw vanished(id);
       return [stored, new InstanceSettings(stored, page ?? [], this.policy)];
     };
     const [stored, present] = await load();

@@ -50,8 +50,10 @@ export class ScriptPlaces {
     const edited = [...replacement.objects].map(([id, { after }]) => toEntry(id, after));
     const view = await this.home.viewAfter(replacement.caller, edited);
     const slicer = new TimeSlicer();
+    const { old, fresh } = replacement.match;
+    const [olds, news] = [[old.id, ...statesOf(old).map(({ id }) => id)], statesOf(fresh).map(({ id }) => id)];
     for (const entry of all) {
-      this.noteComputed(replacement, entry);
+      this.noteComputed(replacement, entry, olds, news);
       if (entry.extra.isEncrypted) replacement.gaps.add('Scripts', `${entry.id} is encrypted.`);
       const stored = !entry.extra.isEncrypted && scripts.includes(entry) && (await replacement.stored(entry.id));
       if (!stored) continue;
@@ -63,8 +65,12 @@ export class ScriptPlaces {
   }
 
   /** A pattern, or a branch above the old device, may lead there once the script runs. */
-  private noteComputed({ match: { old, fresh, renaming }, left }: Replacement, script: Entry): void {
-    const [olds, news] = [[old.id, ...statesOf(old).map(({ id }) => id)], statesOf(fresh).map(({ id }) => id)];
+  private noteComputed(
+    { match: { renaming }, left }: Replacement,
+    script: Entry,
+    olds: string[],
+    news: string[],
+  ): void {
     for (const text of isRule(script) ? [] : this.references.namedBy(script))
       if (!renaming.covers(text) && couldReach(text, olds) && !couldReach(text, news))
         left.add(script.id, `It names ${text}, from which it may come to the old device.`);

@@ -1,14 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import { Catalog } from '../../../catalog/catalog.js';
 import { CORRECTIONS_KEY } from '../../../catalog/entry.js';
+import { vanished } from '../../../common/failure.js';
 import { isRecord, type JsonRecord, textOf } from '../../../common/json.js';
+import { DAY_MS } from '../../../common/time.js';
 import { LOGGER, loggingOf } from '../../../devices/logged.js';
 import { Loggers } from '../../../history/loggers.js';
 import { settingsFor } from '../../../history/logging-settings.js';
 import type { Pair } from '../place.js';
 import type { Replacement } from '../replacement.js';
 
-const LOOK_BACK_MS = 90 * 86_400_000;
+const LOOK_BACK_MS = 90 * DAY_MS;
 // They are in the old state's unit.
 const IN_OLD_TERMS = ['aliasId', 'changesMinDelta', 'ignoreBelowNumber', 'ignoreAboveNumber', 'storageType'];
 
@@ -34,7 +36,8 @@ export class SeriesPlaces {
   async stop(replacement: Replacement): Promise<Series[]> {
     const series: Series[] = [];
     for (const id of replacement.match.pairs.byId.keys()) {
-      const entry = this.catalog.get(id)!;
+      const entry = this.catalog.get(id);
+      if (!entry) throw vanished(id);
       for (const [instance, own] of Object.entries(isRecord(entry.extra.custom) ? entry.extra.custom : {}))
         if (isRecord(own) && own.enabled && instance !== CORRECTIONS_KEY && !LOGGER.test(instance))
           replacement.left.add(id, `Its settings for ${instance} are not carried over.`);
