@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { lastSegment } from '../common/ids.js';
-import { isRecord, type JsonRecord, numberOf, textOf, textsOf } from '../common/json.js';
+import { commonOf, isRecord, type JsonRecord, numberOf, textOf, textsOf } from '../common/json.js';
 import { memoized } from '../common/memoized.js';
 import { fold, translate, translationsOf } from '../common/text.js';
 
@@ -148,7 +148,7 @@ function withNativeHints(id: string, type: string, extra: JsonRecord, native: un
 
 export function toEntry(id: string, object: object): Entry {
   const raw = object as JsonRecord;
-  const common = isRecord(raw.common) ? raw.common : {};
+  const common = commonOf(raw);
   const type = textOf(raw.type);
   const valueType = textOf(common.type);
   const role = textOf(common.role);

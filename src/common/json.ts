@@ -4,6 +4,11 @@ export function isRecord(value: unknown): value is JsonRecord {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** The database also holds objects without `common`, or with anything in its place. */
+export function commonOf(object: { common?: unknown } | undefined): JsonRecord {
+  return isRecord(object?.common) ? object.common : {};
+}
+
 export function nestsDeeperThan(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
   return depth === 0 || Object.values(value).some((child) => nestsDeeperThan(child, depth - 1));

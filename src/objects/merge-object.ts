@@ -3,7 +3,7 @@ import { restoreSecrets } from '../access/restore-secrets.js';
 import { maskObject } from '../access/secrets.js';
 import { STICKY_KEYS } from '../catalog/entry.js';
 import { malformed } from '../common/failure.js';
-import { isRecord, type JsonRecord, mapValues, textsOf } from '../common/json.js';
+import { commonOf, isRecord, type JsonRecord, mapValues, textsOf } from '../common/json.js';
 import { quote } from '../common/text.js';
 import { checkNewType, checkShape } from './object-shape.js';
 
@@ -60,7 +60,7 @@ export function mergeObject(
   const edit = restoreSecrets(typed, stored, scrub(maskObject(stored)), 'obj') as JsonRecord;
   checkTopLevel(stored, edit);
   const editedCommon = partOf(edit, 'common');
-  const storedCommon = isRecord(stored.common) ? stored.common : {};
+  const storedCommon = commonOf(stored);
   const common = mergePart(storedCommon, editedCommon, STICKY_KEYS);
   // The controller merges `custom` by instance, and the index must hold what is stored.
   if (isRecord(storedCommon.custom))

@@ -8,7 +8,7 @@ import { Catalog } from '../catalog/catalog.js';
 import { CORRECTIONS_KEY, membersOf, toEntry } from '../catalog/entry.js';
 import type { ObjectWrite } from '../changes/change.js';
 import { Failure, vanished } from '../common/failure.js';
-import { isRecord, type JsonRecord, textsOf } from '../common/json.js';
+import { commonOf, isRecord, type JsonRecord, textsOf } from '../common/json.js';
 import { quote } from '../common/text.js';
 import { ObjectsDb } from '../iobroker/objects-db.js';
 import { mergeObject } from './merge-object.js';
@@ -63,7 +63,7 @@ export class ObjectPlanner {
   /** Settings for an instance that does not exist would be stored, and log nothing. */
   private checkCustomSettings(caller: Caller, before: ioBroker.Object | undefined, after: ioBroker.Object): void {
     const [was, is] = [before, after]
-      .map((object) => (object?.common as JsonRecord | undefined)?.custom)
+      .map((object) => commonOf(object).custom)
       .map((custom) => (isRecord(custom) ? custom : {}));
     const missing = Object.keys(is!).find(
       (key) =>

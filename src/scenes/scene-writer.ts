@@ -7,7 +7,7 @@ import type { StateChange } from '../changes/change.js';
 import { WriteGate } from '../changes/write-gate.js';
 import { attempt, Failure, malformed, vanished } from '../common/failure.js';
 import { idSegment, isWithin } from '../common/ids.js';
-import { isRecord, type JsonRecord } from '../common/json.js';
+import { commonOf, isRecord, type JsonRecord } from '../common/json.js';
 import { quote, translationsOf } from '../common/text.js';
 import type { DeviceRequest } from '../control/device-planner.js';
 import type { HomeView } from '../devices/home-view.js';
@@ -85,7 +85,7 @@ export class SceneWriter {
           id !== `scene.${number}.${idSegment(name)}` ||
           translationsOf(existing.name).includes(name.trim()));
       const triggers = before ? {} : { onTrue: { trigger: {} }, onFalse: { enabled: false, trigger: {} } };
-      const enabled = before ? Boolean((before.common as JsonRecord).enabled) : true;
+      const enabled = before ? Boolean(commonOf(before).enabled) : true;
       const shape = { type: 'boolean', role: 'scene.state', read: true, write: true, enabled, engine };
       return {
         type: 'state',
@@ -98,7 +98,7 @@ export class SceneWriter {
       };
     });
     const isRunning = await this.states.isAlive(engine);
-    const isEnabled = (change.after.common as JsonRecord).enabled === true;
+    const isEnabled = commonOf(change.after).enabled === true;
     const loaded = isEnabled && isRunning && this.nextReport(id, engine);
     await this.writeGate.commit(caller, [change]);
     const ready = await loaded;

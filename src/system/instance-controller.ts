@@ -10,7 +10,7 @@ import { Judge } from '../changes/judge.js';
 import { WriteGate } from '../changes/write-gate.js';
 import { Failure, ownerOnly } from '../common/failure.js';
 import { Gaps } from '../common/gaps.js';
-import { type JsonRecord, textOf } from '../common/json.js';
+import { commonOf, textOf } from '../common/json.js';
 import { LIMITS } from '../common/limits.js';
 import { quote } from '../common/text.js';
 import { StateFeed } from '../iobroker/state-feed.js';
@@ -73,7 +73,7 @@ export class InstanceController {
     const id = this.resolve(caller, typed);
     const enabled = action !== 'stop';
     const change = await this.planner.planEdit(caller, PREFIX + id, () => ({ common: { enabled } }));
-    const wasEnabled = Boolean((change.before?.common as JsonRecord | undefined)?.enabled);
+    const wasEnabled = Boolean(commonOf(change.before).enabled);
     const kind = await this.check(caller, id, change);
     if (action === 'restart' && !wasEnabled)
       throw new Failure('invalid_argument', `${id} is disabled, so it cannot be restarted.`, 'Use the action start.');
@@ -150,7 +150,7 @@ export class InstanceController {
       throw new Failure('unsupported', `${id} has no process to start or stop.`, 'It only provides files or settings.');
     const aliveState = this.catalog.get(`${after._id}.alive`);
     if (aliveState && !this.access.canReadState(caller, aliveState)) throw forbidden(caller, `see whether ${id} runs`);
-    if (!(await this.states.isAlive(`system.host.${textOf((after.common as JsonRecord).host)}`)))
+    if (!(await this.states.isAlive(`system.host.${textOf(commonOf(after).host)}`)))
       throw new Failure('unavailable', `The host of ${id} is not running. Nothing was changed.`, 'See list_hosts.');
     return kind;
   }

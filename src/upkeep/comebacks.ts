@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
-import type { JsonRecord } from '../common/json.js';
+import { commonOf } from '../common/json.js';
 import { LIMITS } from '../common/limits.js';
 import { wording } from '../i18n/wording.js';
 import { StatesDb } from '../iobroker/states-db.js';
@@ -34,7 +34,7 @@ export class Comebacks {
       objects.map(async (object) => {
         const id = object._id.replace('system.adapter.', '');
         const { life, isConnected } = await this.signsOf(id);
-        const isEnabled = (object.common as JsonRecord).enabled;
+        const isEnabled = commonOf(object).enabled;
         const unwatched = !isEnabled ? 'disabled' : kindOf(object) === 'daemon' ? undefined : 'not watched';
         return { id, unwatched, wasAlive: life !== undefined, wasConnected: life !== undefined && isConnected, life };
       }),

@@ -8,6 +8,7 @@ import { post, statelessRequest } from '../support/http.js';
 
 const CALLS_PER_TOOL = 60;
 const T = '0_userdata.0.odd';
+const PLUG = 'zigbee.0.a4c1380000000007';
 const OUR_FAULTS = ['internal', 'timeout', 'outcome_unknown'];
 
 const alias = (id: string, link: unknown) => stateObject(`alias.0.odd.${id}`, { alias: link });
@@ -48,6 +49,12 @@ const MALFORMED: any[] = [
     scene(`member${index}`, [wrong, everyKey('id setIfTrue delay', wrong), { id: `${T}.numbered`, setIfTrue: wrong }]),
     { _id: `script.js.odd${index}`, type: 'script', common: everyKey('name source engine engineType', wrong) },
     { _id: `system.adapter.odd${index}`, type: 'adapter', common: everyKey('title desc version keywords', wrong) },
+    {
+      _id: `system.adapter.odd${index}.0`,
+      type: 'instance',
+      common: { name: `odd${index}`, mode: 'daemon' },
+      native: wrong,
+    },
   ]),
 ];
 const ODD_IDS = MALFORMED.map(({ _id }) => _id as string);
@@ -145,7 +152,7 @@ async function faultsIn(calls: [tool: string, args: any][]) {
 }
 
 async function expectNoFaults(faults: string[]) {
-  const logged = home.iobroker.logText().match(/(?<=error: mcp\.0 ).*(failed: |[Uu]nhandled|[Uu]ncaught).{0,400}/g);
+  const logged = home.iobroker.logText().match(/(?<=error: mcp\.\d ).*(failed: |[Uu]nhandled|[Uu]ncaught).{0,400}/g);
   expect({ faults, logged }).toEqual({ faults: [], logged: null });
   expect(await home.mcp.pid()).toBe(pid);
 }
@@ -173,8 +180,26 @@ describe('with malformed objects in the database', () => {
       ['organize_objects', { targets: [id], room: 'Ouroboros', dry_run: true }],
       ['set_object', { id, obj: { common: { desc: 'Seen' } }, dry_run: true }],
       ['delete_object', { id, recursive: true, dry_run: true }],
+      ['create_alias', { target: id, dry_run: true }],
+      ['create_alias', { target: PLUG, room: id, dry_run: true }],
+      ['set_logging', { ids: [id], enabled: true, dry_run: true }],
+      ['replace_device', { old: id, new: `${PLUG}.state`, dry_run: true }],
+      ['replace_device', { old: PLUG, new: id, dry_run: true }],
+      ['create_scene', { name: id, update: true, members: [{ id: `${PLUG}.state`, value: true }], dry_run: true }],
     ]);
     await expectNoFaults(await faultsIn(calls));
+  });
+
+  it('the settings of each instance are shown and changed, or refused', async () => {
+    const ai = await home.connect({ to: await home.iobroker.addInstance('mcp', { allowUpkeep: true }) });
+    const calls = WRONG.flatMap((_, index) =>
+      [undefined, { en: 8 }].map((settings) =>
+        ai.call('configure_instance', { id: `odd${index}.0`, settings, dry_run: Boolean(settings) }),
+      ),
+    );
+    const answers = await Promise.all(calls);
+    expect(answers.some(({ ok }) => ok)).toBe(true);
+    await expectNoFaults(answers.filter(({ code }) => OUR_FAULTS.includes(code)).map(({ error }) => error));
   });
 
   it('generated URIs are read, completed or refused', async () => {

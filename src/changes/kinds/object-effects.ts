@@ -3,7 +3,7 @@ import type { Catalog } from '../../catalog/catalog.js';
 import { type AliasLink, CORRECTIONS_KEY, type Entry, membersOf, toEntry } from '../../catalog/entry.js';
 import { isScriptSwitch } from '../../catalog/special-states.js';
 import { ownerOnly } from '../../common/failure.js';
-import { isRecord, type JsonRecord, textOf } from '../../common/json.js';
+import { commonOf, isRecord, type JsonRecord, textOf } from '../../common/json.js';
 import type { Reference } from '../../references/reference.js';
 import type { References } from '../../references/references.js';
 import { deliveriesIn, splitRule } from '../../references/rule-references.js';
@@ -110,9 +110,7 @@ export class ObjectEffects {
 
   /** Where a state has no value, the controller stores its default, and through an alias even if that is not writable. */
   private *ofDefault(): Generator<Effect> {
-    const [earlier, def] = [this.change.before, this.change.after].map(
-      (object) => (object?.common as JsonRecord | undefined)?.def ?? null,
-    );
+    const [earlier, def] = [this.change.before, this.change.after].map((object) => commonOf(object).def ?? null);
     if (def === null || this.is.type !== 'state') return;
     if (this.is.alias) yield { kind: 'write', state: this.is, value: undefined, degree: 'made' };
     else if (def !== earlier) yield reportOf(this.is);

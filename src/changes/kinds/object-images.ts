@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { maskObject } from '../../access/secrets.js';
 import { STICKY_KEYS } from '../../catalog/entry.js';
-import { isRecord, type JsonRecord, mapValues, textOf, textsOf } from '../../common/json.js';
+import { commonOf, isRecord, type JsonRecord, mapValues, textOf, textsOf } from '../../common/json.js';
 import { headOfRule } from '../../references/rule-references.js';
 import type { MembershipStep, ObjectStep } from '../step.js';
 import { short } from './kind.js';
@@ -33,7 +33,7 @@ export function isSameObject(a: ioBroker.Object | null, b: ioBroker.Object | nul
 
 /** The controller carries some keys over from the stored object unless they are written as null. */
 export function replacing(present: ioBroker.Object | undefined, wanted: ioBroker.Object): ioBroker.Object {
-  const [now, common] = [(present?.common ?? {}) as JsonRecord, { ...wanted.common } as JsonRecord];
+  const [now, common] = [commonOf(present), { ...wanted.common } as JsonRecord];
   for (const key of STICKY_KEYS) {
     if (key === 'custom' && isRecord(now.custom))
       common.custom = { ...mapValues(now.custom, () => null), ...(isRecord(common.custom) && common.custom) };
@@ -44,7 +44,7 @@ export function replacing(present: ioBroker.Object | undefined, wanted: ioBroker
 
 /** The enum with its lost members back in their places. */
 export function withMembersBack(group: ioBroker.Object, steps: MembershipStep[]): ioBroker.Object {
-  const members = textsOf((group.common as JsonRecord).members);
+  const members = textsOf(commonOf(group).members);
   const lost = steps.flatMap(({ before }) => before ?? []).sort((a, b) => a.index - b.index);
   for (const { member, index } of lost) if (!members.includes(member)) members.splice(index, 0, member);
   return { ...group, common: { ...group.common, members } } as ioBroker.Object;

@@ -7,7 +7,7 @@ import type { Entry } from '../../catalog/entry.js';
 import { Enums } from '../../catalog/enums.js';
 import { WriteGate } from '../../changes/write-gate.js';
 import { Failure, malformed } from '../../common/failure.js';
-import { isRecord, type JsonRecord, textsOf } from '../../common/json.js';
+import { commonOf, isRecord, type JsonRecord, textsOf } from '../../common/json.js';
 import { quote } from '../../common/text.js';
 import { ObjectPlanner } from '../../objects/object-planner.js';
 import { actionsOf, capabilitiesOf } from '../capabilities/index.js';
@@ -130,7 +130,7 @@ export class Organizer {
     const changes = [...Map.groupBy(edits, ([id]) => id)].map(([id, own]) => {
       const edited = (before?: ioBroker.Object): JsonRecord => ({
         ...(!before && { type: 'enum' }),
-        common: Object.assign({}, ...own.map(([, edit]) => edit((before?.common ?? {}) as JsonRecord))) as JsonRecord,
+        common: Object.assign({}, ...own.map(([, edit]) => edit(commonOf(before)))) as JsonRecord,
       });
       return newGroups.includes(id) ? this.planner.plan(caller, id, edited) : this.planner.planEdit(caller, id, edited);
     });

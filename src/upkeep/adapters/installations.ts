@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Catalog } from '../../catalog/catalog.js';
 import type { Entry } from '../../catalog/entry.js';
 import { Failure } from '../../common/failure.js';
-import { isRecord, type JsonRecord, textOf } from '../../common/json.js';
+import { commonOf, isRecord, type JsonRecord, textOf } from '../../common/json.js';
 import { quote } from '../../common/text.js';
 import { Messenger } from '../../iobroker/messenger.js';
 import { ObjectsDb } from '../../iobroker/objects-db.js';
@@ -67,7 +67,7 @@ export class Installations {
     const { process: runtime, os } = (object?.native ?? {}) as Partial<ioBroker.HostNative>;
     return {
       host,
-      controller: textOf((object?.common as JsonRecord | undefined)?.installedVersion),
+      controller: textOf(commonOf(object).installedVersion),
       node: textOf(runtime?.versions?.node),
       platform: textOf(os?.platform),
       instances: this.instances().map((entry) => ({

@@ -6,7 +6,7 @@ import type { ObjectWrite } from '../../changes/change.js';
 import { WriteGate } from '../../changes/write-gate.js';
 import { Failure, malformed } from '../../common/failure.js';
 import { idSegment } from '../../common/ids.js';
-import { type JsonRecord, textsOf } from '../../common/json.js';
+import { commonOf, type JsonRecord, textsOf } from '../../common/json.js';
 import { Home } from '../../devices/home.js';
 import { statesIn } from '../../devices/slots/slot.js';
 import { ObjectPlanner } from '../../objects/object-planner.js';
@@ -67,7 +67,7 @@ export class AliasMaker {
       })),
       ...[...rooms, ...functions].map((group) =>
         this.planner.planEdit(caller, group, (before) => ({
-          common: { members: [...new Set([...textsOf((before.common as JsonRecord).members), id])] },
+          common: { members: [...new Set([...textsOf(commonOf(before).members), id])] },
         })),
       ),
     ]);

@@ -2,7 +2,7 @@ import type { Caller } from '../../access/caller.js';
 import type { Change, ObjectWrite } from '../../changes/change.js';
 import { vanished } from '../../common/failure.js';
 import type { Gaps } from '../../common/gaps.js';
-import type { JsonRecord } from '../../common/json.js';
+import { commonOf, type JsonRecord } from '../../common/json.js';
 import type { ObjectsDb } from '../../iobroker/objects-db.js';
 import type { Match } from './matchmaker.js';
 import type { Pair } from './place.js';
@@ -119,6 +119,6 @@ export class Replacement {
   async editCommon(id: string, edit: (common: JsonRecord) => JsonRecord): Promise<void> {
     const stored = await this.stored(id);
     if (!stored) throw vanished(id);
-    this.edit(stored, { common: edit(stored.common as JsonRecord) });
+    this.edit(stored, { common: edit(commonOf(stored)) });
   }
 }

@@ -42,16 +42,15 @@ export class InstanceSettings {
     private readonly page: Field[],
     policy: Pick<Policy, 'scrub'>,
   ) {
+    const native = isRecord(stored.native) ? stored.native : {};
     const described = [...new Map(page.map((field) => [field.key, field])).values()];
-    const others = keysOf(stored.native).filter(
-      (key) => !described.some((field) => `${key}.`.startsWith(`${field.key}.`)),
-    );
+    const others = keysOf(native).filter((key) => !described.some((field) => `${key}.`.startsWith(`${field.key}.`)));
     this.fields = [...described, ...others.map((key) => ({ key, type: '', labels: [] }))];
     const passwords = page
       .flatMap((field) => [field, ...(field.columns ?? []).map((one) => ({ ...one, key: `${field.key}.${one.key}` }))])
       .filter(({ type, isSealed }) => type === 'password' || isSealed)
       .map(({ key }) => key);
-    this.object = { ...stored, protectedNative: [...declaredSecrets(stored), ...passwords] } as ioBroker.Object;
+    this.object = { ...stored, native, protectedNative: [...declaredSecrets(stored), ...passwords] } as ioBroker.Object;
     this.shown = policy.scrub(maskObject(this.object).native as JsonRecord);
   }
 

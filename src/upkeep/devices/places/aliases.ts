@@ -3,7 +3,7 @@ import { ReadGate } from '../../../access/read-gate.js';
 import type { Entry } from '../../../catalog/entry.js';
 import { valueForTarget, valueThrough } from '../../../catalog/values/alias.js';
 import { attempt, Failure } from '../../../common/failure.js';
-import type { JsonRecord } from '../../../common/json.js';
+import { commonOf, type JsonRecord } from '../../../common/json.js';
 import type { Value } from '../../../devices/slots/slot.js';
 import { asItIs, formulaAfter, formulaBefore, readFormula, unscaledFormula, writeFormula } from '../formulas.js';
 import { type Pair, placeOf } from '../place.js';
@@ -43,7 +43,7 @@ export class AliasPlaces {
         ...('formula' in write && { write: write.formula }),
       };
       const alias = JSON.parse(
-        JSON.stringify({ ...((stored.common as JsonRecord).alias as JsonRecord), id, ...formulas }),
+        JSON.stringify({ ...(commonOf(stored).alias as JsonRecord), id, ...formulas }),
       ) as JsonRecord;
       replacement.edit(stored, { common: { alias } }, { isCompiled: true });
     }

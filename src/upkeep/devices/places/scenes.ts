@@ -32,8 +32,8 @@ export class ScenePlaces {
   async follow(replacement: Replacement): Promise<void> {
     for (const { id, extra } of this.readGate.below(replacement.caller, 'scene', 'state')) {
       const stored = replacement.match.renaming.mayConcern(JSON.stringify(extra)) && (await replacement.stored(id));
-      if (!stored) continue;
-      const native = mapValues(stored.native as JsonRecord, (part, key) => {
+      if (!stored || !isRecord(stored.native)) continue;
+      const native = mapValues(stored.native, (part, key) => {
         if (key === 'members' && Array.isArray(part)) return this.members(replacement, id, part, !extra.virtualGroup);
         if (!isRecord(part) || !isRecord(part.trigger)) return part;
         const comparesValues = ['==', '!='].includes(textOf(part.trigger.condition) || '==');

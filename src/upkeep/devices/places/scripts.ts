@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { ReadGate } from '../../../access/read-gate.js';
 import { type Entry, toEntry } from '../../../catalog/entry.js';
 import { asFailure, Failure } from '../../../common/failure.js';
-import { isRecord, type JsonRecord, mapValues, textOf } from '../../../common/json.js';
+import { commonOf, isRecord, mapValues, textOf } from '../../../common/json.js';
 import { LIMITS } from '../../../common/limits.js';
 import { TimeSlicer } from '../../../common/time-slicer.js';
 import type { HomeView } from '../../../devices/home-view.js';
@@ -82,7 +82,7 @@ export class ScriptPlaces {
       [line, counted] = [line + source.slice(counted, position).split('\n').length - 1, position];
       return `line ${line}: `;
     };
-    const engineType = textOf((stored.common as JsonRecord).engineType);
+    const engineType = textOf(commonOf(stored).engineType);
     const renamed = renameInScript(source, engineType, replacement.match.renaming, (old, position) =>
       replacement.swapAt(id, old, lineAt(position)),
     );
