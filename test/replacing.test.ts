@@ -260,6 +260,21 @@ describe('replace_device', () => {
     expect(await sourceOf('Lights')).toContain(NEW_PLUG);
   });
 
+  it.each([
+    ['Colour', 'zigbee.0.a4c1380000000006.colortemp'],
+    ['Position', 'hm-rpc.0.OEQ0200001.1.LEVEL'],
+  ])('does not swap a %s for a number of unknown meaning unasked', async (name, old) => {
+    const fresh = `mqtt.0.loose.n${name.length}`;
+    const { min, max, unit } = await common(old);
+    await home.db.setObject(fresh, stateObject(fresh, { min, max, unit }));
+    await home.db.setObject(`script.js.${name}`, script(name, `getState('${old}');`, 'Javascript/js', false));
+    await expect.poll(async () => (await home.ai.call('get_object', { id: `script.js.${name}` })).ok).toBe(true);
+    expect(await home.ai.failure('replace_device', { old, new: fresh })).toMatchObject({
+      code: 'conflict',
+      pairs: [{ old, new: fresh, differs: expect.stringMatching(/^unknown: /) }],
+    });
+  });
+
   it("keeps an alias's own formula around the conversion", async () => {
     await report('zigbee.0.em.power', -1.5);
     await replace('shelly.0.em', 'zigbee.0.em', { differences: 'convert' });

@@ -190,6 +190,17 @@ describe('with malformed objects in the database', () => {
     await expectNoFaults(await faultsIn(calls));
   });
 
+  it('each kind of state can be offered in place of each other', async () => {
+    const states = (await home.db.getObjects('')).filter(({ _id, type }) => type === 'state' && realIds.includes(_id));
+    const kindOf = ({ common: { role, type, unit, write } }: any) => [role, type, unit, write].join();
+    const ids = [...new Map(states.map((state) => [kindOf(state), state._id])).values()];
+    expect(ids.length).toBeGreaterThan(30);
+    const calls = ids.flatMap((old) =>
+      ids.map((fresh): [string, object] => ['replace_device', { old, new: fresh, dry_run: true }]),
+    );
+    await expectNoFaults(await faultsIn(calls));
+  });
+
   it('the settings of each instance are shown and changed, or refused', async () => {
     const ai = await home.connect({ to: await home.iobroker.addInstance('mcp', { allowUpkeep: true }) });
     const calls = WRONG.flatMap((_, index) =>

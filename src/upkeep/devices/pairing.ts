@@ -6,6 +6,7 @@ import { statesIn } from '../../devices/slots/slot.js';
 import { type Party, statesOf } from './parties.js';
 import {
   adapterOf,
+  DIRECTED,
   inSlot,
   isUnsure,
   onlyOne,
@@ -18,6 +19,9 @@ import {
 import { type Side, type Translation, translationBetween } from './translation.js';
 
 const VAGUE_ROLE = /^(?:state|value|level|indicator|text|button|switch|json|)$/;
+
+// Type, unit and range do not tell which way these count.
+const COUNTED_TWO_WAYS = [...DIRECTED, 'tilt', 'colorTemperature'];
 
 /** Which state of the new device stands for which of the old. */
 export interface Pairs {
@@ -38,6 +42,10 @@ export function heirOf(id: string, old: Party, fresh: Party): string {
 function doubtAbout(was: Place, is: Place): Translation | undefined {
   if (was.point.entry.writable && !is.point.entry.writable && (was.isCommand ?? true))
     return { differs: { kind: 'type', detail: 'The new state takes no commands.' } };
+  if (was.slot !== is.slot && [was, is].some(({ slot = '' }) => COUNTED_TWO_WAYS.includes(slot)))
+    return {
+      differs: { kind: 'unknown', detail: 'They are not known to do the same, so they may count differently.' },
+    };
   const detail = 'It is not certain which value locks or opens. The owner can say so on the console.';
   return [was, is].some(isUnsure) ? { differs: { kind: 'unknown', detail } } : undefined;
 }
@@ -86,9 +94,12 @@ export class Pairing implements Pairs {
     const { state } = this.fresh;
     const is = this.old.state && state ? placeOf(this.around, state) : (this.bySlot(was) ?? this.byName(was));
     if (!is || (state && is.point.entry.id !== state.id)) return undefined;
-    const isOpposite = was.slot !== undefined && OPPOSITES[was.slot] === is.slot;
+    const isOpposite = is.slot !== undefined && OPPOSITES[was.slot ?? ''] === is.slot;
+    // Meanings of two capabilities do not compare, so there only the stored values do.
     const sides: [Side, Side] =
-      was.slot === is.slot || isOpposite ? [was, { ...is, isOpposite }] : [{ point: was.point }, { point: is.point }];
+      was.slot === is.slot || isOpposite || !is.slot
+        ? [was, { ...is, isOpposite }]
+        : [{ point: was.point }, { point: is.point }];
     const status = was.isCommand && !was.link!.status && is.isCommand ? is.link!.status : undefined;
     const reportsAlike = status && !translationBetween(is, { ...is, point: status }).differs;
     const needsSwitch =

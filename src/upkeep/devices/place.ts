@@ -5,7 +5,7 @@ import { linksIn, pointsOf } from '../../devices/slots/slot.js';
 import type { Side, Translation } from './translation.js';
 
 export const OPPOSITES: Record<string, string> = { reachable: 'unreachable', unreachable: 'reachable' };
-const DIRECTED = ['lock', 'gate', 'position'];
+export const DIRECTED = ['lock', 'gate', 'position'];
 
 /** A state, as the device that it belongs to reads it. */
 export interface Place extends Side {
