@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { HOST_NAME } from '../src/demo/scratch/configuration.js';
 import type { Assistant } from './support/clients.js';
-import { stateObject, useHome } from './support/home.js';
+import { object, stateObject, useHome } from './support/home.js';
 
 const T = '0_userdata.0.t';
 const [LAMP, BUTTON, VAULT, DOOMED] = [`${T}.lamp`, `${T}.button`, `${T}.vault`, `${T}.old.heater`];
@@ -9,7 +9,6 @@ const HALL_LIGHT = 'hm-rpc.0.OEQ0100002.1.STATE';
 const MOTION = 'zigbee.0.00158d0000000011.occupancy';
 const ADMINS = { owner: 'system.user.admin', ownerGroup: 'system.group.administrator' };
 
-const object = (_id: string, type: string, common: object, native = {}): any => ({ _id, type, common, native });
 const script = (name: string, source: string, enabled = true) =>
   object(`script.js.${name}`, 'script', {
     name,

@@ -2,11 +2,10 @@ import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
 import type { Assistant } from './support/clients.js';
-import { stateObject, useHome } from './support/home.js';
+import { object, stateObject, useHome } from './support/home.js';
 
 const DAYS_AGO = Date.now() - 10 * 86_400_000;
 const [QUIET, BUSY] = ['zigbee.0.quiet', '0_userdata.0.busy'];
-const object = (_id: string, type: string, common: object): any => ({ _id, type, common, native: {} });
 
 const home = useHome(
   {

@@ -1,6 +1,6 @@
 import detector from '@iobroker/type-detector';
 import { afterEach, beforeAll, describe, expect, it } from 'vitest';
-import { stateObject, useHome } from './support/home.js';
+import { object, stateObject, useHome } from './support/home.js';
 import { useRules } from './support/rules.js';
 
 const [SENSOR, NEW_SENSOR] = ['zigbee.0.00124b0000000021', 'zigbee2mqtt.0.0xa1'];
@@ -11,7 +11,6 @@ const GONE = 'zigbee.0.a4c13800000000ff';
 const [COPY, HEARD] = ['0_userdata.0.copy', '0_userdata.0.heard'];
 const VIEWS = 'main/vis-views.json';
 
-const object = (_id: string, type: string, common: object, native = {}): any => ({ _id, type, common, native });
 const reading = (id: string, role: string, more = {}) => stateObject(id, { role, write: false, ...more });
 const script = (name: string, source: string, engineType = 'Javascript/js', enabled = true) =>
   object(`script.js.${name}`, 'script', { name, source, enabled, engineType, engine: 'system.adapter.javascript.0' });

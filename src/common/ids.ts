@@ -10,6 +10,10 @@ export function isRewrittenId(id: string): boolean {
   return id.search(OUTSIDE_IDS) >= 0 || id.endsWith('.');
 }
 
+export function adapterOf(id: string): string {
+  return id.split('.', 1)[0]!;
+}
+
 export function parentId(id: string): string {
   return id.slice(0, Math.max(0, id.lastIndexOf('.')));
 }

@@ -1,8 +1,8 @@
 import { DateTime } from 'luxon';
 import { Failure } from '../common/failure.js';
-import { localTime, parseTime } from '../common/time.js';
+import { DAY_MS, localTime, parseTime } from '../common/time.js';
 
-const DEFAULT_LENGTH_MS = 24 * 60 * 60 * 1000;
+const DEFAULT_LENGTH_MS = DAY_MS;
 
 /** `from` belongs to it, `to` does not. */
 export interface Range {

@@ -1,65 +1,11 @@
 import { isIP } from 'node:net';
-import { applyDecorators } from '@nestjs/common';
 import { Transform } from 'class-transformer';
-import { IsBoolean, IsInt, IsString, Max, Min, ValidateBy } from 'class-validator';
+import { ValidateBy } from 'class-validator';
 import ipaddr from 'ipaddr.js';
 import { isSafeUrl } from '../common/addresses.js';
 import { isRecord, textOf } from '../common/json.js';
-import { parseBoolean } from '../common/typed-input.js';
 import { parseRedisUrl, REDIS_URL_FORMS } from './redis-url.js';
-
-function Switch(): PropertyDecorator {
-  return applyDecorators(
-    Transform(({ value }) => parseBoolean(value) ?? value),
-    IsBoolean({ message: 'must be true or false' }),
-  );
-}
-
-function Whole(min: number, max: number): PropertyDecorator {
-  const message = `must be a whole number from ${min} to ${max}`;
-  return applyDecorators(
-    Transform(({ value }) => (typeof value === 'string' ? Number(value) : value)),
-    IsInt({ message }),
-    Min(min, { message }),
-    Max(max, { message }),
-  );
-}
-
-function Text(clean: (text: string) => string = (text) => text): PropertyDecorator {
-  return applyDecorators(
-    Transform(({ value }) => (typeof value === 'string' ? clean(value.trim()) : value)),
-    IsString({ message: 'must be text' }),
-  );
-}
-
-/** A list, or one text that separates its items with commas, semicolons or lines. */
-function List(clean: (text: string) => string = (text) => text): PropertyDecorator {
-  const split = (item: unknown): unknown[] =>
-    typeof item === 'string'
-      ? item
-          .split(/[,;\n]/)
-          .map((part) => part.trim())
-          .filter(Boolean)
-          .map(clean)
-      : [item];
-  return applyDecorators(
-    Transform(({ value }) => [value].flat().flatMap(split)),
-    IsString({ each: true, message: 'must be a list of texts' }),
-  );
-}
-
-function Must(message: string, holds: (text: string) => boolean): PropertyDecorator {
-  const validate = (value: unknown): boolean => typeof value === 'string' && holds(value);
-  return ValidateBy({ name: 'must', validator: { validate } }, { each: true, message: `must ${message}` });
-}
-
-/** A room's bare name would match nothing, and so protect nothing. */
-function IdList(): PropertyDecorator {
-  return applyDecorators(
-    List((text) => text.normalize().replace(/\.$/, '')),
-    Must('list ids or patterns, such as hue.0.* or enum.rooms.bedroom', (text) => /[.*]/.test(text)),
-  );
-}
+import { IdList, List, Must, Switch, Text, Whole } from './setting-fields.js';
 
 function hostnameIn(text: string): string {
   return URL.parse(text.includes('://') ? text : `http://${text}`)?.hostname.replace(/\.$/, '') ?? text;

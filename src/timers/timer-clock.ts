@@ -6,7 +6,7 @@ import { Catalog } from '../catalog/catalog.js';
 import { Locks } from '../changes/locks.js';
 import { Failure, messageOf } from '../common/failure.js';
 import { LIMITS } from '../common/limits.js';
-import { localTime } from '../common/time.js';
+import { DAY_MS, localTime } from '../common/time.js';
 import { Home } from '../devices/home.js';
 import { StatusReader } from '../devices/status/status-reader.js';
 import { Log } from '../iobroker/log.js';
@@ -17,7 +17,7 @@ import { Store } from '../store/store.js';
 import { Commands } from './commands.js';
 
 const TICK_MS = 500;
-const MISSED_LISTED_MS = 24 * 60 * 60_000;
+const MISSED_LISTED_MS = DAY_MS;
 // A timer that waits for its devices fires at the latest this long before it would count as missed.
 const LAST_CALL_MS = 10_000;
 

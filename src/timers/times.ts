@@ -2,7 +2,7 @@ import { DateTime, Info } from 'luxon';
 import { attempt, Failure } from '../common/failure.js';
 import { LIMITS } from '../common/limits.js';
 import { fold, quote } from '../common/text.js';
-import { parseDuration, parseTime } from '../common/time.js';
+import { HOUR_MS, parseDuration, parseTime } from '../common/time.js';
 import type { SunEvent } from '../rule-engine/program.js';
 
 // In the order of Date.getDay.
@@ -73,7 +73,7 @@ export function readDuration(typed: string, longestMs: number = LIMITS.ruleWaitM
   if (ms === undefined)
     throw wrong(`${quote(typed)} is not a duration.`, 'Write one number with its unit: 30s, 5min or 1.5h.');
   if (ms <= longestMs) return ms;
-  throw new Failure('too_large', `${quote(typed)} is longer than ${longestMs / 3_600_000} hours.`, 'Shorten it.');
+  throw new Failure('too_large', `${quote(typed)} is longer than ${longestMs / HOUR_MS} hours.`, 'Shorten it.');
 }
 
 export function readOffset(typed: string): number {

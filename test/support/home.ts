@@ -86,3 +86,7 @@ export function stateObject(id: string, common: object = {}, rest: object = {}) 
   const defaults = { name: id.split('.').at(-1), type: 'number', role: 'state', read: true, write: true };
   return { _id: id, type: 'state', common: { ...defaults, ...common }, native: {}, ...rest } as ioBroker.StateObject;
 }
+
+export function object(_id: string, type: string, common: object, native = {}): any {
+  return { _id, type, common, native };
+}

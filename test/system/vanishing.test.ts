@@ -1,7 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { beforeAll, describe, expect, it } from 'vitest';
 import type { Assistant } from '../support/clients.js';
-import { stateObject, useHome } from '../support/home.js';
+import { object, stateObject, useHome } from '../support/home.js';
 
 const ROUNDS = 60;
 const [OLD, NEW] = ['zigbee.0.a4c13800000000a1', 'zigbee.0.a4c13800000000a2'];
@@ -9,7 +9,6 @@ const [ROOM, PURPOSE] = ['enum.rooms.shed', 'enum.functions.tools'];
 const [ALIAS, VARIABLE, SCENE, SCRIPT] = ['alias.0.saw', '0_userdata.0.busy', 'scene.0.Work', 'script.js.Saw'];
 const INSTANCE = 'system.adapter.idle.0';
 
-const object = (_id: string, type: string, common: object, native = {}): any => ({ _id, type, common, native });
 const plug = (id: string, name: string) => [
   object(id, 'device', { name }),
   stateObject(`${id}.state`, { role: 'switch', type: 'boolean' }),

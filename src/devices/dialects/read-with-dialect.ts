@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Entry } from '../../catalog/entry.js';
-import { parentId } from '../../common/ids.js';
+import { adapterOf, parentId } from '../../common/ids.js';
 import { textOf } from '../../common/json.js';
 import { memoized } from '../../common/memoized.js';
 import { wording } from '../../i18n/wording.js';
@@ -73,7 +73,7 @@ function claimsOf(rule: Rule, entry: Entry, dialect: Dialect, evidence: Evidence
     type,
     ...coding
   } = outcome;
-  const adapter = entry.id.split('.', 1)[0]!;
+  const adapter = adapterOf(entry.id);
   const reason = wording('reason.layout', { adapter });
   const claim = (name: string, own: Coding, ownSide: 'status' | undefined, state: Entry = entry): Claim => {
     const isCommand = !ownSide && state.writable && !(SLOTS.get(name)!.reportsAlone && !SLOTS.get(name)!.commandRole);

@@ -61,3 +61,8 @@ export interface Device extends Pick<Thing, 'type' | 'reason' | 'main' | 'slots'
 export function deviceName({ namedBy, nameSuffix, corrections }: Device, language: string): string {
   return abbreviate(corrections.name ?? `${nameOf(namedBy, language)} ${nameSuffix}`.trim(), 200);
 }
+
+/** Otherwise its name is among its corrections, because it shares the object that names it. */
+export function isNamedByObject({ nameSuffix, corrections }: Device): boolean {
+  return !nameSuffix && !corrections.name;
+}

@@ -14,7 +14,7 @@ import { actionsOf, capabilitiesOf } from '../capabilities/index.js';
 import type { DeviceCard, HomeView } from '../home-view.js';
 import { Home } from '../home.js';
 import type { Corrections } from '../model/corrections.js';
-import type { Device } from '../model/device.js';
+import { type Device, isNamedByObject } from '../model/device.js';
 import { type AssignmentRequest, Assignments, type GroupEdit } from './assignments.js';
 import { type CorrectionRequest, correctionsIn, storing } from './correcting.js';
 
@@ -100,7 +100,7 @@ export class Organizer {
       .map((edit) => [edit.id, memberEdit(edit)]);
     const renamed = renames.map(({ subject: { device, namedBy }, name }): Renamed => {
       // One output of several has no object of its own to bear a name.
-      if (device?.nameSuffix || device?.corrections.name) corrections.set(device, { ...corrections.get(device), name });
+      if (device && !isNamedByObject(device)) corrections.set(device, { ...corrections.get(device), name });
       else edits.push([namedBy.id, this.nameEdit(name, request.language ?? this.catalog.language)]);
       return { id: device && corrections.get(device)?.name ? device.id : namedBy.id, name };
     });

@@ -1,13 +1,14 @@
 import { DateTime, Duration, Info } from 'luxon';
 import { fold, quote } from '../../common/text.js';
+import { DAY_MS, HOUR_MS } from '../../common/time.js';
 import { inEachLanguage, type Language, type Say, sayIn, wordingIfAny } from '../../i18n/wording.js';
 import type { Days, Source, TimeOfDay } from '../../rule-engine/program.js';
 import { createValues, type Known } from '../../rule-engine/values.js';
 
 const NAMES_SHOWN = 6;
 const SPANS = [
-  ['day', 86_400_000],
-  ['hour', 3_600_000],
+  ['day', DAY_MS],
+  ['hour', HOUR_MS],
   ['minute', 60_000],
   ['second', 1],
 ] as const;

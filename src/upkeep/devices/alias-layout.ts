@@ -90,7 +90,7 @@ function conventionFor({ slot, link, point }: Source, { defaultUnit }: ExternalD
 }
 
 /** `reporter` is the state to read, where the device has one of its own and the pattern has none for it. */
-function commonOf(
+function aliasCommonFor(
   source: Source,
   state: ExternalDetectorState,
   samples: Samples,
@@ -130,7 +130,7 @@ function commonOf(
   const write = isCommand
     ? formulaFor(point, (translation) => writeFormula(translation, asItIs, asItIs, point.entry))
     : undefined;
-  if (read === null || write === null) return reporter === point ? undefined : commonOf(source, state, samples);
+  if (read === null || write === null) return reporter === point ? undefined : aliasCommonFor(source, state, samples);
   const id = reporter.entry === point.entry ? point.entry.id : { read: reporter.entry.id, write: point.entry.id };
   return { ...common, alias: { id, read, write } };
 }
@@ -153,7 +153,9 @@ function layoutAs(type: string, device: Device, samples: Samples): AliasLayout {
   for (const [state, source] of sources) {
     const isReported = [...sources.values()].some((other) => other?.slot === source?.slot && !other?.isCommand);
     const isTaken = !source || states.has(state.name) || used.has(`${source.slot} ${source.isCommand}`);
-    const common = isTaken ? undefined : commonOf(source, state, samples, isReported ? undefined : source.link.status);
+    const common = isTaken
+      ? undefined
+      : aliasCommonFor(source, state, samples, isReported ? undefined : source.link.status);
     if (!common) continue;
     states.set(state.name, JSON.parse(JSON.stringify(common)) as JsonRecord);
     used.add(`${source!.slot} ${source!.isCommand}`).add(source!.slot);

@@ -8,6 +8,7 @@ import { Failure, malformed } from '../../common/failure.js';
 import { idSegment } from '../../common/ids.js';
 import { commonOf, type JsonRecord, textsOf } from '../../common/json.js';
 import { Home } from '../../devices/home.js';
+import { isNamedByObject } from '../../devices/model/device.js';
 import { statesIn } from '../../devices/slots/slot.js';
 import { ObjectPlanner } from '../../objects/object-planner.js';
 import { StateValues } from '../../states/state-values.js';
@@ -58,7 +59,7 @@ export class AliasMaker {
     const rooms = room ? [this.readGate.enum(caller, 'rooms', room).id] : view.enumsOf(device, 'rooms');
     const functions = view.enumsOf(device, 'functions');
     const id = this.freeId(name, rooms[0] && view.labelOf(rooms[0]));
-    const label = typedName || device.nameSuffix || device.corrections.name ? name : device.namedBy.name || name;
+    const label = typedName || !isNamedByObject(device) ? name : device.namedBy.name || name;
     const changes = await Promise.all([
       this.planner.plan(caller, id, { type: 'channel', common: { name: label, role: layout.role } }),
       ...[...layout.states].map(async ([key, common]): Promise<ObjectWrite> => ({

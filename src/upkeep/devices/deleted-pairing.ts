@@ -1,19 +1,9 @@
 import type { Entry } from '../../catalog/entry.js';
-import { isWithin, lastSegment } from '../../common/ids.js';
+import { adapterOf, isWithin, lastSegment } from '../../common/ids.js';
 import { fold } from '../../common/text.js';
 import { heirOf, type Pairs } from './pairing.js';
 import { type Party, statesOf } from './parties.js';
-import {
-  adapterOf,
-  inSlot,
-  isTwin,
-  isUnsure,
-  onlyOne,
-  type Pair,
-  type Place,
-  placeOf,
-  type Surroundings,
-} from './place.js';
+import { inSlot, isTwin, isUnsure, onlyOne, type Pair, type Place, placeOf, type Surroundings } from './place.js';
 
 const UNKNOWN = {
   kind: 'unknown',

@@ -1,11 +1,10 @@
 import type { Entry } from '../../catalog/entry.js';
-import { isWithin, lastSegment } from '../../common/ids.js';
+import { adapterOf, isWithin, lastSegment } from '../../common/ids.js';
 import { fold } from '../../common/text.js';
 import type { Device } from '../../devices/model/device.js';
 import { statesIn } from '../../devices/slots/slot.js';
 import { type Party, statesOf } from './parties.js';
 import {
-  adapterOf,
   DIRECTED,
   inSlot,
   isUnsure,

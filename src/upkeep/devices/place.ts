@@ -1,5 +1,5 @@
 import type { Entry } from '../../catalog/entry.js';
-import { lastSegment } from '../../common/ids.js';
+import { adapterOf, lastSegment } from '../../common/ids.js';
 import type { Device } from '../../devices/model/device.js';
 import { linksIn, pointsOf } from '../../devices/slots/slot.js';
 import type { Side, Translation } from './translation.js';
@@ -33,7 +33,6 @@ export interface Surroundings {
   samples: ReadonlyMap<string, ioBroker.State>;
 }
 
-export const adapterOf = (id: string): string => id.split('.', 1)[0]!;
 export const onlyOne = <T>(found: T[]): T | undefined => (found.length === 1 ? found[0] : undefined);
 
 export function placeOf(around: Surroundings, entry: Entry): Place {

@@ -5,14 +5,11 @@ import { type Entry, membersOf } from '../../../catalog/entry.js';
 import { isWithin } from '../../../common/ids.js';
 import { isRecord, type JsonRecord, mapValues, textOf, textsOf } from '../../../common/json.js';
 import type { Corrections } from '../../../devices/model/corrections.js';
-import { type Device, deviceName } from '../../../devices/model/device.js';
+import { type Device, deviceName, isNamedByObject } from '../../../devices/model/device.js';
 import { storing } from '../../../devices/organizing/correcting.js';
 import { sayIn } from '../../../i18n/wording.js';
 import { isDeleted } from '../parties.js';
 import type { Replacement } from '../replacement.js';
-
-/** Otherwise its name is among its corrections, because it shares the object that names it. */
-const isNamedByObject = ({ nameSuffix, corrections }: Device): boolean => !nameSuffix && !corrections.name;
 
 /** What makes a device the one that people know: its name, the owner's corrections, its rooms and functions. */
 @Injectable()
