@@ -15,12 +15,6 @@ function checkRegisters({ states }: States, count: number): void {
   for (const { id, value } of states) assert.equal(id, meterId(value));
 }
 
-export async function search(server: Contender, repetition: number): Promise<void> {
-  const { id, word } = pick(server.home.devices, repetition);
-  const { results } = await server.call<{ results: { id: string }[] }>('search_objects', { query: word });
-  assert(results.some((result) => result.id === id) && results.every((result) => result.id.startsWith(id)));
-}
-
 export async function listRoom(server: Contender, repetition: number): Promise<void> {
   const room = pick(server.home.rooms, repetition);
   const { rooms } = await server.call<{ rooms: { roomName: string; devicesInRoom: unknown[] }[] }>('list_devices', {
@@ -40,6 +34,11 @@ export async function readWildcard(server: Contender, repetition: number): Promi
     await server.call<States>('get_states', { ids: [`modbus.0.panel${repetition % PANELS}.*`] }),
     METERS_PER_PANEL,
   );
+}
+
+export async function readLamps(server: Contender): Promise<void> {
+  const { states } = await server.call<States>('get_states', { ids: ['hue.0.*.on'] });
+  assert(states.length === server.home.rooms.length && states.every(({ value }) => typeof value === 'boolean'));
 }
 
 export async function writeState(server: Contender, repetition: number): Promise<void> {

@@ -8,21 +8,30 @@ import type { Instance } from '../src/demo/scratch/instance.js';
 import { ScratchIoBroker } from '../src/demo/scratch/scratch-iobroker.js';
 import type { GeneratedHome } from './generated-home.js';
 
+export const OWNER = { username: 'owner', password: 'Secret123' };
+
 /** One server in a scratch ioBroker of its own, with the official client. */
 export class Contender {
+  tools = new Set<string>();
   private client!: Client;
 
   private constructor(
     readonly iobroker: ScratchIoBroker,
     private readonly instance: Instance,
     readonly home: GeneratedHome,
+    /** It is this checkout, and not what it is compared with. */
+    readonly isCurrent: boolean,
   ) {}
 
   static async create(home: GeneratedHome, adapterSpec?: string): Promise<Contender> {
-    const iobroker = await ScratchIoBroker.create({ objects: home.objects, states: home.states, adapterSpec });
+    const seed = { objects: home.objects, states: home.states, adapterSpec };
+    const iobroker = await ScratchIoBroker.create(seed);
+    // It keeps its options, and the garbage collector of this process would count as the server's time.
+    Object.assign(seed, { objects: [], states: {} });
     await iobroker.start();
     await iobroker.addGroup('readers', { object: { read: true, list: true }, state: { read: true, list: true } });
     await iobroker.addUser('reader', 'Secret123', ['readers']);
+    await iobroker.addUser(OWNER.username, OWNER.password, ['administrator']);
     const probe = pathToFileURL(join(packageRoot, 'bench/memory-probe.mjs'));
     probe.searchParams.set('file', join(iobroker.folder, 'memory.json'));
     const common = { nodeProcessParams: ['--expose-gc', `--import=${probe.href}`] };
@@ -30,6 +39,7 @@ export class Contender {
       iobroker,
       await iobroker.addInstance('mcp', { maxWritesPerMinute: 1_000_000 }, { common }),
       home,
+      !adapterSpec,
     );
   }
 
@@ -51,6 +61,7 @@ export class Contender {
   async start(native: Record<string, unknown> = {}): Promise<void> {
     await this.instance.start({}, native);
     this.client = await this.connect();
+    this.tools = new Set((await this.client.listTools()).tools.map(({ name }) => name));
   }
 
   async call<Data>(name: string, args: Record<string, unknown>): Promise<Data> {

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { setTimeout as pause } from 'node:timers/promises';
 import { newSession, open, post, rpc } from '../test/support/http.js';
-import { listRoom, readStates, search } from './calls.js';
+
 import type { Contender } from './contender.js';
-import { meterId, numberState } from './generated-home.js';
-import { percentile, timed } from './statistics.js';
+import { meterId } from './generated-home.js';
+import { percentile } from './statistics.js';
 
 const IDLE_SESSIONS = 300;
 const CLIENTS = 100;
@@ -12,38 +12,6 @@ const WATCHED = 20;
 const CHANGES_PER_SECOND = 500;
 const SECONDS = 6;
 const DRAIN_MS = 90_000;
-
-/** The slowest of the cheap calls that are made, one after another, while `work` runs. */
-async function longestStall(server: Contender, work: Promise<unknown>): Promise<number> {
-  let [isOver, longest] = [false, 0];
-  const working = work.finally(() => (isOver = true));
-  for (let repetition = 0; !isOver; repetition++) {
-    longest = Math.max(longest, await timed(() => readStates(server, repetition, 1)));
-    await pause(5);
-  }
-  await working;
-  return longest;
-}
-
-export function stallBesideHeavyCalls(server: Contender): Promise<number> {
-  const heavy = async (): Promise<void> => {
-    await server.call('search_objects', { query: 'e' });
-    await server.call('list_devices', {});
-    await search(server, 1);
-    await listRoom(server, 1);
-  };
-  return longestStall(server, heavy());
-}
-
-export function stallBesideNewObjects(server: Contender): Promise<number> {
-  const create = async (): Promise<void> => {
-    for (let index = 0; index < 5000; index++) {
-      const id = `mqtt.0.new.d${Math.floor(index / 10)}.s${index % 10}`;
-      await server.iobroker.db.setObject(id, numberState(id));
-    }
-  };
-  return longestStall(server, create());
-}
 
 export async function heapPerSession(server: Contender): Promise<number> {
   const before = await server.memory();

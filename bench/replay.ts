@@ -47,7 +47,7 @@ export async function replayReport(): Promise<string> {
     common: { ...common, name: _id },
     native: {},
   }));
-  const home = await startDemoHome({ drift: false, objects: objects as never });
+  const home = await startDemoHome({ drift: false, historyDays: 7, objects: objects as never });
   const client = new Client({ name: 'bench', version: '1' });
   try {
     writeHistory(home.iobroker.dataFolder, history);

@@ -1,14 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import {
-  readDate,
-  readDays,
-  readDuration,
-  readInterval,
-  readMonthDays,
-  readOffset,
-  readTimeOfDay,
-} from './timers/times.js';
+import { readDays } from './common/weekdays.js';
+import { readDate, readDuration, readInterval, readMonthDays, readOffset, readTimeOfDay } from './timers/times.js';
 import { readStamp } from './rules/rule-stamp.js';
 import { dueOf } from './timers/due.js';
 import { Moments } from './timers/moments.js';

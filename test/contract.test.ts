@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { INSTRUCTIONS } from '../src/mcp/instructions.js';
 import { type Assistant, ERAS } from './support/clients.js';
 import { useHome } from './support/home.js';
 import { LEGACY_SETTINGS, LEGACY_TOOLS, OWN_PORT } from './support/legacy-interface.js';
@@ -16,6 +17,16 @@ let tools: Awaited<ReturnType<Assistant['tools']>>;
 
 beforeAll(async () => {
   tools = await home.ai.tools();
+});
+
+it('lists at most 40 tools in at most 30 KB with the default settings, and the instructions name the everyday ones', async () => {
+  const ai = await home.connect({ to: await home.iobroker.addInstance('mcp') });
+  const listed = await ai.tools();
+  expect(listed.length).toBeLessThanOrEqual(40);
+  expect(Buffer.byteLength(JSON.stringify({ tools: listed }))).toBeLessThanOrEqual(30_000);
+  const named = INSTRUCTIONS.match(/\b[a-z]+_[a-z]+\b/g)!.filter((word) => !/dry_run|outcome_unknown/.test(word));
+  expect(tools.map(({ name }) => name)).toEqual(expect.arrayContaining(named));
+  expect(named).toEqual(expect.arrayContaining(['get_outlook', 'energy_report', 'history_query', 'check_system']));
 });
 
 describe('every tool', () => {

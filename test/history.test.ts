@@ -2,14 +2,12 @@ import { DateTime } from 'luxon';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { writeHistory } from '../src/demo/home/history.js';
 import type { Assistant } from './support/clients.js';
-import { stateObject, useHome } from './support/home.js';
+import { at, DAY, historyContract, HOUR, onDay, SAMPLES, statesLoggedBy, T, vals } from './support/history-contract.js';
+import { object, stateObject, useHome } from './support/home.js';
 
-const T = '0_userdata.0.h';
+const KETTLE = 'zigbee.0.a4c13800000000aa';
+const HATCH = 'zigbee2mqtt.0.0x00158d00000000bb';
 const OUTSIDE = 'zigbee.0.00124b0000000023.temperature';
-const MINUTE = 60_000;
-const HOUR = 60 * MINUTE;
-const DAY = { from: '2025-06-10', to: '2025-06-10' };
-const WEEK = { from: '2025-06-02', to: '2025-06-08' };
 const OWNER_ONLY = {
   owner: 'system.user.admin',
   ownerGroup: 'system.group.administrator',
@@ -17,45 +15,18 @@ const OWNER_ONLY = {
   state: 0x600,
 };
 
-const at = (local: string) => Date.parse(local);
 const today = () => DateTime.now().startOf('day');
-const every = (start: string, step: number, length: number, value: (index: number) => unknown) =>
-  Array.from({ length }, (_, index) => ({ ts: at(start) + index * step, val: value(index) }));
-const onDay = (values: Record<string, unknown>) =>
-  Object.entries(values).map(([clock, val]) => ({ ts: at(`2025-06-10T${clock}`), val }));
 const custom = (settings: object = {}) => ({ 'history.0': { enabled: true, changesOnly: true, ...settings } });
 const logged = (name: string, common: object = {}, rest: object = {}) =>
   stateObject(`${T}.${name}`, { custom: custom(), ...common }, rest);
 const alias = (name: string, target: string, read: string, common: object = {}) =>
   stateObject(`alias.0.h.${name}`, { alias: { id: `${T}.${target}`, read }, ...common });
 
-const PEAK = 5 * 1440 + 777;
-const SAMPLES: Record<string, { ts: number; val: unknown }[]> = {
-  room: [{ ts: at('2025-05-20T08:00'), val: 10 }, ...every('2025-06-10T23:00', MINUTE, 60, () => 30)],
-  steps: onDay({ '00:00': 4, '06:00': 8, '09:00': 2, '12:00': 6 }),
-  minutes: every('2025-06-02T00:00', MINUTE, 7 * 1440, (index) => (index === PEAK ? 99.5 : 20 + Math.sin(index / 50))),
-  dense: every('2025-06-02T00:00', 4000, 3 * 21_600, (index) => index),
-  meter: every('2025-06-01T00:00', HOUR, 30 * 24 + 1, (hour) => (hour < 350 ? 7000 + hour / 2 : (hour - 349) / 2)),
-  power: onDay({ '00:00': 100, '12:00': 2000, '13:00': 0 }),
-  pump: [{ ts: at('2025-06-09T22:00'), val: true }, ...onDay({ '01:30': false, '11:00': true, '13:00': false })],
-  outage: onDay({ '00:00': 10, '06:00': null, '18:00': 20 }),
-  always: [{ ts: at('2025-01-01T00:00'), val: true }],
-  text: every('2025-06-10T00:00', MINUTE, 500, (index) => `${index} password=hunter2 ${'"😀'.repeat(400)}`),
-  password: onDay({ '08:00': 'hunter2', '09:00': 471_147 }),
-  private: onDay({ '00:00': 1 }),
-  former: onDay({ '00:00': 1, '06:00': 3 }),
-};
-
 const home = useHome({
   adapters: ['history'],
   objects: [
-    logged('room', { name: { en: 'Room', de: 'Zimmer' }, unit: '°C' }),
-    ...['steps', 'minutes', 'dense', 'outage', 'live'].map((name) => logged(name)),
-    ...['pump', 'always'].map((name) => logged(name, { type: 'boolean' })),
-    ...['text', 'password'].map((name) => logged(name, { type: 'string' })),
+    ...statesLoggedBy('history.0'),
     logged('blocked', { custom: custom({ blockTime: 1000 }) }),
-    logged('meter', { unit: 'kWh' }),
-    logged('power', { unit: 'W' }),
     logged('private', {}, { acl: OWNER_ONLY }),
     logged('borrowed', { custom: custom({ aliasId: `${T}.private` }) }),
     stateObject(`${T}.former`),
@@ -63,6 +34,19 @@ const home = useHome({
     stateObject('0_userdata.0.pair.unlogged'),
     stateObject('0_userdata.0.pair.open', { custom: custom() }),
     stateObject('0_userdata.0.pair.hidden', { custom: custom() }, { acl: OWNER_ONLY }),
+    object(KETTLE, 'device', { name: 'TS011F' }),
+    stateObject(`${KETTLE}.state`, { type: 'boolean', role: 'switch', custom: custom() }),
+    stateObject(`${KETTLE}.load_power`, { role: 'value.power', unit: 'W', write: false, custom: custom() }),
+    object('alias.0.Kettle', 'channel', { name: 'Wasserkocher', role: 'socket' }),
+    stateObject('alias.0.Kettle.SET', { type: 'boolean', role: 'switch', alias: { id: `${KETTLE}.state` } }),
+    stateObject('alias.0.Kettle.ELECTRIC_POWER', {
+      role: 'value.power',
+      unit: 'W',
+      write: false,
+      alias: { id: `${KETTLE}.load_power` },
+    }),
+    object(HATCH, 'device', { name: 'Dachluke' }),
+    stateObject(`${HATCH}.contact`, { type: 'boolean', role: 'sensor.window', write: false, custom: custom() }),
     alias('halved', 'outage', 'val / 2', { unit: 'bar' }),
     alias('own', 'steps', 'val * 100', { custom: custom() }),
     alias('private', 'private', 'val', { custom: custom() }),
@@ -72,8 +56,14 @@ const home = useHome({
 });
 
 beforeAll(() => {
-  const samples = Object.entries(SAMPLES).map(([name, list]) => [`${T}.${name}`, list]);
+  const samples = Object.entries({
+    ...SAMPLES,
+    private: onDay({ '00:00': 1 }),
+    former: onDay({ '00:00': 1, '06:00': 3 }),
+  }).map(([name, list]) => [`${T}.${name}`, list]);
   const aliases = [
+    [`${KETTLE}.load_power`, onDay({ '00:00': 0, '07:00': 2000, '07:06': 0 })],
+    [`${HATCH}.contact`, onDay({ '00:00': true, '08:00': false, '08:30': true })],
     ['alias.0.h.own', onDay({ '00:00': 700 })],
     ['alias.0.h.copied', SAMPLES.password],
   ];
@@ -82,7 +72,8 @@ beforeAll(() => {
 
 const query = (name: string, args: object = {}) => home.ai.data('history_query', { id: `${T}.${name}`, ...args });
 const refusal = (name: string, args: object = {}) => home.ai.failure('history_query', { id: `${T}.${name}`, ...args });
-const vals = ({ values }: { values: { val: unknown }[] }) => values.map(({ val }) => val);
+
+historyContract(home, 'history.0');
 
 describe('ranges', () => {
   it.each([
@@ -105,6 +96,12 @@ describe('ranges', () => {
     expect(values).toMatchObject(stored);
   });
 
+  it.each(['last night', 'letzte Nacht'])('reads %s as a night that ends this morning', async (from) => {
+    const range = await query('room', { from });
+    expect(at(range.from)).toBe(+today().minus({ days: 1 }).set({ hour: 22 }));
+    expect(at(range.to)).toSatisfy((end: number) => end >= +today() && end <= +today().set({ hour: 6 }));
+  });
+
   it.each([{}, { from: '-24h' }, { from: '-24h', to: 'tomorrow' }])('reads %j as the last 24 hours', async (range) => {
     const before = Date.now() - 1000;
     const { from, to } = await query('room', range);
@@ -123,143 +120,17 @@ describe('ranges', () => {
     [{ from: '2025-06-10', to: '2025-06-01' }, 'invalid_argument', /not before its end/],
     [{ agg: 'avg', interval: '0m' }, 'invalid_argument', /not an interval/],
     [{ agg: 'avg', interval: '3600' }, 'invalid_argument', /not an interval/],
+    [{ hours: 'evenings' }, 'invalid_argument', /no hours of a day/],
+    [{ hours: '8-25' }, 'invalid_argument', /no hours of a day/],
+    [{ ...DAY, days: ['sun'] }, 'invalid_argument', /holds none/],
+    [{ compare: 'before breakfast' }, 'invalid_argument', /no period to compare/],
+    [{ above: 1, is: 2 }, 'invalid_argument', /does not go with/],
+    [{ is: 'warm' }, 'invalid_argument', /is never "warm"/],
     [{ limit: -1 }, 'invalid_argument', /limit/],
     [{ id: null }, 'invalid_argument', /id is missing/],
     [{ ids: 'abcdefghijk'.split('') }, 'invalid_argument', /10/],
   ])('refuses %j', async (args, code, error) => {
     expect(await refusal('room', args)).toMatchObject({ code, error: expect.stringMatching(error) });
-  });
-});
-
-describe('aggregations', () => {
-  it.each([
-    [{ agg: 'raw' }, [4, 8, 2, 6]],
-    [{ agg: 'min' }, [2, 6]],
-    [{ agg: 'max' }, [8, 6]],
-    [{ agg: 'avg' }, [4.5, 6]],
-    [{ agg: 'sum' }, [14, 6]],
-    [{ agg: 'count' }, [3, 1]],
-    [{ agg: 'minmax' }, [8, 2, 6]],
-    [{ agg: 'percentile', percentile: 90 }, [8, 6]],
-    [{ agg: 'percentile', percentile: 0 }, [2, 6]],
-    [{ agg: 'quantile', quantile: 0.5 }, [4, 6]],
-    [{ agg: 'integral' }, [54, 72]],
-  ])('computes %j', async (args, expected) => {
-    expect(vals(await query('steps', { ...DAY, interval: '12h', ...args }))).toEqual(expected);
-  });
-
-  it('weights the mean by time, starting with a value from weeks before', async () => {
-    const start = { ts: at('2025-06-10T00:00'), time: '2025-06-10T00:00:00+02:00' };
-    expect(await query('room', { ...DAY, agg: 'avg' })).toMatchObject({
-      id: `${T}.room`,
-      name: 'Zimmer',
-      unit: '°C',
-      agg: 'avg',
-      instance: 'history.0',
-      values: [{ val: 10.833333, ...start }],
-      summary: { count: 60, coverage: 1, avg: 10.833333, min: { val: 10, ...start }, max: { val: 30 } },
-    });
-  });
-
-  it('has one day of 25 hours when the clocks go back', async () => {
-    const days = await query('always', { from: '2025-10-25', to: '2025-10-27', agg: 'on_time', interval: '1d' });
-    expect(days.values).toMatchObject([
-      { val: 24, time: '2025-10-25T00:00:00+02:00' },
-      { val: 25, time: '2025-10-26T00:00:00+02:00' },
-      { val: 24, time: '2025-10-27T00:00:00+01:00' },
-    ]);
-  });
-
-  it('follows calendar months and marks a part of one', async () => {
-    const { values } = await query('always', { from: '2025-01-31', to: '2025-03', agg: 'on_time', interval: 'month' });
-    expect(values.map(({ val, partial }) => [val, partial])).toEqual([
-      [24, true],
-      [28 * 24, undefined],
-      [31 * 24 - 1, undefined],
-    ]);
-  });
-
-  it('gives extremes their real time beside the start of their bucket', async () => {
-    const { values } = await query('minutes', { ...WEEK, agg: 'max', interval: '1d' });
-    expect(values[5]).toMatchObject({ ...SAMPLES.minutes[PEAK], start: at('2025-06-07T00:00') });
-  });
-
-  it('counts a meter that was reset without the jump', async () => {
-    const june = await query('meter', { from: '2025-06', to: '2025-06', agg: 'consumption', interval: '1d' });
-    expect(vals(june)).toEqual(Array(30).fill(12));
-    expect(june).toMatchObject({ unit: 'kWh', summary: { consumption: 360, resets: 1 } });
-  });
-
-  it('turns power into energy', async () => {
-    const energy = { unit: 'kWh', stateUnit: 'W', values: [{ val: 3.2 }] };
-    expect(await query('power', { ...DAY, agg: 'consumption' })).toMatchObject(energy);
-    expect(await query('power', { ...DAY, agg: 'integral' })).toMatchObject({ unit: 'Wh', values: [{ val: 3200 }] });
-  });
-
-  it('tells how long a switch was on', async () => {
-    expect(vals(await query('pump', { ...DAY, agg: 'on_time', interval: '12h' }))).toEqual([2.5, 1]);
-    expect(await query('pump', DAY)).toMatchObject({
-      values: [{ val: false }, { val: true }, { val: false }],
-      summary: { onHours: 3.5, switchedOn: 1, first: { val: true } },
-    });
-  });
-
-  it('leaves out the time in which nothing was logged', async () => {
-    const result = await query('outage', { ...DAY, agg: 'avg', interval: '6h' });
-    expect(vals(result)).toEqual([10, null, null, 20]);
-    expect(result).toMatchObject({ summary: { avg: 15, coverage: 0.5 }, note: expect.stringMatching(/no known/) });
-    expect(vals(await query('outage', DAY))).toEqual([10, 20]);
-  });
-
-  it('sees values that the adapter has not saved yet', async () => {
-    const ts = Date.now();
-    await home.db.setState(`${T}.live`, { val: 42, ack: true, ts });
-    await expect.poll(async () => (await query('live', { from: '-1h' })).values).toMatchObject([{ val: 42, ts }]);
-  });
-
-  it('has no mean of text', async () => {
-    expect(await refusal('text', { ...DAY, agg: 'avg' })).toMatchObject({ code: 'unsupported' });
-  });
-});
-
-describe('size', () => {
-  it('thins a week of minute values, says so, and keeps the exact maximum', async () => {
-    const { values, thinned, summary } = await query('minutes', WEEK);
-    expect(thinned).toBe(true);
-    expect(values.length).toSatisfy((length: number) => length > 300 && length <= 1000);
-    expect([values[0], values.at(-1)]).toEqual([SAMPLES.minutes[0], SAMPLES.minutes.at(-1)]);
-    expect(values).toContainEqual(SAMPLES.minutes[PEAK]);
-    expect(summary).toMatchObject({ count: 10_080, max: { val: 99.5, time: '2025-06-07T12:57:00+02:00' } });
-  });
-
-  it('reads every value once where the adapter would cut', async () => {
-    const total = SAMPLES.dense.length;
-    const { summary } = await query('dense', { ...WEEK, agg: 'sum' });
-    expect(summary).toMatchObject({ count: total, sum: (total * (total - 1)) / 2 });
-    const morning = await query('dense', { from: '2025-06-03 06:00:02', to: '2025-06-03 06:00:10' });
-    expect([morning.summary.first.val, ...vals(morning)]).toEqual([27_000, 27_001, 27_002]);
-  });
-
-  it('widens an interval that gives too many values, and says so', async () => {
-    const result = await query('minutes', { ...WEEK, agg: 'count', interval: '1m', limit: 10 });
-    expect(result).toMatchObject({ interval: '1d', thinned: true, note: expect.stringMatching(/1m .* widened to 1d/) });
-    expect(vals(result)).toEqual(Array(7).fill(1440));
-  });
-
-  it.each([
-    [['minutes'], 'raw'],
-    [['minutes'], 'minmax'],
-    [['text'], 'raw'],
-    [['minutes', 'text', 'meter', 'room', 'steps', 'power', 'pump', 'outage', 'always', 'password'], 'raw'],
-    [['minutes', 'meter', 'room', 'steps', 'power', 'pump', 'outage', 'always'], 'avg'],
-  ])('fits %j as %s into one result', async (names, agg) => {
-    const ids = names.map((name) => `${T}.${name}`);
-    const args = { ids, from: WEEK.from, to: DAY.to, agg, interval: '1s', limit: 1e9 };
-    const text = await home.ai.text('history_query', args);
-    const { data, truncated } = JSON.parse(text);
-    expect(text.length).toBeLessThanOrEqual(50_000);
-    expect([truncated, data.series[0].thinned]).toEqual([undefined, true]);
-    expect(data.series.map(({ id, error }) => error ?? id)).toEqual(ids);
   });
 });
 
@@ -307,6 +178,68 @@ describe('sources', () => {
     await home.iobroker.waitFor('logging', () => home.iobroker.logText().includes(`enabled logging of ${id}`));
     await home.db.sendTo('history.1', 'storeState', { id, state: { val: 17, ts: Date.now(), ack: true } });
     await expect.poll(() => query('second')).toMatchObject({ instance: 'history.1', values: [{ val: 17 }] });
+  });
+});
+
+describe('devices', () => {
+  const ask = (args: object) => home.ai.data('history_query', { from: '-7d', ...args });
+
+  it.each([
+    [{ id: 'Waschmaschine', measure: 'power' }, 'zigbee.0.a4c1380000000005.load_power'],
+    [{ id: 'Netzleistung', measure: 'power', agg: 'max' }, 'smartmeter.0.1-0:16_7_0__255.value'],
+    [{ id: 'Küchenlicht', measure: 'power' }, 'shelly.0.SHSW-1#058A41#1.Relay0.Switch'],
+    [{ id: 'Wasserkocher', measure: 'power', agg: 'max' }, 'alias.0.Kettle.ELECTRIC_POWER'],
+    [{ id: 'Wasserkocher', measure: 'power', agg: 'on_time' }, 'alias.0.Kettle.SET'],
+    [{ id: 'Kaffeemaschine', agg: 'consumption' }, 'zigbee.0.a4c1380000000003.energy'],
+  ])('finds the logged state for %j', async (args, id) => {
+    expect((await ask(args)).id).toBe(id);
+  });
+
+  it('reads and lists the history of the target of an alias', async () => {
+    expect(await ask({ id: 'Wasserkocher', agg: 'consumption', ...DAY })).toMatchObject({
+      via: `${KETTLE}.load_power`,
+      values: [{ val: 0.2 }],
+    });
+    expect((await home.ai.data('find_devices', { query: 'Wasserkocher' })).devices[0].logged).toContain(
+      'alias.0.Kettle.ELECTRIC_POWER',
+    );
+  });
+
+  it('counts a contact that stores true for closed as open while it is false', async () => {
+    expect(await ask({ id: 'Dachluke', measure: 'open', ...DAY })).toMatchObject({
+      summary: { onHours: 0.5, episodes: { of: 'open', count: 1 } },
+      note: 'Here false means open.',
+    });
+    expect((await ask({ id: 'Dachluke', is: 'geschlossen', ...DAY })).summary.onHours).toBe(23.5);
+  });
+
+  it('ranks the rooms by temperature, and names those without a log', async () => {
+    const { ranking, notLogged } = await ask({
+      measure: 'temperature',
+      from: 'yesterday',
+      agg: 'max',
+      compare: 'previous',
+    });
+    const highest = (id: string, daysAgo: number) => {
+      const [from, to] = [daysAgo, daysAgo - 1].map((days) => +today().minus({ days }));
+      return Math.max(
+        ...home.demo.history[id].filter(({ ts }) => ts >= from! && ts < to!).map(({ val }) => Number(val)),
+      );
+    };
+    expect(ranking.map(({ room }: any) => room)).toEqual(['Wohnzimmer', 'Küche', 'Schlafzimmer', 'Garten']);
+    for (const { id, value, compared } of ranking) expect([value, compared]).toEqual([highest(id, 1), highest(id, 2)]);
+    expect(notLogged).toContain('Bad');
+    expect((await ask({ measure: 'temperature', room: 'Obergeschoss' })).ranking).toMatchObject([
+      { room: 'Schlafzimmer' },
+    ]);
+  });
+
+  it('ranks plugs that count in Wh and in kWh alike', async () => {
+    const { ranking } = await ask({ measure: 'energy', room: 'Büro, Küche' });
+    expect(ranking).toMatchObject([
+      { name: 'PC Steckdose', unit: 'kWh', value: expect.closeTo(6.8, 0) },
+      { name: 'Kaffeemaschine', unit: 'kWh', value: expect.closeTo(1.82, 0) },
+    ]);
   });
 });
 

@@ -55,16 +55,30 @@ describe('list_devices', () => {
 });
 
 describe('get_changes', () => {
-  it('tells what changed and who wrote it, and a chatty sensor does not flush it', async () => {
+  it('leads with what a resident would notice, tells who wrote it, and no chatty sensor flushes it', async () => {
+    await home.db.setObject('mqtt.0.roof.wind', stateObject('mqtt.0.roof.wind'));
+    await home.db.setObject(
+      'hue.0.info.connection',
+      stateObject('hue.0.info.connection', { type: 'boolean', role: 'indicator.connected', write: false }),
+    );
+    await expect.poll(async () => (await home.ai.call('get_object', { id: 'hue.0.info.connection' })).ok).toBe(true);
     const { nextSince } = await home.ai.data('get_changes');
     await home.ai.data('control_device', { target: 'Küchenlicht', set: { power: false } });
     await home.db.setState(WINDOW, { val: true, ack: true, from: 'system.adapter.hm-rpc.0' });
     for (let watts = 1; watts <= 300; watts++) await home.db.setState(POWER, { val: watts, ack: true });
+    await home.db.setState('mqtt.0.roof.wind', { val: 12, ack: true });
+    await home.db.setState('hue.0.info.connection', { val: false, ack: true });
     await expect
       .poll(async () => (await home.ai.data('get_changes', { since: nextSince })).changes)
       .toMatchObject([
-        { id: POWER, value: 300, previous: 299, unit: 'W' },
-        { name: 'Küchenfenster', room: 'Küche', value: true, ack: true, from: 'system.adapter.hm-rpc.0' },
+        {
+          kind: 'event',
+          name: 'Küchenfenster',
+          room: 'Küche',
+          value: true,
+          ack: true,
+          from: 'system.adapter.hm-rpc.0',
+        },
         {
           name: 'Küchenlicht',
           value: false,
@@ -73,6 +87,9 @@ describe('get_changes', () => {
           from: 'system.adapter.mcp.0',
           user: 'system.user.admin',
         },
+        { id: 'hue.0.info.connection', kind: 'status' },
+        { id: 'mqtt.0.roof.wind', kind: 'measurement' },
+        { id: POWER, kind: 'measurement', value: 300, previous: 299, unit: 'W' },
       ]);
     expect(await home.ai.data('get_changes', { ids: [POWER], since: '-5m' })).toMatchObject({
       total: 10,

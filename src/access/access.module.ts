@@ -5,9 +5,8 @@ import { Access } from './access.js';
 import { Credentials } from './credentials.js';
 import { Policy } from './policy.js';
 import { ReadGate } from './read-gate.js';
-import { Suggestions } from './suggestions.js';
 
-const SERVICES = [Access, Credentials, Policy, ReadGate, References, Suggestions];
+const SERVICES = [Access, Credentials, Policy, ReadGate, References];
 
 @Module({
   imports: [CatalogModule],

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Catalog } from '../catalog/catalog.js';
 import type { Entry } from '../catalog/entry.js';
 import { type EnumKind, Enums, type Visibility } from '../catalog/enums.js';
-import { Search } from '../catalog/search.js';
+import { NearIds } from '../catalog/near-ids.js';
 import { Failure } from '../common/failure.js';
 import { percentDecode, quote } from '../common/text.js';
 import { Access, forbidden } from './access.js';
@@ -14,7 +14,7 @@ export class ReadGate {
   constructor(
     private readonly catalog: Catalog,
     private readonly enums: Enums,
-    private readonly search: Search,
+    private readonly nearIds: NearIds,
     private readonly access: Access,
   ) {}
 
@@ -73,7 +73,7 @@ export class ReadGate {
   }
 
   private notFound(typed: string, noun: string, suggestible: Visibility | undefined): Failure {
-    const near = suggestible ? this.search.near(typed.trim(), suggestible) : [];
+    const near = suggestible ? this.nearIds.of(typed.trim(), suggestible) : [];
     const hint = near.length > 0 ? `Did you mean ${near.join(', ')}?` : 'Find the id with search_objects.';
     return new Failure('not_found', `There is no ${noun} ${quote(typed)}.`, hint, { near });
   }

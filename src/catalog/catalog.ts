@@ -67,6 +67,10 @@ export class Catalog implements OnModuleInit, OnModuleDestroy {
     return textOf(this.get('system.config')?.extra.language) || 'en';
   }
 
+  get currency(): string {
+    return textOf(this.get('system.config')?.extra.currency).trim().slice(0, 10) || '€';
+  }
+
   get(id: string): Entry | undefined {
     return this.entries.get(id);
   }
@@ -75,7 +79,7 @@ export class Catalog implements OnModuleInit, OnModuleDestroy {
     return this.entries.values();
   }
 
-  /** Every id, in order. A block is replaced whenever one of its objects changes. */
+  /** Every id, in order. */
   blocks(): Block[] {
     return this.ids.allBlocks();
   }

@@ -69,7 +69,7 @@ const EXTRA_KEYS = new Map<string, string[]>([
   ['enum', ['members', 'color']],
   ['group', ['members', 'acl']],
   ['user', ['enabled', 'password']],
-  ['config', ['language', 'defaultHistory', 'activeRepo', 'defaultNewAcl']],
+  ['config', ['language', 'currency', 'defaultHistory', 'activeRepo', 'defaultNewAcl']],
 ]);
 const DEFAULT_EXTRA_KEYS = ['smartName', 'custom', 'color', 'enabled', 'engine', 'statusStates'];
 

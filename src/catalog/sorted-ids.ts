@@ -1,6 +1,6 @@
 const BLOCK_SIZE = 64;
 
-/** Neighbouring ids. A block never changes: it is replaced, so what was derived from it can be kept by identity. */
+/** Neighbouring ids. A block never changes: it is replaced, so that long work can go through a list of them. */
 export type Block = readonly string[];
 
 /** The index of the first item that `isBefore` does not hold for. */

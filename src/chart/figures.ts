@@ -10,6 +10,10 @@ type Figure = [name: string, value: string, time?: string];
 function figuresOf(trace: Trace, wording: Wording): Figure[] {
   const { agg, unit, summary, interval, percentile } = trace.series;
   const { words } = wording;
+  const { episodes } = summary;
+  const isLimit = episodes !== undefined && episodes.of !== 'on';
+  const { compared } = trace.series;
+  const change = compared && 'change' in compared ? compared.change : undefined;
   const amount = (name: string, value?: number | null, itsUnit?: string): Figure[] =>
     typeof value === 'number' ? [[name, wording.number(value, itsUnit)]] : [];
   const moment = (name: string, point?: Point): Figure[] =>
@@ -25,8 +29,16 @@ function figuresOf(trace: Trace, wording: Wording): Figure[] {
     ...amount(words.sum, summary.sum, unit),
     ...amount(words.integral, summary.integral, unit),
     ...amount(words.count, agg === 'count' ? summary.count : undefined),
-    ...amount(words.on_time, summary.onHours, 'h'),
-    ...amount(words.switchedOn, summary.switchedOn, '×'),
+    ...amount(isLimit ? `${words.duration} ${wording.condition(episodes.of)}` : words.on_time, summary.onHours, 'h'),
+    ...(isLimit ? amount(words.times, episodes.count, '×') : amount(words.switchedOn, summary.switchedOn, '×')),
+    ...(change
+      ? [
+          [
+            words.change,
+            `${change.difference > 0 ? '+' : ''}${wording.number(change.difference, change.of === 'onHours' ? 'h' : unit)}`,
+          ] satisfies Figure,
+        ]
+      : []),
     ...(isMeasured
       ? [...moment(words.min, summary.min), ...moment(words.max, summary.max), ...amount(words.avg, summary.avg, unit)]
       : []),

@@ -5,13 +5,17 @@ import {
   type McpUiToolResultNotification,
 } from '@modelcontextprotocol/ext-apps';
 import type uPlot from 'uplot';
+import type { EnergyReport } from '../energy/energy-reports.js';
 import type { ChartMeta, HistoryResult } from '../history/history.js';
 import { element } from './element.js';
+import { showEnergy } from './energy-view.js';
+import { showRanking } from './ranking-view.js';
 import { type Problem, problemSection, showResult } from './view.js';
 import { Wording } from './wording.js';
 
 type ToolResult = McpUiToolResultNotification['params'];
-type Envelope = { ok: true; data: HistoryResult } | ({ ok: false; data?: { series?: Problem[] } } & Problem);
+type Envelope =
+  { ok: true; data: HistoryResult | EnergyReport } | ({ ok: false; data?: { series?: Problem[] } } & Problem);
 
 const root = document.querySelector('main')!;
 const app = new App({ name: 'ioBroker history chart', version: '1' });
@@ -44,8 +48,11 @@ function render(): void {
     const problems: Problem[] = envelope.data?.series ?? [envelope];
     return root.replaceChildren(...problems.map((problem) => problemSection(problem.id ?? words.failed, problem)));
   }
+  const { data } = envelope;
+  const wording = new Wording(locale, data.timeZone);
   const drawings = (outcome._meta as Partial<ChartMeta> | undefined)?.['iobroker/chart'] ?? [];
-  plots = showResult(root, envelope.data, drawings, new Wording(locale, envelope.data.timeZone));
+  if ('ranking' in data) showRanking(root, data, wording);
+  else plots = 'meters' in data ? showEnergy(root, data, wording) : showResult(root, data, drawings, wording);
 }
 
 function show(next: typeof outcome): void {

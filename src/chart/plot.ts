@@ -1,5 +1,5 @@
 import uPlot from 'uplot';
-import type { Range } from '../history/range.js';
+import type { Range } from '../common/range.js';
 import { DAY_MS, TICK_STEPS, timeTicks } from './ticks.js';
 import type { Trace } from './trace.js';
 import { CLOCK, DATE, type Wording } from './wording.js';

@@ -1,4 +1,4 @@
-import type { Range } from '../history/range.js';
+import type { Range } from '../common/range.js';
 
 export const DAY_MS = 86_400_000;
 const MONTH_MS = 30 * DAY_MS;

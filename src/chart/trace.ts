@@ -1,6 +1,7 @@
+import type { Range } from '../common/range.js';
 import type { Aggregation, Point } from '../history/aggregations.js';
-import type { Drawing, Series } from '../history/history.js';
-import type { Range } from '../history/range.js';
+import type { ComparedSeries as Series } from '../history/history.js';
+import type { Drawing } from '../history/series-reader.js';
 import type { Wording } from './wording.js';
 
 type Value = Point['val'];

@@ -1,5 +1,6 @@
 import type uPlot from 'uplot';
-import type { Drawing, HistoryResult } from '../history/history.js';
+import type { Frame as Period, SeriesResult } from '../history/history.js';
+import type { Drawing } from '../history/series-reader.js';
 import { element } from './element.js';
 import { summarySection } from './figures.js';
 import { addHover } from './hover.js';
@@ -8,7 +9,7 @@ import { Trace } from './trace.js';
 import type { Wording } from './wording.js';
 
 // One for each of the ten series of a call, readable on both light and dark.
-const COLORS = '#2f86e0 #ea7a24 #1fa67a #d6549b #8f72e6 #c39a12 #22a9bf #e05252 #7ba22c #8a939e'.split(' ');
+export const COLORS = '#2f86e0 #ea7a24 #1fa67a #d6549b #8f72e6 #c39a12 #22a9bf #e05252 #7ba22c #8a939e'.split(' ');
 
 export interface Problem {
   id?: string;
@@ -45,9 +46,34 @@ function axisWidthOf(traces: Trace[], width: number, wording: Wording): number {
   return Math.min(width / 3, 16 + 6.5 * Math.max(4, ...names.map(({ length }) => length)));
 }
 
+const rangeIn = ({ from, to }: { from: string; to: string }): Frame['range'] => ({
+  from: Date.parse(from),
+  to: Date.parse(to),
+});
+
+export function headerOf(title: string, period: Period, wording: Wording, method?: string): HTMLElement {
+  const named = ({ from, to }: Frame['range']): string => wording.period(from, to);
+  const compared = period.comparedWith && `${wording.words.comparedWith} ${named(rangeIn(period.comparedWith))}`;
+  const details = [method, named(rangeIn(period)), compared, period.timeZone].filter(Boolean);
+  return element('header', '', element('h1', '', title), element('p', 'muted', details.join(' · ')));
+}
+
+/** `root` must already hold its header, which gives the width. */
+export function frameOf(root: HTMLElement, period: Period, traces: Trace[], height: number, wording: Wording): Frame {
+  const width = root.firstElementChild!.clientWidth;
+  return {
+    range: rangeIn(period),
+    wording,
+    width,
+    height,
+    axisWidth: axisWidthOf(traces, width, wording),
+    ...canvasStyle(root),
+  };
+}
+
 /** Fills `root`. The caller destroys the plots. */
-export function showResult(root: HTMLElement, result: HistoryResult, drawings: Drawing[], wording: Wording): uPlot[] {
-  const range = { from: Date.parse(result.from), to: Date.parse(result.to) };
+export function showResult(root: HTMLElement, result: SeriesResult, drawings: Drawing[], wording: Wording): uPlot[] {
+  const range = rangeIn(result);
   const all = 'series' in result ? result.series : [result];
   const traces = all.flatMap((series, index) =>
     'values' in series ? [new Trace(series, drawings[index] ?? {}, COLORS[index]!, range, wording)] : [],
@@ -61,20 +87,11 @@ export function showResult(root: HTMLElement, result: HistoryResult, drawings: D
     .filter(Boolean)
     .join(' ');
   const areSeveral = all.length > 1;
-  const details = [!areSeveral && method, wording.period(range.from, range.to), result.timeZone].filter(Boolean);
-  const header = element(
-    'header',
-    '',
-    element('h1', '', areSeveral ? method : name),
-    element('p', 'muted', details.join(' · ')),
-  );
-  root.replaceChildren(header);
+  root.replaceChildren(headerOf(areSeveral ? method : name, result, wording, areSeveral ? undefined : method));
 
   const drawn = traces.filter(({ shape }) => shape !== 'none' && shape !== 'text');
   const groups = Map.groupBy(drawn, (trace) => (trace.shape === 'steps' ? trace : (trace.series.unit ?? '')));
-  const width = header.clientWidth;
-  const height = groups.size > 1 ? 160 : 230;
-  const frame = { range, wording, width, height, axisWidth: axisWidthOf(drawn, width, wording), ...canvasStyle(root) };
+  const frame = frameOf(root, result, drawn, groups.size > 1 ? 160 : 230, wording);
   const plots = [...groups].map(([key, group]) => {
     const names = group.map(({ series }) => series.name).join(', ');
     const caption = [areSeveral && names, typeof key === 'string' && key].filter(Boolean).join(' · ');

@@ -15,6 +15,21 @@ const ENGLISH = {
   switchedOn: 'Switched on',
   resets: 'Meter resets',
   coverage: 'Time with data',
+  electricity: 'Electricity',
+  gridImport: 'From the grid',
+  production: 'Produced',
+  feedIn: 'Fed in',
+  selfUse: 'Self-use',
+  cost: 'Cost',
+  standby: 'Standby load',
+  devices: 'Devices',
+  unmetered: 'Everything else',
+  notCovered: 'Some figures are missing or estimated. The assistant can say which.',
+  notLogged: 'Not logged',
+  comparedWith: 'compared with',
+  change: 'Change',
+  duration: 'Time',
+  times: 'Times',
   per: 'per',
   on: 'On',
   off: 'Off',
@@ -44,6 +59,21 @@ const GERMAN: typeof ENGLISH = {
   switchedOn: 'Eingeschaltet',
   resets: 'Zählerwechsel',
   coverage: 'Zeit mit Daten',
+  electricity: 'Strom',
+  gridImport: 'Netzbezug',
+  production: 'Erzeugung',
+  feedIn: 'Einspeisung',
+  selfUse: 'Eigenverbrauch',
+  cost: 'Kosten',
+  standby: 'Grundlast',
+  devices: 'Geräte',
+  unmetered: 'Alles Übrige',
+  notCovered: 'Manches fehlt oder ist geschätzt. Der Assistent kann sagen, was.',
+  notLogged: 'Nicht aufgezeichnet',
+  comparedWith: 'verglichen mit',
+  change: 'Veränderung',
+  duration: 'Dauer',
+  times: 'Anzahl',
   per: 'pro',
   on: 'An',
   off: 'Aus',
@@ -54,6 +84,18 @@ const GERMAN: typeof ENGLISH = {
   loading: 'Verlauf wird gelesen …',
   cancelled: 'Die Abfrage wurde abgebrochen.',
   failed: 'Der Verlauf konnte nicht gelesen werden.',
+};
+
+const GERMAN_CONDITIONS: Record<string, string> = {
+  above: 'über',
+  below: 'unter',
+  and: 'und',
+  or: 'oder',
+  not: 'nicht',
+  on: 'an',
+  open: 'offen',
+  unlocked: 'entriegelt',
+  motion: 'Bewegung',
 };
 
 const INTERVAL_UNITS: Record<string, string> = {
@@ -88,6 +130,19 @@ export class Wording {
   number(value: number, unit?: string): string {
     const digits = Math.abs(value) < 1 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 2 };
     return value.toLocaleString(this.locale, digits) + (unit ? `\u00a0${unit}` : '');
+  }
+
+  money(amount: number, currency: string): string {
+    return `${amount.toLocaleString(this.locale, { minimumFractionDigits: 2 })}\u00a0${currency}`;
+  }
+
+  /** The server's words for what it counted, such as "above 25". */
+  condition(words: string): string {
+    return this.language === 'de'
+      ? words.replace(/\b[a-z]+\b/g, (word) =>
+          Object.hasOwn(GERMAN_CONDITIONS, word) ? GERMAN_CONDITIONS[word]! : word,
+        )
+      : words;
   }
 
   tick(value: number): string {

@@ -1,5 +1,6 @@
 import { DateTime, Duration } from 'luxon';
 import { Failure } from './failure.js';
+import { type Direction, spokenDayOf, spokenPeriodOf } from './spoken-periods.js';
 import { fold, quote } from './text.js';
 
 export const HOUR_MS = 3_600_000;
@@ -7,7 +8,7 @@ export const DAY_MS = 24 * HOUR_MS;
 
 export interface ParsedTime {
   at: number;
-  /** Where the text names a whole day, week, month or year: the first moment after it. */
+  /** Where the text names a whole period, such as a night, a day or a year: the first moment after it. */
   end?: number;
 }
 
@@ -33,21 +34,12 @@ const UNITS: [RegExp, TimeUnit][] = [
   [/^(?:mo|months?|monthly|monat(?:en?)?|monatlich)$/, 'month'],
   [/^(?:y|years?|yearly|jahr(?:en?)?|jahrlich)$/, 'year'],
 ];
-const DAY_WORDS = new Map([
-  ['vorgestern', -2],
-  ['yesterday', -1],
-  ['gestern', -1],
-  ['today', 0],
-  ['heute', 0],
-  ['tomorrow', 1],
-  ['morgen', 1],
-  ['ubermorgen', 2],
-]);
+
 const PERIOD = /^(?:(this|diese[mnrs]?)|(last|letzte[mnrs]?|vorige[mnrs]?)|next|nachste[mnrs]?) ([a-z]+)$/;
 const RELATIVE = /^(?:(?:now ?)?([+-]) ?|(in) |(?:vor|last|past|letzten?) )(.+)$|^(.+) ago$/i;
 const CLOCK = /^(?:(.+?)(?:,? (?:at |um )?|t(?=\d\d:)))?(\d{1,2})(?::(\d\d)(?::(\d\d)(?:[.,](\d+))?)?)? ?(am|pm|uhr)?$/;
 const WITH_OFFSET = /^(\d{4}-\d\d-\d\d)[t ](\d\d:[\d:.,]+) ?(z|utc|[+-]\d\d(?::?\d\d)?)$/;
-const SPELLINGS = 'Write it like 2026-12-24T18:30, 24.12.2026, 18:30, yesterday, last week, -24h or +10m.';
+const SPELLINGS = 'Write it like 2026-12-24T18:30, 24.12.2026, 18:30, last night, yesterday, last week, -24h or +10m.';
 
 /** ISO 8601 in the installation's zone, with its offset, to the second. */
 export function localTime(ms: number): string {
@@ -83,9 +75,9 @@ function slashed(text: string, first: number, second: number, year: number, now:
   throw new Failure('ambiguous', `${quote(text)} has two readings: ${one} and ${other}.`, hint);
 }
 
-function dayOf(text: string, now: DateTime): DateTime | undefined {
-  const days = DAY_WORDS.get(fold(text));
-  if (days !== undefined) return now.plus({ days }).startOf('day');
+function dayOf(text: string, now: DateTime, direction: Direction): DateTime | undefined {
+  const spoken = spokenDayOf(fold(text), now, direction);
+  if (spoken) return spoken;
   const date = (year: number, month?: string, day?: string): DateTime =>
     DateTime.fromObject({ year, month: Number(month), day: Number(day) }, { zone: now.zone });
   const iso = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)$/.exec(text);
@@ -97,8 +89,8 @@ function dayOf(text: string, now: DateTime): DateTime | undefined {
   return digits?.length === 4 ? slashed(text, Number(first), Number(second), year, now) : undefined;
 }
 
-function periodOf(text: string, now: DateTime): Period | undefined {
-  const day = dayOf(text, now);
+function periodOf(text: string, now: DateTime, direction: Direction): Period | undefined {
+  const day = dayOf(text, now, direction);
   if (day) return { start: day, unit: 'day' };
   const iso = /^(?:19|2\d)\d\d(?:-(w?)\d\d)?$/.exec(text);
   if (iso) {
@@ -111,9 +103,9 @@ function periodOf(text: string, now: DateTime): Period | undefined {
   return { start: now.plus({ [unit]: current ? 0 : last ? -1 : 1 }).startOf(unit), unit };
 }
 
-function clockTimeOf(text: string, now: DateTime): DateTime | undefined {
+function clockTimeOf(text: string, now: DateTime, direction: Direction): DateTime | undefined {
   const [, date = 'today', hours, minutes, seconds = '0', fraction = '', suffix] = CLOCK.exec(text) ?? [];
-  const day = (minutes ?? suffix) ? dayOf(date, now) : undefined;
+  const day = (minutes ?? suffix) ? dayOf(date, now, direction) : undefined;
   const isTwelveHour = suffix === 'am' || suffix === 'pm';
   if (!day?.isValid || (isTwelveHour && Number(hours) > 12)) return undefined;
   const hour = isTwelveHour ? (Number(hours) % 12) + (suffix === 'pm' ? 12 : 0) : Number(hours);
@@ -130,7 +122,7 @@ function clockTimeOf(text: string, now: DateTime): DateTime | undefined {
   throw new Failure('ambiguous', message, `Write ${readings.join(' or ')}.`);
 }
 
-function momentOf(typed: string, now: DateTime): DateTime | undefined {
+function momentOf(typed: string, now: DateTime, direction: Direction): DateTime | undefined {
   const text = typed.toLowerCase();
   if (text === 'now' || text === 'jetzt') return now;
   if (/^(?:0|\d{12,13})$/.test(text)) return DateTime.fromMillis(Number(text));
@@ -139,18 +131,20 @@ function momentOf(typed: string, now: DateTime): DateTime | undefined {
   if (offset) return DateTime.fromISO(`${date}T${clock}${offset.replace(/z|utc/, 'Z')}`);
   const [, sign, ahead, after, before] = RELATIVE.exec(typed) ?? [];
   const span = parseSpan(after ?? before ?? '');
-  if (!span) return clockTimeOf(text, now);
+  if (!span) return clockTimeOf(text, now, direction);
   return now.plus(Duration.fromObject({ [span.unit]: sign === '+' || ahead ? span.amount : -span.amount }));
 }
 
 /** Reads a time as people type it, in the installation's zone unless it carries an offset. Weeks start on Monday. */
-export function parseTime(text: string, now: DateTime = DateTime.now()): ParsedTime {
+export function parseTime(text: string, now: DateTime = DateTime.now(), direction: Direction = 'back'): ParsedTime {
   const typed = text.trim().replace(/\s+/g, ' ').replace('\u2212', '-').normalize();
-  const period = periodOf(typed.toLowerCase(), now);
-  const time = period?.start ?? momentOf(typed, now);
+  const period = periodOf(typed.toLowerCase(), now, direction);
+  const exact = period?.start ?? momentOf(typed, now, direction);
+  const [time, end = period?.start.plus({ [period.unit]: 1 })] = exact
+    ? [exact]
+    : (spokenPeriodOf(fold(typed), now, direction) ?? []);
   if (!time?.isValid || time.year < 1900 || time.year > 2999) {
     throw new Failure('invalid_argument', `${quote(text)} is not a valid date or time.`, SPELLINGS);
   }
-  const at = Math.round(time.toMillis());
-  return period ? { at, end: time.endOf(period.unit).toMillis() + 1 } : { at };
+  return { at: Math.round(time.toMillis()), ...(end && { end: end.toMillis() }) };
 }

@@ -1,5 +1,5 @@
 import { SCENE_ID, SCRIPT_ID } from './home/automation.js';
-import { LOGGED_IDS, weekOfHistory, writeHistory, type History } from './home/history.js';
+import { HISTORY_DAYS, historyOf, LOGGED_IDS, writeHistory, type History } from './home/history.js';
 import { buildHome } from './home/home.js';
 import { Inbox, type Received } from './inbox.js';
 import { withExports, type ExportedObject } from './object-export.js';
@@ -12,6 +12,8 @@ interface DemoHomeOptions extends ScratchOptions {
   drift?: boolean;
   /** Loaded beside the home and simulated, as `--objects` does. `objects` and `states` are stored as they are. */
   extraObjects?: readonly ExportedObject[];
+  /** How far the history reaches back. By default 14 months. */
+  historyDays?: number;
   onMessage?: (message: Received) => void;
 }
 
@@ -76,7 +78,7 @@ export async function startDemoHome(options: DemoHomeOptions = {}): Promise<Demo
     return iobroker.destroy();
   };
   try {
-    const history = weekOfHistory((id) => Number(home.states[id]?.val));
+    const history = historyOf((id) => Number(home.states[id]?.val), options.historyDays ?? HISTORY_DAYS);
     writeHistory(iobroker.dataFolder, history);
     await iobroker.start();
     await waitUntilWorking(iobroker, adapters);

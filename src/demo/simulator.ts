@@ -1,6 +1,7 @@
 import { randomInt } from 'node:crypto';
-import { METER_POWER_ID, METER_READING_ID } from './home/appliances.js';
 import type { Device } from './home/device.js';
+import * as energy from './home/energy.js';
+import { localMoment } from './home/history.js';
 import type { Home } from './home/home.js';
 import type { Database } from './scratch/database.js';
 import { writerOf } from './scratch/seed.js';
@@ -78,8 +79,25 @@ export class Simulator {
       const next = Number((present + (goal - present) / 4).toFixed(1));
       if (next !== present) this.report(id, next);
     }
-    const used = (Number(this.reported.get(METER_POWER_ID)) * DRIFT_INTERVAL_MS) / WATT_MS_PER_KWH;
-    this.report(METER_READING_ID, Number((Number(this.reported.get(METER_READING_ID)) + used).toFixed(4)));
+    this.runMeters();
+  }
+
+  private runMeters(): void {
+    const now = localMoment(Date.now());
+    const solar = energy.solarWatts(now);
+    const grid = energy.baseWatts(now) + randomInt(120, 160) - solar;
+    const counted = { [energy.IMPORT_ID]: grid, [energy.FEED_IN_ID]: -grid, [energy.YIELD_ID]: solar };
+    for (const [id, watts] of Object.entries(counted).filter(([, flowing]) => flowing > 0))
+      this.report(
+        id,
+        Number((Number(this.reported.get(id)) + (watts * DRIFT_INTERVAL_MS) / WATT_MS_PER_KWH).toFixed(4)),
+      );
+    const shown = {
+      [energy.GRID_POWER_ID]: grid,
+      [energy.SOLAR_POWER_ID]: solar,
+      [energy.PRICE_ID]: energy.priceAt(now),
+    };
+    for (const [id, value] of Object.entries(shown)) if (value !== this.reported.get(id)) this.report(id, value);
   }
 
   private report(id: string, val: ioBroker.StateValue): void {

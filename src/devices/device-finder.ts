@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
+import { Catalog } from '../catalog/catalog.js';
 import { offsetOf, type PageInfo, pageInfo, type PageRequest, takeFitting } from '../common/paging.js';
 import { actionsOf, capabilitiesOf } from './capabilities/index.js';
 import type { DeviceCard, DeviceFilter, HomeView } from './home-view.js';
 import { Home } from './home.js';
-import { isLogged } from './logged.js';
+import { hasHistory } from './logged.js';
 import type { Device } from './model/device.js';
 import { choicesOf } from './slots/labels.js';
 import { type Link, statesIn, type Value } from './slots/slot.js';
@@ -54,12 +55,12 @@ function noteOn({ polarity, ungrouped }: Device): string | undefined {
   return ungrouped && `Not switched with groups. ${ungrouped.en}`;
 }
 
-function present(view: HomeView, status: DeviceStatus): FoundDevice {
+function present(catalog: Catalog, view: HomeView, status: DeviceStatus): FoundDevice {
   const { device } = status;
   const values = status.values();
   const units = status.unitsOf(values);
   const logged = statesIn(device.slots)
-    .filter(isLogged)
+    .filter((entry) => hasHistory(catalog, entry))
     .map(({ id }) => id);
   return {
     ...view.cardOf(device),
@@ -79,6 +80,7 @@ function present(view: HomeView, status: DeviceStatus): FoundDevice {
 @Injectable()
 export class DeviceFinder {
   constructor(
+    private readonly catalog: Catalog,
     private readonly home: Home,
     private readonly statuses: StatusReader,
   ) {}
@@ -93,7 +95,7 @@ export class DeviceFinder {
         .map(({ device }) => device);
     const start = offsetOf(request.cursor);
     const window = await this.statuses.read(caller, found.slice(start, start + PAGE_SIZE));
-    const devices = takeFitting(window, (status) => present(view, status));
+    const devices = takeFitting(window, (status) => present(this.catalog, view, status));
     return { devices, ...pageInfo(found.length, start + devices.length) };
   }
 }

@@ -1,3 +1,4 @@
+import type { Catalog } from '../catalog/catalog.js';
 import type { Entry } from '../catalog/entry.js';
 import { isRecord, type JsonRecord } from '../common/json.js';
 
@@ -15,4 +16,10 @@ export function loggingOf({ extra: { custom } }: Entry): Map<string, JsonRecord>
 
 export function isLogged(entry: Entry): boolean {
   return loggingOf(entry).size > 0;
+}
+
+/** An alias has a history as soon as its target has one. */
+export function hasHistory(catalog: Catalog, entry: Entry): boolean {
+  const target = entry.alias && catalog.get(entry.alias.readId);
+  return isLogged(entry) || (target !== undefined && isLogged(target));
 }

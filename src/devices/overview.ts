@@ -2,9 +2,11 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
 import { jsonLength } from '../common/json.js';
 import { localTime } from '../common/time.js';
+import { type Climate, climateOf, withAiring } from './climate.js';
 import type { HomeView } from './home-view.js';
 import { Home } from './home.js';
-import { isAppliance } from './model/vocabulary.js';
+import { isOutdoors } from './names/places.js';
+import { type Outside, OutsideAir } from './outside-air.js';
 import { type Condition, CONDITIONS, type DeviceStatus } from './status/device-status.js';
 import { StatusReader } from './status/status-reader.js';
 
@@ -29,58 +31,16 @@ interface Mention {
   jammed?: true;
 }
 
-interface Climate {
-  room: string;
-  temperature?: number;
-  humidity?: number;
-  target?: number;
-  unit?: string;
-  /** Named where it is no room sensor for certain. */
-  measuredBy?: string;
-}
-
 export type Overview = Record<Condition, Mention[]> & {
   time: string;
   devices: number;
   climate: Climate[];
+  /** The air that `airing` is judged by. */
+  outside?: Outside;
   counts?: Record<string, number>;
   rooms?: string[];
   more?: string;
 };
-
-function reliable(status: DeviceStatus | undefined, slot: string): number | undefined {
-  const value = status?.number(slot);
-  return value !== undefined && !status?.stateOf(slot)?.q && !status?.isOffline
-    ? Math.round(value * 10) / 10
-    : undefined;
-}
-
-/** A boiler's or a fridge's thermometer stands in a room too. One that also measures humidity is meant for the air. */
-function climateOf(view: HomeView, roomId: string, all: DeviceStatus[]): Climate[] {
-  const inRoom = all.filter(({ device }) => !isAppliance(device.nameText));
-  const rank = (status: DeviceStatus): number =>
-    (reliable(status, 'humidity') === undefined ? 0 : 2) + (status.device.type === 'climate' ? 1 : 0);
-  const wholeDevices = inRoom.filter(
-    ({ device }) => device.id !== device.main.id || device.slots.humidity || inRoom.length === 1,
-  );
-  const [best] = (wholeDevices.length > 0 ? wholeDevices : inRoom)
-    .filter((status) => reliable(status, 'temperature') !== undefined)
-    .sort((a, b) => rank(b) - rank(a));
-  const thermostat = best?.device.slots.setpoint ? best : inRoom.find(({ device }) => device.slots.setpoint);
-  if (!best && !thermostat) return [];
-  const measuredBy = best && rank(best) < 2 ? view.nameOf(best.device) : undefined;
-  const unit = best?.unitOf('temperature') ?? thermostat?.unitOf('setpoint');
-  return [
-    {
-      room: view.labelOf(roomId),
-      temperature: reliable(best, 'temperature'),
-      humidity: reliable(best, 'humidity'),
-      target: reliable(thermostat, 'setpoint'),
-      unit,
-      measuredBy,
-    },
-  ];
-}
 
 function mentionsOf(view: HomeView, statuses: DeviceStatus[], condition: Condition): Mention[] {
   return statuses
@@ -106,6 +66,7 @@ export class HomeOverview {
   constructor(
     private readonly home: Home,
     private readonly statuses: StatusReader,
+    private readonly outsideAir: OutsideAir,
   ) {}
 
   async of(caller: Caller, room?: string): Promise<Overview> {
@@ -118,13 +79,15 @@ export class HomeOverview {
     const byRoom = [...Map.groupBy(placed, ({ roomId }) => roomId)]
       .filter(([id]) => holds?.(id) ?? true)
       .sort(([a], [b]) => a.localeCompare(b));
-    const climate = byRoom.flatMap(([roomId, group]) =>
-      climateOf(
+    const [outside, air] = await this.outsideAir.of(caller, view);
+    const climate = byRoom.flatMap(([roomId, group]) => {
+      const found = climateOf(
         view,
-        roomId,
         group.map(({ status }) => status),
-      ),
-    );
+      );
+      const isIndoors = found?.humidity !== undefined && !isOutdoors(view.rooms.textOf(roomId));
+      return found ? [withAiring({ room: view.labelOf(roomId), ...found }, isIndoors ? air : undefined)] : [];
+    });
     const lists = CONDITIONS.map((condition) => [condition, mentionsOf(view, statuses, condition)] as const);
 
     const cutTo = ([urgent, other]: [number, number]): Overview => ({
@@ -134,6 +97,7 @@ export class HomeOverview {
         lists.map(([condition, all]) => [condition, all.slice(0, URGENT.has(condition) ? urgent : other)]),
       ) as Record<Condition, Mention[]>),
       climate: climate.slice(0, other * 2),
+      outside,
       ...(other !== Infinity && {
         counts: {
           ...Object.fromEntries(lists.map(([condition, all]) => [condition, all.length])),

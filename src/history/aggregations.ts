@@ -1,6 +1,8 @@
 import { HOUR_MS } from '../common/time.js';
-import { canonicalUnit } from '../common/typed-input.js';
 import type { Bucket } from './buckets.js';
+import type { Condition } from './conditions.js';
+import { kilowattsPer } from './energy-units.js';
+import type { Dial } from './meter.js';
 import type { Extreme, RunningStatistics } from './running-statistics.js';
 import { rounded, type Sample } from './sample.js';
 
@@ -28,22 +30,12 @@ export interface Point extends Sample {
   time?: string;
 }
 
-export interface Method {
+export interface Method extends Dial {
   agg: Aggregation;
   /** From 0 to 1, for `percentile` and `quantile`. */
   share: number;
-  /** The state's own. */
-  unit?: string;
-}
-
-const KILOWATTS = new Map([
-  ['w', 0.001],
-  ['kw', 1],
-]);
-
-/** Defined for a state that holds power, whose consumption is its integral. */
-export function kilowattsPer(unit: string = ''): number | undefined {
-  return KILOWATTS.get(canonicalUnit(unit).toLowerCase());
+  /** Without one, any value but 0 is on. */
+  condition?: Condition;
 }
 
 export function unitOf({ agg, unit }: Method): string | undefined {
@@ -53,13 +45,15 @@ export function unitOf({ agg, unit }: Method): string | undefined {
   return agg === 'consumption' && kilowattsPer(unit) ? 'kWh' : unit;
 }
 
-function exactFigure(statistics: RunningStatistics, { agg, share, unit }: Method): number | undefined {
+function exactFigure(statistics: RunningStatistics, { agg, share, unit, condition }: Method): number | undefined {
   const kilowatts = kilowattsPer(unit);
   if (agg === 'count') return statistics.count;
   if (agg === 'consumption' && !kilowatts) return statistics.used ?? (statistics.min && 0);
+  if (agg === 'on_time')
+    return statistics.min || (condition && statistics.knownMs > 0) ? statistics.onMs / HOUR_MS : undefined;
   if (!statistics.min) return undefined;
   if (agg === 'sum') return statistics.sum;
-  if (agg === 'on_time') return statistics.onMs / HOUR_MS;
+
   if (agg === 'integral') return statistics.area / HOUR_MS;
   if (agg === 'consumption' && kilowatts) return (statistics.area * kilowatts) / HOUR_MS;
   return agg === 'avg' ? statistics.mean : statistics.quantile(share);

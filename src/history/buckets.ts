@@ -1,8 +1,8 @@
 import { DateTime, Duration } from 'luxon';
 import { Failure } from '../common/failure.js';
+import type { Range } from '../common/range.js';
 import { quote } from '../common/text.js';
 import { HOUR_MS, parseSpan, type Span, type TimeUnit } from '../common/time.js';
-import type { Range } from './range.js';
 
 export interface Bucket extends Range {
   /** The range covers only a part of the interval. */

@@ -7,11 +7,13 @@ import { HistorySubjects } from './history-subjects.js';
 import { History } from './history.js';
 import { Loggers } from './loggers.js';
 import { LoggingWriter } from './logging-writer.js';
+import { Rankings } from './ranking.js';
 import { SampleReader } from './sample-reader.js';
+import { SeriesReader } from './series-reader.js';
 
 @Module({
   imports: [StatesModule, DevicesModule, ObjectsModule],
-  providers: [History, HistorySources, HistorySubjects, Loggers, LoggingWriter, SampleReader],
+  providers: [History, HistorySources, HistorySubjects, Loggers, LoggingWriter, Rankings, SampleReader, SeriesReader],
   exports: [History, HistorySources, Loggers, LoggingWriter, SampleReader],
 })
 export class HistoryModule {}

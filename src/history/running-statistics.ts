@@ -37,13 +37,14 @@ export class RunningStatistics {
     this.noteExtreme(value, ts);
   }
 
-  addTime(value: number | undefined, from: number, to: number): void {
+  addTime(value: number | undefined, isOn: boolean, from: number, to: number): void {
     const ms = to - from;
     this.knownMs += ms;
+    if (isOn) this.onMs += ms;
     if (value === undefined) return;
     this.measuredMs += ms;
     this.area += value * ms;
-    if (value !== 0) this.onMs += ms;
+
     this.noteExtreme(value, from);
     if (!this.msByValue) return;
     this.msByValue.set(value, (this.msByValue.get(value) ?? 0) + ms);

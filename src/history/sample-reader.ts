@@ -5,13 +5,15 @@ import { maskText } from '../access/secrets.js';
 import { asFailure, Failure } from '../common/failure.js';
 import { isRecord, type JsonRecord } from '../common/json.js';
 import { LIMITS } from '../common/limits.js';
+import type { Range } from '../common/range.js';
 import { quote } from '../common/text.js';
+import { DAY_MS } from '../common/time.js';
 import { Messenger } from '../iobroker/messenger.js';
 import type { Source } from './history-sources.js';
-import type { Range } from './range.js';
 import type { Sample } from './sample.js';
 
 const FIRST_DAYS = 8;
+const FIRST_DAYS_BACK = 2;
 const GROWTH = 8;
 const SAMPLES_AIMED_AT = 20_000;
 const SAMPLES_ASKED_FOR = 50_000;
@@ -44,6 +46,20 @@ export class Allowance {
   }
 }
 
+/** For one state among several. The next would wait just as long, so that ends the call. */
+export async function orFailure<Result>(reading: Promise<Result>): Promise<Result | Failure> {
+  const result = await reading.catch(asFailure);
+  if (result instanceof Failure && result.code === 'timeout') throw result;
+  return result;
+}
+
+const dayOf = (ms: number): DateTime => DateTime.fromMillis(Math.max(ms, EARLIEST)).startOf('day');
+
+function revealed({ reveal }: Source, samples: Sample[]): Sample[] {
+  for (const sample of samples) if (sample.val !== null) sample.val = reveal(sample.val);
+  return samples;
+}
+
 function toSample({ val = null, ts, q }: JsonRecord): Sample {
   if (val === null) return { val, ts: Number(ts), ...(q === MARKER_QUALITY && { isMarker: true }) };
   return { val: typeof val === 'object' ? JSON.stringify(val) : (val as ioBroker.StateValue), ts: Number(ts) };
@@ -69,14 +85,12 @@ function samplesIn(rows: unknown[], from: number, to: number): Sample[] {
 export class SampleReader {
   constructor(private readonly messenger: Messenger) {}
 
-  /** In order of time: some samples before the range, all within it, and one that falls exactly on its end. */
+  /** As the caller may see them, and in order of time: some samples before the range, all within it, and one that falls exactly on its end. */
   async *read(source: Source, range: Range, allowance: Allowance): AsyncGenerator<Sample[]> {
-    const dayOf = (ms: number): DateTime => DateTime.fromMillis(Math.max(ms, EARLIEST)).startOf('day');
     const lastDay = dayOf(range.to);
     let day = dayOf(range.from);
     allowance.spend(0);
-    const earlier = await this.ask(source, undefined, day.toMillis(), EARLIER_SAMPLES);
-    yield samplesIn(earlier, -Infinity, Math.min(day.toMillis(), range.to));
+    yield await this.before(source, Math.min(day.toMillis(), range.to + 1), allowance);
 
     for (let days = FIRST_DAYS; day <= lastDay;) {
       days = Math.max(1, Math.min(days, Math.round(lastDay.diff(day, 'days').days)));
@@ -90,18 +104,32 @@ export class SampleReader {
       const samples = samplesIn(rows, from, to);
       for (let start = 0; start < samples.length; start += SAMPLES_PER_TURN) {
         await yieldToOthers();
-        yield samples.slice(start, start + SAMPLES_PER_TURN);
+        yield revealed(source, samples.slice(start, start + SAMPLES_PER_TURN));
       }
       day = next;
     }
   }
 
-  private async ask(source: Source, from: number | undefined, to: number, count: number): Promise<unknown[]> {
+  /** In growing windows, because influxdb scans all that it keeps for a question without a start. */
+  private async before(source: Source, end: number, allowance: Allowance): Promise<Sample[]> {
+    let samples: Sample[] = [];
+    let to = end;
+    for (let days = FIRST_DAYS_BACK; days <= LIMITS.historyLookBackDays && to > EARLIEST; days *= GROWTH) {
+      const from = dayOf(end - days * DAY_MS).toMillis();
+      samples = [...samplesIn(await this.ask(source, from, to, EARLIER_SAMPLES), from, to), ...samples];
+      allowance.spend(0);
+      if (samples.some(({ val }) => val !== null)) break;
+      to = from;
+    }
+    return revealed(source, samples);
+  }
+
+  private async ask(source: Source, from: number, to: number, count: number): Promise<unknown[]> {
     const { instance, logged } = source;
     // history includes both ends of a window, and would open another day's file for a wider one. influxdb excludes them.
     const margin = instance.startsWith('history.') ? 0 : 1;
     const options = {
-      start: from === undefined ? undefined : from - margin,
+      start: from - margin,
       end: to - 1 + margin,
       aggregate: 'none',
       count,

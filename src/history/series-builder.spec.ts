@@ -15,7 +15,7 @@ const logs = fc
   .map((pairs) => pairs.map(([second, val]) => ({ val, ts: second * 1000 })).sort((a, b) => a.ts - b.ts));
 
 function build(samples: Sample[], agg: Aggregation, interval?: string, limit = 1000) {
-  const plan = { range, grid: gridOf(range, interval, limit), limit, characters: 45_000 };
+  const plan = { range, windows: [range], grid: gridOf(range, interval, limit), limit, characters: 45_000 };
   const builder = new SeriesBuilder(plan, { agg, share: 0.5 });
   for (const sample of samples) builder.add(sample);
   return builder.finish('a.0.b', true);

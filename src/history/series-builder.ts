@@ -2,9 +2,12 @@ import { Failure } from '../common/failure.js';
 import { jsonLength } from '../common/json.js';
 import { LIMITS } from '../common/limits.js';
 import { sliceFitting } from '../common/paging.js';
+import type { Range } from '../common/range.js';
+import { localTime } from '../common/time.js';
 import { type Aggregation, keepsRealTimes, type Method, type Point } from './aggregations.js';
 import type { Grid } from './buckets.js';
-import type { Range } from './range.js';
+import { kilowattsPer } from './energy-units.js';
+import { Outliers } from './outliers.js';
 import type { Sample } from './sample.js';
 import { type Summary, summaryOf, withTime } from './summary.js';
 import { Thinner } from './thinner.js';
@@ -16,6 +19,8 @@ const FULL_COVERAGE = 0.99;
 
 export interface Plan {
   range: Range;
+  /** The parts of the range that count. */
+  windows: Range[];
   grid: Grid;
   /** What the values of one series may take. */
   limit: number;
@@ -40,29 +45,36 @@ export function bucketsFitting(agg: Aggregation, limit: number, characters: numb
 export class SeriesBuilder {
   private readonly timeline: Timeline;
   private readonly thinner?: Thinner;
+  private readonly outliers?: Outliers;
   private hasLongTexts = false;
 
   constructor(
     private readonly plan: Plan,
     private readonly method: Method,
   ) {
-    this.timeline = new Timeline(plan.range, plan.grid.buckets, method);
+    this.timeline = new Timeline(plan.range, plan.windows, plan.grid.buckets, method);
     if (method.agg === 'raw') this.thinner = new Thinner(plan.limit);
+    if (method.agg === 'consumption' && !kilowattsPer(method.unit))
+      this.outliers = new Outliers((sample) => this.take(sample));
   }
 
-  add(logged: Sample): void {
-    const { from, to } = this.plan.range;
-    const sample = this.shortened(logged);
-    this.timeline.add(sample);
-    if (sample.val !== null && sample.ts >= from && sample.ts < to) this.thinner?.add(sample);
+  add(sample: Sample): void {
+    if (this.outliers) this.outliers.add(sample);
+    else this.take(sample);
   }
 
   finish(id: string, isStillLogged: boolean): SeriesBody {
     const { timeline, thinner, plan, method } = this;
+    this.outliers?.finish();
     timeline.finish(isStillLogged);
-    const summary = summaryOf(timeline, plan.range, method);
-    if (summary.last && !summary.min && method.agg !== 'raw' && method.agg !== 'count') {
-      throw new Failure('unsupported', `${id} holds text, which has no ${method.agg}.`, 'Use agg raw or count.');
+    const outliers = this.outliers?.found.filter(({ ts }) => ts >= plan.range.from) ?? [];
+    const summary = {
+      ...summaryOf(timeline, plan.range, plan.windows, method),
+      outliers: outliers.length || undefined,
+    };
+    const takesText = ['raw', 'count', ...(method.condition ? ['on_time'] : [])].includes(method.agg);
+    if (summary.last && !summary.min && !takesText) {
+      throw new Failure('unsupported', `${id} holds text, which has no ${method.agg}.`, 'Use agg raw or count, or is.');
     }
     const points = thinner?.samples(plan.characters) ?? timeline.points;
     const timed = points.length <= VALUES_WITH_TIME ? points.map(withTime) : points;
@@ -74,10 +86,18 @@ export class SeriesBuilder {
       widenedFrom && `The interval ${widenedFrom} gives too many values and was widened to ${interval}.`,
       !summary.last && 'Nothing was logged in this range or is in force from before it.',
       summary.last && summary.coverage < FULL_COVERAGE && 'A part of the range has no known value; see coverage.',
+      outliers[0] &&
+        `Left out as outliers: ${outliers.length} reading(s), the first ${outliers[0].val} at ${localTime(outliers[0].ts)}.`,
       !isStillLogged && 'This state is not being logged now.',
       this.hasLongTexts && `Texts are cut after ${LIMITS.historyTextCharacters} characters.`,
     ].filter((note) => typeof note === 'string');
     return { summary, ...((wasThinned || widenedFrom) && { thinned: true }), notes, values, gaps: timeline.gaps };
+  }
+
+  private take(logged: Sample): void {
+    const sample = this.shortened(logged);
+    this.timeline.add(sample);
+    if (sample.val !== null && this.timeline.counts(sample.ts)) this.thinner?.add(sample);
   }
 
   private shortened(sample: Sample): Sample {

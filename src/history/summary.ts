@@ -1,6 +1,8 @@
+import type { Range } from '../common/range.js';
 import { localTime } from '../common/time.js';
-import { type Aggregation, figureOf, kilowattsPer, type Method, type Point } from './aggregations.js';
-import type { Range } from './range.js';
+import { type Aggregation, figureOf, type Method, type Point } from './aggregations.js';
+import { kilowattsPer } from './energy-units.js';
+import type { EpisodesView } from './episodes.js';
 import { rounded, type Sample } from './sample.js';
 import type { Timeline } from './timeline.js';
 
@@ -18,22 +20,25 @@ export interface Summary {
   integral?: number | null;
   consumption?: number | null;
   resets?: number;
+  outliers?: number;
   onHours?: number | null;
   switchedOn?: number;
+  episodes?: EpisodesView;
 }
 
 export function withTime<T extends Sample>(sample: T): T & { time: string } {
   return { ...sample, time: localTime(sample.ts) };
 }
 
-export function summaryOf(timeline: Timeline, range: Range, method: Method): Summary {
+export function summaryOf(timeline: Timeline, range: Range, windows: Range[], method: Method): Summary {
   const { whole, first, last, meter, switchedOn } = timeline;
   const { count, min, max, mean, knownMs } = whole;
   const figure = (agg: Aggregation): number | null => figureOf(whole, { ...method, agg });
-  const { agg, unit } = method;
+  const { agg, unit, condition } = method;
+  const askedMs = windows.reduce((sum, { from, to }) => sum + to - from, 0);
   return {
     count,
-    coverage: Number((knownMs / (range.to - range.from)).toFixed(3)),
+    coverage: Number((knownMs / askedMs).toFixed(3)),
     first: first && withTime(first),
     last: last && withTime(last),
     min: min && withTime(min),
@@ -41,6 +46,10 @@ export function summaryOf(timeline: Timeline, range: Range, method: Method): Sum
     avg: mean && rounded(mean),
     ...((agg === 'sum' || agg === 'integral') && { [agg]: figure(agg) }),
     ...(agg === 'consumption' && { consumption: figure(agg), resets: kilowattsPer(unit) ? undefined : meter.resets }),
-    ...((agg === 'on_time' || typeof last?.val === 'boolean') && { onHours: figure('on_time'), switchedOn }),
+    ...((agg === 'on_time' || condition !== undefined || typeof last?.val === 'boolean') && {
+      onHours: figure('on_time'),
+      switchedOn,
+      episodes: timeline.episodes.view(condition?.words ?? 'on', range),
+    }),
   };
 }

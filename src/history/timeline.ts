@@ -1,13 +1,12 @@
+import type { Range } from '../common/range.js';
 import { type Method, type Point, pointsOf } from './aggregations.js';
 import type { Bucket } from './buckets.js';
+import { Episodes } from './episodes.js';
+import { HeldValue } from './held-value.js';
 import { Meter } from './meter.js';
-import type { Range } from './range.js';
 import { RunningStatistics } from './running-statistics.js';
 import { magnitudeOf, type Sample } from './sample.js';
 
-// Markers closer than this belong to one stop.
-const SHORTEST_RESTART_MS = 100;
-const LONGEST_RESTART_MS = 15 * 60_000;
 // A shorter gap would be less than a pixel wide in a chart.
 const SHORTEST_GAP_SHARE = 0.001;
 
@@ -15,6 +14,7 @@ const SHORTEST_GAP_SHARE = 0.001;
 export class Timeline {
   readonly whole = new RunningStatistics();
   readonly meter: Meter;
+  readonly episodes = new Episodes();
   readonly points: Point[] = [];
   /** The times in which no value is known. */
   readonly gaps: Range[] = [];
@@ -22,21 +22,26 @@ export class Timeline {
   first?: Sample;
   last?: Sample;
   switchedOn = 0;
-  private held?: Sample;
+  private readonly held = new HeldValue();
   private heldMagnitude?: number;
-  private stop?: { at: number; held: Sample };
-  private lastMagnitude?: number;
+
+  /** Whether the last known value was on, and since when. */
+  private isOn?: boolean;
+  private onSince = 0;
+  private isHeldOn = false;
+  private window = 0;
   private position: number;
   private index = 0;
   private statistics: RunningStatistics;
 
   constructor(
     private readonly range: Range,
+    private readonly windows: Range[],
     private readonly buckets: Bucket[],
     private readonly method: Method,
   ) {
     this.position = range.from;
-    this.meter = new Meter(range.from);
+    this.meter = new Meter(range.from, method);
     this.statistics = this.newTally();
   }
 
@@ -44,28 +49,40 @@ export class Timeline {
     const { val, ts } = sample;
     const magnitude = magnitudeOf(val);
     this.holdUntil(ts);
+    const isUseCounted = this.counts(ts - 1);
     const used = magnitude === undefined ? undefined : this.meter.advance(magnitude, ts);
     // The reading taken at midnight tells what was used before midnight, so it still counts for the bucket it ends.
-    if (used !== undefined && ts > this.range.from) {
+    if (used !== undefined && isUseCounted) {
       this.whole.addUse(used);
       this.statistics.addUse(used);
     }
-    if (val !== null && ts >= this.range.from && ts < this.range.to) {
+    const isOn = this.isOnAt(val, magnitude);
+    if (val !== null && this.counts(ts)) {
       this.leaveFinishedBucket();
       this.whole.addSample(magnitude, ts);
       this.statistics.addSample(magnitude, ts);
-      if (magnitude && this.lastMagnitude === 0) this.switchedOn++;
+      if (isOn && this.isOn === false) this.switchedOn++;
       this.first ??= sample;
       this.last = sample;
     }
-    this.held = val === null ? this.heldAfterNull(sample) : sample;
-    this.heldMagnitude = magnitude ?? magnitudeOf(this.held?.val ?? null);
-    this.lastMagnitude = magnitude ?? this.lastMagnitude;
+    this.held.follow(sample);
+    this.heldMagnitude = magnitude ?? magnitudeOf(this.held.sample?.val ?? null);
+    if (isOn && !this.isOn) this.onSince = ts;
+    if (isOn === false && ts < this.range.to) this.episodes.end();
+    this.isOn = isOn ?? this.isOn;
+    this.isHeldOn = isOn ?? (val === null && this.isOn === true);
+  }
+
+  /** Whether a time lies in the range, and in the hours and days that were asked for. Times must not go back by much. */
+  counts(time: number): boolean {
+    while (this.window > 0 && time < this.windows[this.window - 1]!.to) this.window--;
+    while (time >= (this.windows[this.window]?.to ?? Infinity)) this.window++;
+    return time >= (this.windows[this.window]?.from ?? Infinity);
   }
 
   /** The last value stays in force only if a change would have been logged. */
   finish(isStillLogged: boolean): void {
-    if (!isStillLogged) this.held = undefined;
+    if (!isStillLogged) this.held.sample = undefined;
     this.holdUntil(this.range.to);
     this.closeBucket();
   }
@@ -74,26 +91,26 @@ export class Timeline {
     return this.buckets[this.index]!;
   }
 
-  /**
-   * With a block time set, a starting instance drops the value that should follow its marker. Without this, a switch
-   * would be unknown from every restart until it is next used.
-   */
-  private heldAfterNull({ ts, isMarker }: Sample): Sample | undefined {
-    if (!isMarker) this.stop = undefined;
-    else if (this.held) this.stop = { at: ts, held: this.held };
-    const downMs = ts - (this.stop?.at ?? ts);
-    return downMs >= SHORTEST_RESTART_MS && downMs <= LONGEST_RESTART_MS ? this.stop?.held : undefined;
+  private isOnAt(val: Sample['val'], magnitude: number | undefined): boolean | undefined {
+    if (val !== null && this.method.condition) return this.method.condition.holds(val);
+    return magnitude === undefined ? undefined : magnitude !== 0;
   }
 
   private holdUntil(time: number): void {
     while (this.position < time) {
       this.leaveFinishedBucket();
-      const until = Math.min(time, this.bucket.to);
-      if (this.held) {
-        this.whole.addTime(this.heldMagnitude, this.position, until);
-        this.statistics.addTime(this.heldMagnitude, this.position, until);
-        this.first ??= this.held;
-        this.last = this.held;
+      const isCounted = this.counts(this.position);
+      const { from, to } = this.windows[this.window] ?? { from: Infinity, to: Infinity };
+      const until = Math.min(time, this.bucket.to, isCounted ? to : from);
+      if (!isCounted) this.episodes.end();
+      const { sample } = this.held;
+      if (sample && isCounted) {
+        this.whole.addTime(this.heldMagnitude, this.isHeldOn, this.position, until);
+        this.statistics.addTime(this.heldMagnitude, this.isHeldOn, this.position, until);
+        if (this.isHeldOn)
+          this.episodes.extend(from > this.range.from ? Math.max(from, this.onSince) : this.onSince, until);
+        this.first ??= sample;
+        this.last = sample;
       } else this.addGap(this.position, until);
       this.position = until;
     }

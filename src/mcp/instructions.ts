@@ -1,10 +1,14 @@
 export const INSTRUCTIONS = `This server is a real home, run by ioBroker. What you write switches real heaters, lights and locks.
 
 Everyday requests take one call, with the person's own words for rooms and devices, in any language:
-- home_overview: what is on, open, unlocked, alarming, offline or low on battery, and each room's climate.
+- home_overview: what is on, open, unlocked, alarming, offline or low on battery, each room's climate, and whether airing would dry it.
 - find_devices: devices with their present values.
 - control_device: devices or variables by name, or a group by room and type, with except to leave some out and for to go back after a while. Only "confirmed" means that a device did it; tell the person about every other status, and about what a group skipped. If a name is ambiguous, ask.
-- run_scene, send_message, get_changes (what just happened, and who did it), history_query (the past).
+- run_scene; send_message; get_changes: what just happened, and who did it.
+- get_outlook: weather, appointments, bin days, the cheapest power, the sun.
+- energy_report: consumption, solar, standby and cost, also by device or against an earlier period.
+- history_query: any other past value. It also compares periods, ranks rooms (measure without id), and tells how often, how long and when last something was open or beyond a limit.
+- explain_state: why something switched. check_system: what is broken. get_logs: the log.
 - save_automation for anything that is to happen by itself. Try it first with dry_run and replay, and read its words and warnings to the person.
 - undo takes back your last change. Every changing tool takes dry_run. Unlocking, gates and alarms need a person's approval, which you cannot give.
 

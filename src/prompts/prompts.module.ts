@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { SearchModule } from '../search/search.module.js';
 import { StatesModule } from '../states/states.module.js';
 import { CreateScenePrompt } from './create-scene.prompt.js';
 import { EnergyReportPrompt } from './energy-report.prompt.js';
@@ -6,7 +7,7 @@ import { StatusReportPrompt } from './status-report.prompt.js';
 import { TroubleshootAdapterPrompt } from './troubleshoot-adapter.prompt.js';
 
 @Module({
-  imports: [StatesModule],
+  imports: [StatesModule, SearchModule],
   providers: [StatusReportPrompt, CreateScenePrompt, TroubleshootAdapterPrompt, EnergyReportPrompt],
 })
 export class PromptsModule {}

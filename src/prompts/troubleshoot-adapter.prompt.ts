@@ -1,6 +1,6 @@
 import type { Caller } from '../access/caller.js';
-import { Suggestions } from '../access/suggestions.js';
 import { Prompt, type PromptHandler } from '../mcp/prompts/prompt.js';
+import { Suggestions } from '../search/suggestions.js';
 
 @Prompt({
   name: 'troubleshoot_adapter',

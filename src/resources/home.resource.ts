@@ -1,7 +1,6 @@
 import { auditTime, concatMap, filter, merge } from 'rxjs';
 import { Access } from '../access/access.js';
 import type { Caller } from '../access/caller.js';
-import { containing } from '../access/suggestions.js';
 import { Catalog } from '../catalog/catalog.js';
 import { Enums } from '../catalog/enums.js';
 import { Failure } from '../common/failure.js';
@@ -14,6 +13,7 @@ import { statesIn } from '../devices/slots/slot.js';
 import { StateFeed } from '../iobroker/state-feed.js';
 import { type ListedResource, Resource, type ResourceHandler, type Watch } from '../mcp/resources/resource.js';
 import { Scenes } from '../scenes/scenes.js';
+import { containing } from '../search/suggestions.js';
 
 const REFRESH_MS = 500;
 const LISTS = [

@@ -1,11 +1,11 @@
 import { auditTime, filter } from 'rxjs';
 import type { Caller } from '../access/caller.js';
-import { Suggestions } from '../access/suggestions.js';
 import { attempt, Failure } from '../common/failure.js';
 import { percentDecode } from '../common/text.js';
 import { LogFeed } from '../iobroker/log-feed.js';
 import { isFromSource, type LogLine } from '../iobroker/log-lines.js';
 import { Resource, type ResourceHandler, type Watch } from '../mcp/resources/resource.js';
+import { Suggestions } from '../search/suggestions.js';
 import { Logs } from '../system/logs.js';
 
 const LINES = 200;

@@ -2,11 +2,11 @@ import { filter } from 'rxjs';
 import { Access } from '../access/access.js';
 import type { Caller } from '../access/caller.js';
 import { ReadGate } from '../access/read-gate.js';
-import { Suggestions } from '../access/suggestions.js';
 import { Catalog } from '../catalog/catalog.js';
 import { type JsonRecord, numberOf } from '../common/json.js';
 import { Resource, type ResourceHandler, type Watch } from '../mcp/resources/resource.js';
 import { ObjectReader } from '../objects/object-reader.js';
+import { Suggestions } from '../search/suggestions.js';
 
 @Resource({
   scheme: 'iobobject',

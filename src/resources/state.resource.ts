@@ -14,11 +14,11 @@ import {
 import { Access } from '../access/access.js';
 import type { Caller } from '../access/caller.js';
 import { ReadGate } from '../access/read-gate.js';
-import { Suggestions } from '../access/suggestions.js';
 import { Catalog } from '../catalog/catalog.js';
 import { Failure } from '../common/failure.js';
 import { StateFeed } from '../iobroker/state-feed.js';
 import { Resource, type ResourceHandler, type Watch } from '../mcp/resources/resource.js';
+import { Suggestions } from '../search/suggestions.js';
 import { presentState } from '../states/present-state.js';
 import { StateValues } from '../states/state-values.js';
 

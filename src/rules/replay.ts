@@ -1,6 +1,6 @@
 import { LIMITS } from '../common/limits.js';
+import type { Range } from '../common/range.js';
 import { TimeSlicer } from '../common/time-slicer.js';
-import type { Range } from '../history/range.js';
 import type { Sample } from '../history/sample.js';
 import { createEngine } from '../rule-engine/engine.js';
 import { emptyMemory, type RunRecord } from '../rule-engine/memory.js';

@@ -5,10 +5,10 @@ import { Summaries } from '../changes/summaries.js';
 import { asFailure, Failure } from '../common/failure.js';
 import { LIMITS } from '../common/limits.js';
 import { takeFitting } from '../common/paging.js';
+import { type Range, rangeOf } from '../common/range.js';
 import { quote } from '../common/text.js';
 import { localTime, parseDuration } from '../common/time.js';
 import { HistorySources } from '../history/history-sources.js';
-import { type Range, rangeOf } from '../history/range.js';
 import { Allowance, SampleReader } from '../history/sample-reader.js';
 import type { RunRecord } from '../rule-engine/memory.js';
 import type { Program, Trigger } from '../rule-engine/program.js';
@@ -107,8 +107,7 @@ export class Replays {
     if (source instanceof Failure || !source.isLogging) return [];
     const values: LoggedValue[] = [];
     for await (const samples of this.reader.read(source, range, allowance))
-      for (const { val, ts, isMarker } of samples)
-        values.push({ id, val: val === null ? null : source.reveal(val), ts, isMarker });
+      for (const { val, ts, isMarker } of samples) values.push({ id, val, ts, isMarker });
     return values;
   }
 }

@@ -27,6 +27,14 @@ export function Text(clean: (text: string) => string = (text) => text): Property
   );
 }
 
+/** Text, which a number set from the command line becomes. */
+export function Price(): PropertyDecorator {
+  return applyDecorators(
+    Transform(({ value }) => (typeof value === 'number' ? String(value) : value)),
+    Text(),
+  );
+}
+
 /** A list, or one text that separates its items with commas, semicolons or lines. */
 export function List(clean: (text: string) => string = (text) => text): PropertyDecorator {
   const split = (item: unknown): unknown[] =>

@@ -19,7 +19,9 @@ it('has a field for every setting, and a default in the manifest', () => {
 });
 
 it.each(['en', 'de'])('has every text in %s', (language) => {
-  const untranslated = JSON.stringify(page, (key, value) => (key === 'options' ? undefined : value));
+  const untranslated = JSON.stringify(page, (key, value) =>
+    key === 'options' && !/measures_/.test(JSON.stringify(value)) ? undefined : value,
+  );
   const used = [...untranslated.matchAll(/"(?:label|help|title)":"([^"]+)"/g)].map(([, key]) => key);
   expect(Object.keys(read(`admin/i18n/${language}.json`)).sort()).toEqual([...new Set(used)].sort());
 });

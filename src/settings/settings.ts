@@ -4,8 +4,9 @@ import { ValidateBy } from 'class-validator';
 import ipaddr from 'ipaddr.js';
 import { isSafeUrl } from '../common/addresses.js';
 import { isRecord, textOf } from '../common/json.js';
+import { type EnergyMeterRow, EnergyMeters } from './energy-meters.js';
 import { parseRedisUrl, REDIS_URL_FORMS } from './redis-url.js';
-import { IdList, List, Must, Switch, Text, Whole } from './setting-fields.js';
+import { IdList, List, Must, Price, Switch, Text, Whole } from './setting-fields.js';
 
 function hostnameIn(text: string): string {
   return URL.parse(text.includes('://') ? text : `http://${text}`)?.hostname.replace(/\.$/, '') ?? text;
@@ -36,7 +37,17 @@ function cleanMapping(row: unknown): SsoMapping {
   return { claim, value, user: user && userId(user) };
 }
 
-export const TOOLSETS = ['home', 'history', 'states', 'objects', 'automation', 'files', 'system', 'upkeep'] as const;
+export const TOOLSETS = [
+  'home',
+  'history',
+  'outlook',
+  'states',
+  'objects',
+  'automation',
+  'files',
+  'system',
+  'upkeep',
+] as const;
 export type Toolset = (typeof TOOLSETS)[number];
 
 export function isToolset(name: string): name is Toolset {
@@ -181,6 +192,16 @@ export class Settings {
 
   @Whole(0, 100_000)
   readonly maxMessagesPerHour: number = 60;
+
+  /** A price for one kWh, or the id of a state that holds it. A report says so if it is neither. */
+  @Price()
+  readonly energyPrice: string = '';
+
+  @Price()
+  readonly feedInPrice: string = '';
+
+  @EnergyMeters()
+  readonly energyMeters: EnergyMeterRow[] = [];
 
   @Whole(1, 3650)
   readonly journalDays: number = 90;

@@ -7,7 +7,10 @@ import { Catalog } from '../catalog/catalog.js';
 import { asFailure, Failure } from '../common/failure.js';
 import { LIMITS } from '../common/limits.js';
 import { badCursor, type PageInfo, takeFitting } from '../common/paging.js';
+import { type Range, rangeOf, stated } from '../common/range.js';
 import { abbreviate } from '../common/text.js';
+import { TimeSlicer } from '../common/time-slicer.js';
+import { localTime } from '../common/time.js';
 import { isFromSource, type LogLine, parseLogLines } from '../iobroker/log-lines.js';
 import { Messenger } from '../iobroker/messenger.js';
 import { StatesDb } from '../iobroker/states-db.js';
@@ -15,6 +18,9 @@ import { StatesDb } from '../iobroker/states-db.js';
 export interface LogRequest {
   level?: string[];
   from_ts?: number;
+  from?: string;
+  to?: string;
+  query?: string;
   adapter?: string;
   limit: number;
   cursor?: string;
@@ -26,7 +32,10 @@ export interface RecentLog {
 }
 
 export interface LogPage extends PageInfo {
-  logs: LogLine[];
+  logs: (LogLine & { time: string })[];
+  /** The range, where one was asked for in words. */
+  from?: string;
+  to?: string;
   /** The time of the oldest line searched. */
   reachesBack?: number;
   silentHosts?: string[];
@@ -49,6 +58,20 @@ export function presentLogLine(line: LogLine): LogLine {
   return { ...line, message: maskText(abbreviate(line.message, LIMITS.logMessageCharacters)) };
 }
 
+function spanOf({ from, to, from_ts: earliest = 0 }: LogRequest): Range {
+  const range = (from ?? to) ? rangeOf(from, to) : { from: 0, to: Infinity };
+  return { from: Math.max(range.from, earliest), to: range.to };
+}
+
+/** In the line as it is shown, or a search could spell out a secret that is masked in it. */
+function mentions(line: LogLine, words: string[]): boolean {
+  const holdsAll = ({ source, message }: LogLine): boolean => {
+    const text = `${source} ${message}`.toLowerCase();
+    return words.every((word) => text.includes(word));
+  };
+  return holdsAll(line) && holdsAll(presentLogLine(line));
+}
+
 @Injectable()
 export class Logs {
   constructor(
@@ -65,18 +88,28 @@ export class Logs {
   }
 
   /** The newest matching lines, oldest first. The cursor leads to older ones. */
-  async page(caller: Caller, { level, from_ts: from = 0, adapter, limit, cursor }: LogRequest): Promise<LogPage> {
+  async page(caller: Caller, request: LogRequest): Promise<LogPage> {
+    const { level, adapter, limit, cursor } = request;
+    const { from, to } = spanOf(request);
+    const words = request.query?.normalize().toLowerCase().split(/\s+/) ?? [];
     const { lines, silentHosts } = await this.recent(caller);
-    const matches = lines.filter(
+    const chosen = lines.filter(
       (line) =>
         line.ts >= from &&
+        line.ts < to &&
         (!level?.length || level.includes(line.level)) &&
         (!adapter || isFromSource(line.source, adapter)),
     );
+    const fits = await new TimeSlicer().map(words.length > 0 ? chosen : [], (line) => mentions(line, words));
+    const matches = chosen.filter((_, index) => fits[index] ?? true);
     const end = endOf(matches, cursor);
-    const logs = takeFitting(matches.slice(Math.max(0, end - limit), end).reverse(), presentLogLine).reverse();
+    const logs = takeFitting(matches.slice(Math.max(0, end - limit), end).reverse(), (line) => ({
+      ...presentLogLine(line),
+      time: localTime(line.ts),
+    })).reverse();
     return {
       logs,
+      ...((request.from ?? request.to) && stated({ from, to: Math.min(to, Date.now()) })),
       total: matches.length,
       nextCursor: cursorBefore(matches, end - logs.length),
       reachesBack: lines[0]?.ts,

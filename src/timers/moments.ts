@@ -3,10 +3,11 @@ import { DateTime } from 'luxon';
 import { attempt, Failure } from '../common/failure.js';
 import { quote } from '../common/text.js';
 import { localTime, parseDuration, parseTime } from '../common/time.js';
+import { readDays } from '../common/weekdays.js';
 import { createCalendar } from '../rule-engine/calendar.js';
 import type { SunEvent } from '../rule-engine/program.js';
 import { Sun, sunCalc } from './sun.js';
-import { readDate, readDays, readOffset, readTimeOfDay } from './times.js';
+import { readDate, readOffset, readTimeOfDay } from './times.js';
 
 const CLOCK_TIME = /^\d{1,2}(?::\d\d){0,2}\s*(?:uhr|[ap]m)?$/i;
 const FILLER = /\b(?:at|on|um|am(?= \p{L})|bei|zum|next|nächste[nr]?|kommenden?)\s+/giu;

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { readDate, readDays, readDuration, readInterval, readMonthDays, readOffset, readTimeOfDay } from './times.js';
+import { readDays } from '../common/weekdays.js';
+import { readDate, readDuration, readInterval, readMonthDays, readOffset, readTimeOfDay } from './times.js';
 
 describe('the times of a rule', () => {
   it.each([

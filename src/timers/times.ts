@@ -1,25 +1,11 @@
-import { DateTime, Info } from 'luxon';
+import { DateTime } from 'luxon';
 import { attempt, Failure } from '../common/failure.js';
 import { LIMITS } from '../common/limits.js';
-import { fold, quote } from '../common/text.js';
+import { monthNamed } from '../common/spoken-periods.js';
+import { quote } from '../common/text.js';
 import { HOUR_MS, parseDuration, parseTime } from '../common/time.js';
 import type { SunEvent } from '../rule-engine/program.js';
 
-// In the order of Date.getDay.
-const DAY_NAMES = [
-  ['sunday', 'sonntag'],
-  ['monday', 'montag'],
-  ['tuesday', 'dienstag'],
-  ['wednesday', 'mittwoch'],
-  ['thursday', 'donnerstag'],
-  ['friday', 'freitag'],
-  ['saturday', 'samstag', 'sonnabend'],
-];
-const DAY_GROUPS: [RegExp, number[]][] = [
-  [/^(?:weekdays?|workdays?|werktag[es]?|wochentag[es]?)$/, [1, 2, 3, 4, 5]],
-  [/^(?:weekends?|wochenenden?)$/, [6, 0]],
-  [/^(?:daily|every day|taglich)$/, [0, 1, 2, 3, 4, 5, 6]],
-];
 const SUN_WORDS = new Map<string, SunEvent>([
   ['sunrise', 'sunrise'],
   ['sonnenaufgang', 'sunrise'],
@@ -31,27 +17,6 @@ const PLAIN_DAY = DateTime.utc(2001, 1, 1);
 
 export function wrong(message: string, hint: string): Failure {
   return new Failure('invalid_argument', message, hint);
-}
-
-function dayOf(typed: string): number {
-  const word = fold(typed);
-  const day = DAY_NAMES.findIndex((names) => names.some((name) => fold(`${name}s`).startsWith(word)));
-  if (word.length >= 2 && day >= 0) return day;
-  throw wrong(`${quote(typed.trim())} is not a weekday.`, 'Write days like mon, Dienstag, mon-fri or weekend.');
-}
-
-function daysIn(typed: string): number[] {
-  const group = DAY_GROUPS.find(([spelling]) => spelling.test(fold(typed)));
-  if (group) return group[1];
-  const [, from, to] = /^(.+?)(?:-|–| to | bis )(.+)$/i.exec(typed) ?? [];
-  if (!from || !to) return [dayOf(typed)];
-  const first = dayOf(from);
-  return Array.from({ length: ((dayOf(to) - first + 7) % 7) + 1 }, (_, index) => (first + index) % 7);
-}
-
-export function readDays(typed: string[] = []): number[] | undefined {
-  const days = new Set(typed.flatMap((text) => text.split(',')).flatMap(daysIn));
-  return days.size > 0 ? [...days].sort((a, b) => a - b) : undefined;
 }
 
 /** Seconds since midnight, or the sun. */
@@ -101,11 +66,6 @@ export function readMonthDays(typed: string | undefined): number[] | undefined {
     if (day === -1 || (day >= 1 && day <= 31)) return day;
     throw wrong(`${quote(text.trim())} is not a day of the month.`, 'Write it like 1, "1, 15" or "last".');
   });
-}
-
-function monthNamed(word: string): number {
-  const isMeant = (name: string): boolean => word.length >= 3 && fold(name).startsWith(fold(word));
-  return Math.max(...['en', 'de'].map((locale) => Info.months('long', { locale }).findIndex(isMeant))) + 1;
 }
 
 /** As MMDD for a day of every year, or as YYYYMMDD. A month alone stands for its first day, or with `isEnd` its last. */

@@ -74,7 +74,7 @@ export class TestHome {
 export function useHome(options: HomeOptions = {}, native: Record<string, unknown> = { allowObjectChange: true }) {
   const home = new TestHome();
   beforeAll(async () => {
-    home.demo = await startDemoHome({ drift: false, adapters: [], compact: true, ...options });
+    home.demo = await startDemoHome({ drift: false, adapters: [], compact: true, historyDays: 7, ...options });
     home.mcp = await home.iobroker.addInstance('mcp', { maxWritesPerMinute: 100_000, ...native });
     home.ai = await home.connect();
   });

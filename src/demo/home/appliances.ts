@@ -1,8 +1,5 @@
 import { Device } from './device.js';
-import { button, control, PERCENT, power, reading, temperature } from './points.js';
-
-export const METER_READING_ID = 'smartmeter.0.1-0:1_8_0__255.value';
-export const METER_POWER_ID = 'smartmeter.0.1-0:16_7_0__255.value';
+import { button, control, PERCENT, reading, temperature } from './points.js';
 
 export function garageDoor(): Device {
   return new Device('mqtt.0.garage_door', 'device', { name: { de: 'Garagentor', en: 'Garage door' } })
@@ -27,19 +24,6 @@ export function cellarProbe(): Device {
     actual: reading('value', 124),
     target: control('level', 120),
   });
-}
-
-export function electricityMeter(): Device[] {
-  const total = { de: 'Stromzähler', en: 'Electricity meter' };
-  const present = { de: 'Hausverbrauch', en: 'House power' };
-  return [
-    new Device('smartmeter.0.1-0:1_8_0__255', 'channel', { name: total }).add({
-      value: reading('value.power.consumption', 18_432.5, { name: total, unit: 'kWh' }),
-    }),
-    new Device('smartmeter.0.1-0:16_7_0__255', 'channel', { name: present }).add({
-      value: { ...power(420), name: present, drift: 150 },
-    }),
-  ];
 }
 
 export function boiler(): Device {

@@ -1,11 +1,13 @@
 import { aliases } from './aliases.js';
-import { boiler, cellarProbe, electricityMeter, garageDoor, irrigationValve } from './appliances.js';
+import { boiler, cellarProbe, garageDoor, irrigationValve } from './appliances.js';
 import { variables } from './automation.js';
 import type { Device } from './device.js';
+import { electricityMeter, solarPlant } from './energy.js';
 import type { HomeFunction, Room } from './enums.js';
 import * as homematic from './homematic.js';
 import * as hue from './hue.js';
 import { vacuumCleaner } from './mihome-vacuum.js';
+import { outlook } from './outlook.js';
 import * as shelly from './shelly.js';
 import { speaker } from './sonos.js';
 import * as zigbee from './zigbee.js';
@@ -113,6 +115,7 @@ function cellarAndOutside(): Device[] {
       [zigbee2mqtt.doorLock('0x000d6f0000000031', named('Kellertür', 'Basement door')), 'security'],
       [boiler(), 'heating'],
       ...electricityMeter().map((channel): Placement => [channel, 'energy']),
+      [solarPlant(), 'energy'],
     ),
     ...room('garage', [garageDoor(), 'security'], [shelly.relay('058A43', 'Garage light', false), 'light']),
     ...room(
@@ -138,5 +141,6 @@ export function floorPlan(): Device[] {
     ...aliases(),
     withoutRoom,
     variables(),
+    ...outlook(),
   ];
 }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { METER_READING_ID } from './appliances.js';
-import { LOGGED_IDS, weekOfHistory } from './history.js';
+import { FEED_IN_ID, IMPORT_ID, YIELD_ID } from './energy.js';
+import { HISTORY_DAYS, historyOf, LOGGED_IDS } from './history.js';
 import { buildHome } from './home.js';
 
 const { devices, objects, states } = buildHome();
@@ -41,11 +41,13 @@ describe('the demo home', () => {
     expect(misfits).toEqual([]);
   });
 
-  it('has a week of meter readings that rise to the present one', () => {
-    const samples = weekOfHistory((id) => Number(states[id]?.val))[METER_READING_ID] ?? [];
-    const readings = samples.map(({ val }) => Number(val));
-    expect(samples[0]?.ts).toBeLessThanOrEqual(Date.now() - 7 * 24 * 3_600_000);
-    expect(readings).toEqual([...new Set(readings)].toSorted((a, b) => a - b));
-    expect(readings.at(-1)).toBe(states[METER_READING_ID]?.val);
+  it('has 14 months of meter readings that rise to the present ones', () => {
+    const history = historyOf((id) => Number(states[id]?.val), HISTORY_DAYS);
+    for (const id of [IMPORT_ID, FEED_IN_ID, YIELD_ID]) {
+      const readings = history[id]!.map(({ val }) => Number(val));
+      expect(history[id]![0]!.ts).toBeLessThanOrEqual(Date.now() - 426 * 24 * 3_600_000);
+      expect(readings).toEqual(readings.toSorted((a, b) => a - b));
+      expect([readings[0]! > 0, readings.at(-1)]).toEqual([true, states[id]?.val]);
+    }
   });
 });

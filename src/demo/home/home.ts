@@ -10,7 +10,7 @@ export interface Home {
   states: Record<string, Partial<ioBroker.State>>;
 }
 
-const LOGGING = { enabled: true, changesOnly: true, debounceTime: 0, blockTime: 0, retention: 31_536_000 };
+const LOGGING = { enabled: true, changesOnly: true, debounceTime: 0, blockTime: 0, retention: 0 };
 
 export function buildHome(): Home {
   const devices = floorPlan();

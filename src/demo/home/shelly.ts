@@ -23,7 +23,7 @@ export function plug(serial: string, name: Name, on: boolean, watts: number): De
   const points = {
     Switch: control('switch', on),
     Power: power(on ? watts : 0),
-    Energy: reading('value.energy.consumed', 18_240, { unit: 'Wh' }),
+    Energy: reading('value.energy.consumed', 618_240, { unit: 'Wh' }),
   };
   return shelly('SHPLG-S', serial, name)
     .channel('Relay0', { name: 'Channel 0' }, points)

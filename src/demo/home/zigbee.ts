@@ -34,7 +34,7 @@ export function plug(address: string, name: Name, on: boolean, watts: number): D
   return zigbee(address, name, {
     state: control('switch', on, { name: 'On/off state of the switch' }),
     load_power: power(on ? watts : 0),
-    energy: reading('value.energy', 41.7, { unit: 'kWh' }),
+    energy: reading('value.energy', 241.7, { unit: 'kWh' }),
   }).onCommand('state', (value) => ({ load_power: value ? watts : 0 }));
 }
 

@@ -13,7 +13,18 @@ import { seedDatabases, type Seed } from './seed.js';
 
 type DeviceAdapterName = 'hm-rpc' | 'shelly' | 'sonoff' | 'zigbee2mqtt';
 type AdapterName =
-  'mcp' | 'web' | 'history' | 'scenes' | 'javascript' | 'ntfy' | 'email' | 'telegram' | 'backitup' | DeviceAdapterName;
+  | 'mcp'
+  | 'web'
+  | 'history'
+  | 'scenes'
+  | 'javascript'
+  | 'ntfy'
+  | 'email'
+  | 'telegram'
+  | 'backitup'
+  | 'sql'
+  | 'influxdb'
+  | DeviceAdapterName;
 
 // Without it, web asks an outside host whether its port can be reached from the internet.
 const OFFLINE: Partial<Record<AdapterName, Native>> = { web: { doNotCheckPublicIP: true } };

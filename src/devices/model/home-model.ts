@@ -19,13 +19,13 @@ const NO_DEVICES =
 /** Every device of the installation. After a change only the branches that it touches are worked out again. */
 @Injectable()
 export class HomeModel implements OnModuleInit {
+  hasBuilt = false;
   private byUnit = new Map<string, Device[]>();
   private readonly standIns = new WeakMap<Candidate[], Map<Device, Device>>();
   private readonly owners = new WeakMap<Device[], Map<string, Device>>();
   private touched = new Set<string>();
   private readonly slicer = new TimeSlicer();
   private candidates: Candidate[] = [];
-  private hasBuilt = false;
   private refreshing?: Promise<void>;
 
   constructor(

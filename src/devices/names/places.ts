@@ -5,7 +5,7 @@ import { fold } from '../../common/text.js';
 const words = (text: string): string[] => text.split(',').map(fold);
 
 /** What people call the same floor or room. */
-const SYNONYMS = [
+export const ROOM_SYNONYMS = [
   'Erdgeschoss, EG, unten, Parterre, ground floor, downstairs',
   'Obergeschoss, OG, oben, 1. OG, 1. Stock, erster Stock, upper floor, first floor, upstairs',
   'Dachgeschoss, DG, Dachboden, Speicher, attic, loft',
@@ -38,5 +38,5 @@ export function isOutdoors(roomText: string): boolean {
 
 /** The other names of a room that has these, which are between bars. */
 export function synonymsOf(roomText: string): string[] {
-  return SYNONYMS.filter((same) => same.some((name) => roomText.includes(`|${name}|`))).flat();
+  return ROOM_SYNONYMS.filter((same) => same.some((name) => roomText.includes(`|${name}|`))).flat();
 }

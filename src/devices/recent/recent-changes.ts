@@ -7,6 +7,7 @@ import { Catalog } from '../../catalog/catalog.js';
 import { type Entry, nameOf } from '../../catalog/entry.js';
 import { Enums } from '../../catalog/enums.js';
 import { attempt, Failure } from '../../common/failure.js';
+import { memoized } from '../../common/memoized.js';
 import { offsetOf, type PageInfo, pageInfo, takeFitting } from '../../common/paging.js';
 import { localTime, parseTime } from '../../common/time.js';
 import { labelOf } from '../../states/present-state.js';
@@ -16,6 +17,7 @@ import { Home } from '../home.js';
 import type { Device } from '../model/device.js';
 import { statesIn } from '../slots/slot.js';
 import type { RecordedChange } from './change-buffer.js';
+import { CHANGE_KINDS, type ChangeKind, kindOf } from './change-kinds.js';
 import { ChangeRecorder, isMeasurement } from './change-recorder.js';
 
 /** By how much two replicas may differ in when they learn of a change, clocks included. */
@@ -36,6 +38,7 @@ export interface ChangeView {
   id: string;
   name: string;
   room?: string;
+  kind: ChangeKind;
   value: ioBroker.StateValue;
   previous?: ioBroker.StateValue;
   label?: string;
@@ -74,7 +77,7 @@ export class RecentChanges {
     private readonly home: Home,
   ) {}
 
-  /** Newest first. Without `ids`, only the latest of each sensor's measurements is listed. */
+  /** Newest first. Without `ids` events lead, and only the latest of each sensor's measurements is listed. */
   async list(caller: Caller, request: ChangesRequest, signal?: AbortSignal): Promise<Changes> {
     const { events, measurements, startedAt } = this.recorder;
     const [afterSeq, fromTs, seenFrom = 0] = this.periodOf(request);
@@ -99,6 +102,7 @@ export class RecentChanges {
       await firstValueFrom(this.recorder.recorded.pipe(filter(matches), takeUntil(over)), { defaultValue: undefined });
       found = collect();
     }
+    if (!request.ids?.length && !request.between) found = this.eventsFirst(view, found);
     const start = offsetOf(request.cursor);
     const now = this.interestOf(caller, view, request);
     const changes = takeFitting(found.slice(start, start + PAGE_SIZE), (change) =>
@@ -121,6 +125,17 @@ export class RecentChanges {
       nextSince: `@${startedAt}.${this.recorder.seq}.${Date.now()}`,
       thinned: thinned.length > 0 ? thinned.slice(0, 20) : undefined,
     };
+  }
+
+  private eventsFirst(view: HomeView, changes: RecordedChange[]): RecordedChange[] {
+    const kinds = new Map<string, ChangeKind>();
+    const byKind = Map.groupBy(changes, ({ id, ack }) =>
+      memoized(kinds, `${ack} ${id}`, () => {
+        const entry = this.catalog.get(id);
+        return entry ? kindOf(entry, view.owning(id), ack) : 'status';
+      }),
+    );
+    return CHANGE_KINDS.flatMap((kind) => byKind.get(kind) ?? []);
   }
 
   private periodOf({
@@ -197,6 +212,7 @@ export class RecentChanges {
       {
         id: entry.id,
         ...place,
+        kind: kindOf(entry, device, ack),
         ...reading,
         time: localTime(ts),
         ts,

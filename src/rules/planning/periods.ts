@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { fold, quote } from '../../common/text.js';
 import { parseQuantity } from '../../common/typed-input.js';
+import { readDays } from '../../common/weekdays.js';
 import { wordList } from '../../devices/slots/flag.js';
 import type { Check, TimeOfDay } from '../../rule-engine/program.js';
-import { readDate, readDays, readMonthDays, readOffset, readTimeOfDay, wrong } from '../../timers/times.js';
+import { readDate, readMonthDays, readOffset, readTimeOfDay, wrong } from '../../timers/times.js';
 import type { RuleCondition } from '../rule.js';
 import type { Draft } from './draft.js';
 

@@ -2,8 +2,9 @@ import type { Caller } from '../../access/caller.js';
 import { LIMITS } from '../../common/limits.js';
 import { type Aggregation, AGGREGATIONS } from '../../history/aggregations.js';
 import { type Measure, MEASURES } from '../../history/history-subjects.js';
-import { type ChartMeta, DRAWING, History, type HistoryResult } from '../../history/history.js';
-import { Choice, Decimal, Integer, Text, TextList } from '../../mcp/tools/fields.js';
+import { type ChartMeta, History, type HistoryResult } from '../../history/history.js';
+import { DRAWING } from '../../history/series-reader.js';
+import { Choice, Decimal, Flag, Integer, Scalar, Text, TextList } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
 
 class HistoryQueryInput {
@@ -13,15 +14,18 @@ class HistoryQueryInput {
   @TextList('Several of them, in place of id', { optional: true, max: LIMITS.historySeries })
   ids?: string[];
 
-  @Choice('Which value of a named device or room', MEASURES, { optional: true })
+  @Choice('Of the device or room. Without id: ranks all rooms or devices by it', MEASURES, { optional: true })
   measure?: Measure;
 
-  @Text('Local time: 2026-12-24T18:30, -7d, or a whole period such as yesterday, last month. Default: -24h', {
+  @Text('Rank only there', { optional: true })
+  room?: string;
+
+  @Text('Local: 2026-12-24T18:30, -7d, or a period: last night, yesterday, last month. Default: -24h', {
     optional: true,
   })
   from?: string;
 
-  @Text('A date includes that day. Default: now, or the end of a period named in words', { optional: true })
+  @Text('A date includes that day', { optional: true })
   to?: string;
 
   @Choice('avg is time-weighted; integral is value × hours; consumption is for meters and power', AGGREGATIONS, {
@@ -38,7 +42,28 @@ class HistoryQueryInput {
   @Text('Bucket for agg: 15m, 1h, 1d, 1w, 1mo. Default: the whole range', { optional: true })
   interval?: string;
 
-  @Integer('Most values per state; more are thinned, never cut off', { default: 1000, min: 1 })
+  @Text('previous, year (a year earlier), or another from', { optional: true })
+  compare?: string;
+
+  @Decimal('Count how often and how long', { optional: true })
+  above?: number;
+
+  @Decimal('Likewise', { optional: true })
+  below?: number;
+
+  @Scalar('Likewise, for a value or label', ['string'], { optional: true })
+  is?: string | number | boolean;
+
+  @Flag('Look back until it last happened')
+  last?: boolean;
+
+  @Text('Only these, as 22-6', { optional: true })
+  hours?: string;
+
+  @TextList('Only these, as mon-fri', { optional: true })
+  days?: string[];
+
+  @Integer('Values per state; more are thinned', { default: 1000, min: 1 })
   limit!: number;
 }
 
@@ -46,7 +71,7 @@ class HistoryQueryInput {
   name: 'history_query',
   title: 'Query history',
   description:
-    'Past values of logged states, raw or aggregated. Every answer has an exact summary of the range: min and max with their times, and the mean.',
+    'Logged values, raw or aggregated, with an exact summary: min, max, mean, and how often, how long and when last it was on or open.',
   input: HistoryQueryInput,
   toolset: 'history',
   effect: 'read',
@@ -60,6 +85,7 @@ export class HistoryQueryTool implements ToolHandler<HistoryQueryInput> {
   }
 
   metaOf(result: HistoryResult): ChartMeta {
+    if ('ranking' in result) return { 'iobroker/chart': [] };
     const series = 'series' in result ? result.series : [result];
     return { 'iobroker/chart': series.map((one) => (DRAWING in one ? one[DRAWING] : {})) };
   }

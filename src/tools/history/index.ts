@@ -1,4 +1,5 @@
+import { EnergyReportTool } from './energy-report.tool.js';
 import { HistoryQueryTool } from './history-query.tool.js';
 import { SetLoggingTool } from './set-logging.tool.js';
 
-export const HISTORY_TOOLS = [HistoryQueryTool, SetLoggingTool];
+export const HISTORY_TOOLS = [EnergyReportTool, HistoryQueryTool, SetLoggingTool];

@@ -23,7 +23,7 @@ class GetChangesInput {
 @Tool({
   name: 'get_changes',
   title: 'Recent changes',
-  description: 'What changed lately and who wrote it, newest first. ',
+  description: 'What changed lately and who wrote it, newest first. Without ids, events come before measurements.',
   input: GetChangesInput,
   toolset: 'home',
   effect: 'read',

@@ -1,10 +1,10 @@
 import type { Caller } from '../../access/caller.js';
 import { Cursor, Integer, Language, Text } from '../../mcp/tools/fields.js';
 import { Tool, type ToolHandler } from '../../mcp/tools/tool.js';
-import { ObjectSearch, type SearchPage } from '../../objects/object-search.js';
+import { ObjectSearch, type SearchPage } from '../../search/object-search.js';
 
 class SearchObjectsInput {
-  @Text('Words of a name or an id')
+  @Text('Words of a name, room, kind or id')
   query!: string;
 
   @Text('Object type: state, channel, device, enum, script, instance…', { optional: true })
@@ -32,8 +32,7 @@ class SearchObjectsInput {
 @Tool({
   name: 'search_objects',
   title: 'Search objects',
-  description:
-    'Finds objects by words in their id or name, in any language, best match first. An empty query lists what the filters allow.',
+  description: 'Finds objects, best match first. An empty query lists what the filters allow.',
   input: SearchObjectsInput,
   toolset: 'objects',
   effect: 'read',

@@ -8,7 +8,16 @@ class GetLogsInput {
   @ChoiceList('Only these levels', LOG_LEVELS, { optional: true })
   level?: string[];
 
-  @Integer('Only lines from this time on, in ms since 1970', { optional: true, min: 0 })
+  @Text('Words in the line', { optional: true })
+  query?: string;
+
+  @Text('As in history_query: -2h, last night', { optional: true })
+  from?: string;
+
+  @Text('Its end', { optional: true })
+  to?: string;
+
+  @Integer('Or ms since 1970', { optional: true, min: 0 })
   from_ts?: number;
 
   @Integer('Lines per page', { default: 200, min: 1 })

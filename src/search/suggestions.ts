@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
+import { Access } from '../access/access.js';
+import type { Caller } from '../access/caller.js';
+import { ReadGate } from '../access/read-gate.js';
 import { Catalog } from '../catalog/catalog.js';
 import type { Entry } from '../catalog/entry.js';
 import { Enums } from '../catalog/enums.js';
-import { Search } from '../catalog/search.js';
 import { fold } from '../common/text.js';
-import { Access } from './access.js';
-import type { Caller } from './caller.js';
-import { ReadGate } from './read-gate.js';
+import { Search } from './search.js';
 
 export function containing(typed: string, choices: string[]): string[] {
   return choices.filter((choice) => fold(choice).includes(fold(typed)));
@@ -28,7 +28,8 @@ export class Suggestions {
     const visible = this.access.listable(caller);
     const accepts = (entry: Entry): boolean => (!type || entry.type === type) && visible(entry);
     const byPrefix = this.catalog.startingWith(typed).filter(accepts);
-    return (byPrefix.length > 0 ? byPrefix : await this.search.find(typed, accepts, visible)).map(({ id }) => id);
+    const found = byPrefix.length > 0 ? byPrefix : (await this.search.find(typed, accepts, visible)).slice(0, Infinity);
+    return found.map(({ id }) => id);
   }
 
   rooms(caller: Caller, typed: string): string[] {

@@ -5,10 +5,13 @@ import { ReadGate } from '../access/read-gate.js';
 import { Catalog } from '../catalog/catalog.js';
 import type { Entry } from '../catalog/entry.js';
 import { Enums, type Visibility } from '../catalog/enums.js';
-import { Search } from '../catalog/search.js';
 import { instanceOf, isWithin, lineage, parentId } from '../common/ids.js';
-import { type PageInfo, pageOf, type PageRequest } from '../common/paging.js';
+import { offsetOf, type PageInfo, pageInfo, type PageRequest, takeFitting } from '../common/paging.js';
 import { abbreviate, translate } from '../common/text.js';
+import { Search } from './search.js';
+
+// More than fit into a result.
+const MOST_RESULTS = 1000;
 
 export interface SearchRequest extends PageRequest {
   query: string;
@@ -47,12 +50,14 @@ export class ObjectSearch {
 
   async find(caller: Caller, request: SearchRequest): Promise<SearchPage> {
     this.access.require(caller, 'object.list', 'search objects');
-    const visible = this.access.listable(caller);
+    const visible = this.access.seesEverything(caller) ? (): boolean => true : this.access.listable(caller);
     const filter = this.filterOf(caller, request);
     const found = await this.search.find(request.query, (entry) => filter(entry) && visible(entry), visible);
     const language = request.language ?? this.catalog.language;
-    const [results, info] = pageOf(found, request, (entry) => this.present(entry, language, visible));
-    return { results, ...info };
+    const start = offsetOf(request.cursor);
+    const page = found.slice(start, start + Math.min(request.limit ?? Infinity, MOST_RESULTS));
+    const results = takeFitting(page, (entry) => this.present(entry, language, visible));
+    return { results, ...pageInfo(found.total, start + results.length) };
   }
 
   private filterOf(caller: Caller, request: SearchRequest): Visibility {

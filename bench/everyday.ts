@@ -1,0 +1,60 @@
+import assert from 'node:assert/strict';
+import { writeHistory } from '../src/demo/home/history.js';
+import type { Contender } from './contender.js';
+import { ENERGY_METERS, GROUP, yearOfHours } from './generated-home.js';
+import { timed, type Timing, timingOf } from './statistics.js';
+
+const GROUP_COMMANDS = 20;
+const REPORTS = 5;
+const YEAR_MS = 365 * 24 * 3_600_000;
+
+export async function overview(server: Contender): Promise<void> {
+  const { devices } = await server.call<{ devices: number }>('home_overview', {});
+  assert(devices >= server.home.devices.length * 0.9);
+}
+
+/** From the call until the database has told a bystander of its last write. No device answers, so the call goes on. */
+export async function groupCommand(server: Contender): Promise<Timing> {
+  const times: number[] = [];
+  while (times.length < GROUP_COMMANDS) {
+    const writes: number[] = [];
+    const stop = server.iobroker.db.onStateChange((_, state) => {
+      if (state?.from === 'system.adapter.mcp.0' && !state.ack) writes.push(performance.now());
+    });
+    const started = performance.now();
+    await server.call('control_device', { function: GROUP, type: 'light', set: { power: times.length % 2 === 0 } });
+    stop();
+    assert(writes.length >= server.home.groupSize * 0.95, `${writes.length} writes`);
+    times.push(writes.at(-1)! - started);
+  }
+  return timingOf(times);
+}
+
+export async function energyReport(server: Contender): Promise<void> {
+  const report = await server.call<{ consumption: number; devices: unknown[] }>('energy_report', { from: '-365d' });
+  assert(Math.abs(report.consumption / (2.3 * 365 * 24) - 1) < 0.001 && report.devices.length === 7);
+}
+
+async function fetchValues({ iobroker }: Contender): Promise<void> {
+  for (const id of ENERGY_METERS.keys()) {
+    const options = { start: Date.now() - YEAR_MS, end: Date.now(), aggregate: 'none', count: 20_000, limit: 20_000 };
+    const { result } = (await iobroker.db.sendTo('history.0', 'getHistory', { id, options })) as { result: unknown[] };
+    assert(result.length >= 365 * 24 - 1);
+  }
+}
+
+export async function startHistory({ iobroker }: Contender): Promise<void> {
+  writeHistory(iobroker.dataFolder, yearOfHours());
+  await iobroker.addInstance('history');
+  await iobroker.waitFor('logging', () => iobroker.logText().includes('enabled logging of'));
+}
+
+/** In turns: the report, and asking the history adapter for the same values with one message for each meter. */
+export async function reportAndFetch(server: Contender): Promise<[report: Timing, fetch: Timing]> {
+  const [reports, fetches]: [number[], number[]] = [[], []];
+  while (reports.length < REPORTS) {
+    fetches.push(await timed(() => fetchValues(server)));
+    reports.push(await timed(() => energyReport(server)));
+  }
+  return [timingOf(reports), timingOf(fetches)];
+}

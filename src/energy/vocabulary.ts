@@ -1,0 +1,56 @@
+import type { Flow } from './flows.js';
+
+// Everything here works on folded text.
+
+/** Has the unit of energy or power, and is no measurement of what flows. */
+export const NO_MEASUREMENT =
+  /\b(?:limit|max|min|maximum|minimum|peak|overpower|threshold|target|capacity|remaining|average|avg|forecast|yesterday|previous|last|period|stats|reactive|apparent|factor|delta|low|high|rated|nominal|gas|standby|soll)\b|prognose|gestern|vortag|vormonat|vorjahr|kapazit|grenz|schwell|blindl|scheinl|gasz|gasver|warmemenge/;
+
+/** It starts anew each day, month or year, and so loses what was used just before. */
+export const RESTARTING = /today|day\b|daily|month|year|week|accumulated(?:con|pro)|heute|tages|monat|jahr|woche/i;
+
+const OUTWARD =
+  /\b(?:return(?:ed)?|ret|export\w*|produced|out|feed ?in|surplus)\b|einspeis|lieferung|abgabe|\b2 8 \d\b/;
+const INWARD_FROM_GRID = /netzbezug|strombezug|\bbezug\b|\bgrid (?:import|consumption)|\bsml\b|\b1 8 \d\b/;
+const SOLAR =
+  /\b(?:pv|pvanlage|solar|solaranlage|solarstrom|bkw|inverter|production|yield)\b|photovolta|kraftwerk|wechselrichter|erzeugung|ertrag/;
+const RUNS_ON_SOLAR = /pumpe|pump\b|heiz|heater|lampe|leuchte|licht|light|uberschuss|wallbox|lade|therm/;
+const HOUSE = /hausverbrauch|gesamtverbrauch|\b(?:house|home|household) (?:consumption|power|load|usage)/;
+const BATTERY = /(?:batterie|strom|haus|heim|pv|solar)speicher|\b(?:speicher|hausakku|batterie|battery)\b/;
+const DISCHARGING = /entlad|discharg/;
+const CHARGING = /\b(?:ge)?lad(?:ung|en)\b|\bcharged?\b|ladeleistung|ladeenergie/;
+const GRID =
+  /^(?:netz|grid|mains|hausanschluss|netzanschluss|(?:haupt|haus|netz)?(?:strom)?zahler|smartmeter|(?:electricity|smart|main|utility|grid|p1)meter)$/;
+
+/** Words that say what kind of value a state holds, and not of what. */
+export const GENERIC = new Set(
+  `energy energie power leistung strom load total gesamt sum summe counter zahlerstand stand consumed consumption
+  verbrauch stromverbrauch active actual aktuell current curr instant electric value wert kwh wh w kw watt today heute
+  day tag daily month monat year jahr week woche shelly tasmota pro em 3em in out import export returned`.split(/\s+/),
+);
+
+/** "Stromzähler" and "Shelly 3EM Hausanschluss" are the main meter. "Stromzähler Wärmepumpe" is not. */
+export function namesMainMeter(nameText: string): boolean {
+  return nameText.split('|').some((name) => {
+    const words = name.split(' ').filter((word) => !GENERIC.has(word) && !/^(?:\d+|haus|house|keller)$/.test(word));
+    return GRID.test(words.join(''));
+  });
+}
+
+/**
+ * `state` is the words of the state's own key and name, `owner` the names of what it belongs to, between bars.
+ * Undefined for what a plain consumer gives back.
+ */
+export function flowNamed(state: string, owner: string, isMainMeter: boolean): Flow | undefined {
+  const both = `${state}|${owner}`;
+  if (BATTERY.test(both) && (DISCHARGING.test(both) || CHARGING.test(both)) && !/ladegerat|charger/.test(both))
+    return DISCHARGING.test(both) ? 'batteryDischarge' : 'batteryCharge';
+  if (HOUSE.test(state)) return 'consumption';
+  const isSolar = SOLAR.test(both) && !RUNS_ON_SOLAR.test(both);
+  if (/einspeis|feed ?in|grid export/.test(both) || (!isSolar && /\b2 8 \d\b/.test(state))) return 'feedIn';
+  if (isSolar && !/netzbezug|grid import/.test(both)) return 'production';
+  if (isMainMeter || namesMainMeter(state) || INWARD_FROM_GRID.test(both))
+    return OUTWARD.test(state) ? 'feedIn' : 'gridImport';
+  if (OUTWARD.test(state)) return undefined;
+  return HOUSE.test(owner) ? 'consumption' : 'device';
+}
