@@ -49,7 +49,9 @@ export class Contender {
 
   async connect(): Promise<Client> {
     const client = new Client({ name: 'bench', version: '1' });
-    await client.connect(new StreamableHTTPClientTransport(new URL(this.url)));
+    // Without its one signal for all requests, on which fetch leaves a listener each until the next collection.
+    const send: typeof fetch = (url, init) => fetch(url, init?.method === 'POST' ? { ...init, signal: null } : init);
+    await client.connect(new StreamableHTTPClientTransport(new URL(this.url), { fetch: send }));
     return client;
   }
 

@@ -1,16 +1,37 @@
 import assert from 'node:assert/strict';
+import { setTimeout as pause } from 'node:timers/promises';
 import { writeHistory } from '../src/demo/home/history.js';
 import type { Contender } from './contender.js';
 import { ENERGY_METERS, GROUP, yearOfHours } from './generated-home.js';
 import { timed, type Timing, timingOf } from './statistics.js';
 
 const GROUP_COMMANDS = 20;
+const OVERVIEWS = 40;
+const SETTLE_MS = 300;
 const REPORTS = 5;
 const YEAR_MS = 365 * 24 * 3_600_000;
 
 export async function overview(server: Contender): Promise<void> {
   const { devices } = await server.call<{ devices: number }>('home_overview', {});
   assert(devices >= server.home.devices.length * 0.9);
+}
+
+/** A large home's overview reads only the devices that have reported since the last, so a tenth of them do before each. */
+export async function overviewAfterReports(server: Contender): Promise<Timing> {
+  const { db } = server.iobroker;
+  const { devices } = server.home;
+  const times: number[] = [];
+  while (times.length < OVERVIEWS) {
+    const reporting = devices
+      .filter((_, index) => index % 10 === times.length % 10)
+      .flatMap(({ stateIds }) => stateIds);
+    await Promise.all(
+      reporting.map(async (id) => db.setState(id, { val: (await db.getState(id))?.val ?? null, ack: true })),
+    );
+    await pause(SETTLE_MS);
+    times.push(await timed(() => overview(server)));
+  }
+  return timingOf(times);
 }
 
 /** From the call until the database has told a bystander of its last write. No device answers, so the call goes on. */

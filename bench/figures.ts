@@ -1,7 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { checkWritten, listRoom, readLamps, readStates, readWildcard, writeState } from './calls.js';
 import type { Contender } from './contender.js';
-import { groupCommand, overview, reportAndFetch, startHistory } from './everyday.js';
+import { groupCommand, overview, overviewAfterReports, reportAndFetch, startHistory } from './everyday.js';
 import { fanOutDelay, heapPerSession } from './load.js';
 import { QUERIES, search } from './queries.js';
 import { stallBesideExport, stallBesideListing, stallBesideNewObjects, stallBesideOtherTools } from './stalls.js';
@@ -82,7 +82,8 @@ export async function measure(servers: Contender[]): Promise<Figures> {
     await search(server, 2).then(() => listRoom(server, 2));
     return (await server.memory()).rss / MB;
   });
-  await repeated('home_overview', overview, offering('home_overview'));
+  await once('home_overview, the first (ms)', (server) => timed(() => overview(server)), offering('home_overview'));
+  await once('home_overview (ms)', overviewAfterReports, offering('home_overview'));
   await once('A group command, to its last write (ms)', groupCommand, offering('control_device'));
   await once('Heap for each idle session (KB)', async (server) => (await heapPerSession(server)) / 1024);
 

@@ -25,7 +25,7 @@ export interface Building {
   objects: ioBroker.AnyObject[];
   states: Record<string, Partial<ioBroker.State>>;
   rooms: string[];
-  devices: { id: string; name: string; room: string }[];
+  devices: { id: string; name: string; room: string; stateIds: string[] }[];
 }
 
 /** For each kind, the models of each catalog that has any. */
@@ -53,13 +53,19 @@ export async function loadStock(exportFiles: string[] = []): Promise<Stock> {
 }
 
 /** A copy with a serial number of its own. Hue has the lamp's name in that place. */
-function copyOf(model: Model, name: string, index: number): Pick<Model, 'objects' | 'states'> {
+function copyOf(model: Model, name: string, index: number): Model {
   const root = model.objects.find(({ _id }) => _id.split('.').length > 2)!._id;
   const old = root.slice(root.lastIndexOf('.') + 1);
   const serial = (Math.imul(index + 1, 0x9e_37_79) & 0xff_ff_ff).toString(16).padStart(6, '0');
   const own = root.startsWith('hue.') ? name.replaceAll(' ', '_') : old.replace(/\w{6}(?=(?:#\d)?$)/, serial);
   const objects = model.objects.filter(({ _id }) => `${_id}.`.startsWith(`${root}.`));
-  const copy = JSON.parse(JSON.stringify({ objects, states: model.states }).replaceAll(old, own)) as Model;
+  const copy = JSON.parse(
+    JSON.stringify({
+      objects,
+      states: model.states,
+      things: model.things.map(({ stateIds }) => ({ stateIds })),
+    }).replaceAll(old, own),
+  ) as Model;
   copy.objects[0]!.common.name = name;
   return copy;
 }
@@ -81,14 +87,15 @@ export function buildingOf(stock: Stock, size: number): Building {
       const catalogs = stock.get(kind)!;
       const models = catalogs[(count + place) % catalogs.length]!;
       const name = `${label} ${room}`;
-      const { objects, states } = copyOf(models[(count * 37) % models.length]!, name, building.devices.length);
+      const model = models[(count * 37) % models.length]!;
+      const { objects, states, things } = copyOf(model, name, building.devices.length);
       for (const object of objects) {
         const index = building.objects.push({ native: {}, ...object } as unknown as ioBroker.AnyObject);
         if (object.type === 'state')
           building.states[object._id] = { val: states?.[object._id] ?? anyValueOf(object, index) };
       }
       const id = objects[0]!._id;
-      building.devices.push({ id, name, room });
+      building.devices.push({ id, name, room, stateIds: things[0]!.stateIds });
       functions.get(purpose)!.push(id);
       return id;
     });

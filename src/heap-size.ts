@@ -6,6 +6,7 @@ import { setFlagsFromString } from 'node:v8';
  * parameters (`nodeProcessParams`) they would also rule out compact mode.
  */
 export function keepHeapSmall(): void {
-  setFlagsFromString('--semi-space-growth-factor=1');
   setFlagsFromString('--optimize-for-size');
+  // With that alone, a call that reads much would spend half its time on one full collection after another.
+  setFlagsFromString('--heap-growing-percent=20');
 }

@@ -114,6 +114,12 @@ describe('the demo', () => {
     expect(gaps(report)).toMatch(/^Not logged: .*Ersatzstecker/);
   });
 
+  it('takes a written month for that month', async () => {
+    expect((await home.ai.data('energy_report', { from: report.compared.from.slice(0, 7) })).to).toBe(
+      report.compared.to,
+    );
+  });
+
   it('reports on one room', async () => {
     const kitchen = await home.ai.data('energy_report', { from: 'gestern', room: 'küche' });
     expect(kitchen).toMatchObject({ room: 'Küche', consumption: 0.26, meters: [], interval: '1h' });
@@ -129,7 +135,7 @@ describe('the demo', () => {
 
   it.each([
     [{ from: '2020', to: '2020' }, /No meter has logged values/],
-    [{ from: '1999' }, /at most 1830 days/],
+    [{ from: '1999-01-01' }, /at most 1830 days/],
     [{ from: 'tomorrow' }, /future/],
   ])('refuses %j', async (args, error) => {
     expect((await home.ai.failure('energy_report', args)).error).toMatch(error);
@@ -259,7 +265,7 @@ describe('works out', () => {
     plug.samples = [0, 1, 60].map((hour, index) => ({ ts: START + hour * HOUR, val: 10 + index * 1.5 }));
     const report = await reportOf([holder('zigbee2mqtt.1.0xa1', 'Trockner'), plug]);
     expect([report.consumption, ranked(report)]).toEqual([undefined, [['Trockner', 1.5]]]);
-    expect(gaps(report)).toMatch(/cannot be worked out without all of gridImport/);
+    expect(gaps(report)).toMatch(/cannot be worked out without the values of the main meter/);
   });
 
   it('no consumption from a solar home whose feed-in is not logged, and no figure without a unit', async () => {
@@ -288,10 +294,87 @@ describe('works out', () => {
   });
 });
 
+describe('is not misled', () => {
+  const grid = (instance: number, sold: Course = noon(0.1)) => [
+    counter(`smartmeter.${instance}.1-0:1_8_0__255.value`, 'kWh', 1),
+    counter(`smartmeter.${instance}.1-0:2_8_0__255.value`, 'kWh', sold),
+  ];
+
+  it.each([
+    ['modbus.1.inputRegisters', { '30529_Gesamtertrag': 2, '30535_Tagesertrag': 2, '30775_PV_Leistung': 2000 }],
+    ['0_userdata.0.PV', { Erzeugung: 2, Eigenverbrauch: 1.9, String_1: 1, String_2: 1, Leistung: 2000 }],
+    ['0_userdata.0.Solar', { Ost: 1, West: 1, Ost_Watt: 1000 }],
+  ])('by the states of one plant in %s', async (folder, states) => {
+    const parts = Object.entries(states).map(([key, amount]) =>
+      amount > 100 ? level(`${folder}.${key}`, 'W', noon(amount)) : counter(`${folder}.${key}`, 'kWh', noon(amount)),
+    );
+    expect(await reportOf([...grid(4), ...parts])).toMatchObject({ production: 8, consumption: 31.6, devices: [] });
+  });
+
+  it('by the names of plugs, nor by copies of the main meter', async () => {
+    const names = ['PC_Max', 'Gas-Therme', 'Klimaanlage Inverter', 'Balkonkraftwerk Einspeisung'];
+    const report = await reportOf([
+      holder('sonoff.3.Lesekopf', 'Lesekopf', 'channel'),
+      counter('sonoff.3.Lesekopf.MT175_Total_in', 'kWh', 1),
+      counter('sonoff.3.Lesekopf.MT175_Total_out', 'kWh', noon(0.1)),
+      counter('0_userdata.0.Strom.Verbrauch_heute', 'kWh', 1),
+      ...names.flatMap((name, index) => [
+        holder(`sonoff.3.${name}`, name, 'channel'),
+        counter(`sonoff.3.${name}.ENERGY_Total`, 'kWh', noon(0.5 - index / 10), { name: `${name} ENERGY  Total` }),
+      ]),
+    ]);
+    expect(report).toMatchObject({ gridImport: 24, feedIn: 0.4, production: 0.8 });
+    expect(report.devices.map(({ name }: any) => name)).toEqual(names.slice(0, 3));
+  });
+
+  it('by a clamp that has the yield in its returned counter', async () => {
+    const clamp = 'shelly.5.SHEM#A7#1';
+    const parts = [
+      holder(clamp, 'PV Anlage'),
+      counter(`${clamp}.Emeter0.Total`, 'Wh', 2),
+      counter(`${clamp}.Emeter0.Total_Returned`, 'Wh', noon(400)),
+    ];
+    expect(await reportOf([...grid(5), ...parts])).toMatchObject({ production: 1.6, selfUse: 1.2 });
+  });
+
+  it('by a battery, whether or not its sign is known', async () => {
+    const [sun, battery] = [level('fronius.1.site.P_PV', 'W', noon(1000)), noon(-900, 100)];
+    expect(await reportOf([...grid(6), sun, level('fronius.1.site.P_Akku', 'W', battery)])).toMatchObject({
+      consumption: 26,
+    });
+    const parts = [...grid(6), sun, level('modbus.2.holdingRegisters.Batterie_Leistung', 'W', battery)];
+    const unsure = await reportOf(parts);
+    expect([unsure.devices, unsure.standbyWatts]).toEqual([[], undefined]);
+    expect(gaps(unsure)).toMatch(/Which sign is charging[^]*what the battery took/);
+    const energyMeters = [{ id: parts[3]!.object._id, measures: 'batteryDischarge' }];
+    expect(await reportOf(parts, {}, { energyMeters })).toMatchObject({ consumption: 26, standbyWatts: 1100 });
+  });
+
+  it('by more feed-in than the metered plant made, and still knows the standby load', async () => {
+    const report = await reportOf([...grid(7, noon(3)), counter('opendtu.3.total.yieldtotal', 'kWh', noon(0.5))]);
+    expect([report.consumption, report.selfUse, report.standbyWatts]).toEqual([undefined, undefined, 1000]);
+    expect(gaps(report)).toMatch(/more was fed in/);
+  });
+
+  it('by a meter that the owner names as a whole', async () => {
+    const meter = 'shelly.6.SHEM-3#A8#1';
+    const parts = [
+      holder(meter, 'Wärmepumpe'),
+      counter(`${meter}.Total.ConsumedPower`, 'Wh', 500),
+      counter(`${meter}.Total.Total_Returned`, 'Wh', 50),
+    ];
+    expect(ranked(await reportOf(parts))).toEqual([['Wärmepumpe', 12]]);
+    const report = await reportOf(parts, {}, { energyMeters: [{ id: `${meter}.*`, measures: 'gridImport' }] });
+    expect(report).toMatchObject({ gridImport: 12, feedIn: 1.2, devices: [] });
+    expect(gaps(report)).toMatch(/each phase for itself/);
+  });
+});
+
 describe('the cost', () => {
   const meters = () => [
     counter('smartmeter.3.1-0:1_8_0__255.value', 'kWh', noon(0, 1)),
     counter('smartmeter.3.1-0:2_8_0__255.value', 'kWh', noon(2)),
+    level('0_userdata.0.Fernwärme', '€/kWh', 0.12),
     level('0_userdata.0.Tarif', 'ct/kWh', (hour) => (hour < 6 ? 20 : 40)),
   ];
 

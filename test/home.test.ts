@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { ERAS } from './support/clients.js';
-import { stateObject, useHome } from './support/home.js';
+import { object, stateObject, useHome } from './support/home.js';
 
 const WINDOW = 'hm-rpc.0.OEQ0300001.1.STATE';
 const KITCHEN_LIGHT = 'shelly.0.SHSW-1#058A41#1.Relay0.Switch';
@@ -221,7 +221,7 @@ describe.each(ERAS)('around the tools, with %s', (era) => {
     expect(Buffer.byteLength(JSON.stringify({ tools }))).toBeLessThan(6000);
     expect((await small.failure('get_states', { ids: [WINDOW] })).error).toMatch(/toolsets/);
     expect(await (await home.connect({ era, path: '/mcp?toolsets=home,history' })).tools()).toHaveLength(
-      tools.length + 2,
+      tools.length + 3,
     );
     await expect(home.connect({ era, path: '/mcp?toolsets=kitchen' })).rejects.toThrow(/no toolset/);
   });
@@ -299,4 +299,37 @@ it('keeps the overview of a large building small, with counts and a way down', a
     rooms: expect.arrayContaining(['Etage 3']),
   });
   expect((await home.ai.data('home_overview', { room: 'Etage 3' })).on).toHaveLength(25);
+});
+
+it('follows every report, stop and deletion in a building so large that its overview is kept between calls', async () => {
+  const lamp = (index: number) => `loxone.0.hall.l${index}.on`;
+  await home.db.setObject(
+    'system.adapter.loxone.0',
+    object('system.adapter.loxone.0', 'instance', { name: 'loxone', mode: 'daemon' }),
+  );
+  await home.db.setState('system.adapter.loxone.0.alive', { val: true, ack: true });
+  for (let index = 0; index < 400; index++) {
+    await home.db.setState(lamp(index), { val: false, ack: true });
+    await home.db.setObject(
+      lamp(index),
+      stateObject(lamp(index), { name: `Hallenlicht ${index}`, type: 'boolean', role: 'switch.light' }),
+    );
+  }
+  await room(
+    'hangar',
+    'Halle',
+    Array.from({ length: 400 }, (_, index) => lamp(index)),
+  );
+  await expect.poll(async () => (await home.ai.call('home_overview', { room: 'Halle' })).data?.devices).toBe(400);
+  const hall = () => home.ai.data('home_overview', { room: 'Halle' });
+  for (let turn = 0; turn < 20; turn++) {
+    await home.ai.data('set_state', { id: lamp(7), value: turn % 2 === 1, ack: true });
+    expect((await hall()).on).toHaveLength(turn % 2);
+  }
+  await home.db.setState('system.adapter.loxone.0.alive', { val: false, ack: true });
+  await expect.poll(hall).toMatchObject({ on: [], counts: { offline: 400 } });
+  await home.db.setState('system.adapter.loxone.0.alive', { val: true, ack: true });
+  await expect.poll(hall).toMatchObject({ on: [{ name: 'Hallenlicht 7' }], offline: [] });
+  await home.db.deleteObject(lamp(7));
+  await expect.poll(hall).toMatchObject({ devices: 399, on: [] });
 });

@@ -146,6 +146,20 @@ describe('logs', () => {
   const logs = async (args: Record<string, unknown>) => (await home.ai.data('get_logs', args)).logs;
   const messages = async (args: Record<string, unknown>) => (await logs(args)).map(({ message }: any) => message);
 
+  it('finds lines by their words and by times as people say them, and never by a masked secret', async () => {
+    await home.ai.data('write_log', { message: 'Zisterne ÜBERLAUF bei 97 % password=hunter2' });
+    await expect
+      .poll(() => logs({ query: 'überlauf  zisterne', from: 'vor 5 Minuten' }))
+      .toMatchObject([{ time: expect.stringMatching(/^\d{4}-.*\+0[12]:00$/) }]);
+    for (const args of [
+      { query: 'zisterne leer' },
+      { query: 'hunter2' },
+      { query: 'zisterne', from: '2020-01-01', to: '-1h' },
+    ])
+      expect(await messages(args)).toEqual([]);
+    expect((await home.ai.failure('get_logs', { from: 'soon' })).error).toMatch(/not a valid date/);
+  });
+
   it('keeps a message with a line break in one entry', async () => {
     const from_ts = Date.now();
     const forged = '2030-01-01 00:00:00.000  - error: hue.0 (1) forged';

@@ -1,6 +1,6 @@
 import { DateTime } from 'luxon';
 import { describe, expect, it } from 'vitest';
-import { stateObject, useHome } from './support/home.js';
+import { object, stateObject, useHome } from './support/home.js';
 
 // Ids, roles and units are those of the adapters' own code: accuweather 2.3.0, daswetter 4.5.10, open-meteo-weather
 // 3.3.0, pirate-weather 0.8.0, weatherunderground 3.7.0, brightsky 1.2.1, yr 5.3.0, dwd 2.8.5, ical 1.21.1, webcal 1.4.0,
@@ -72,6 +72,14 @@ it.each([
   [{ duration: 'long' }, /not a duration/],
 ])('refuses %j', async (args, message) => {
   expect(JSON.stringify(await home.ai.failure('get_outlook', args))).toMatch(message);
+});
+
+it.each([
+  [{ from: 'tomorrow 8:00', to: '18:00' }, iso(1, 18)],
+  [{ from: 'morgen 22:00', to: '6 Uhr' }, iso(2, 6)],
+  [{ from: date(3), to: day(2).toFormat('cccc', { locale: 'de' }) }, iso(10)],
+])('ends %j at the next such time', async (args, to) => {
+  expect((await home.ai.data('get_outlook', args)).to).toBe(to);
 });
 
 describe('the weather', () => {
@@ -188,6 +196,8 @@ describe('the calendar', () => {
       event({ params: {}, val: 'Herr Müller' }, day(1, 23), day(2, 1)),
       null,
       { event: 'No date' },
+      event('Bin beim Arzt', day(3, 9), day(3, 10)),
+      event('Essen', day(1, 12), day(1, 13), { _calName: 'Ben' }),
     ];
     const listed = [{ date: iso(1), startTime: '12:00', endTime: '13:00', summary: 'Essen', calendarName: 'Familie' }];
     const values = {
@@ -199,6 +209,7 @@ describe('the calendar', () => {
     expect(events.map(({ weekday: _weekday, ...rest }: any) => rest)).toEqual([
       { title: 'Urlaub', from: date(0), to: date(2), allDay: true },
       { title: 'Private', from: iso(1, 9), to: iso(1, 10) },
+      { title: 'Essen', from: iso(1, 12), to: iso(1, 13), calendar: 'Ben' },
       { title: 'Essen', from: iso(1, 12), to: iso(1, 13), calendar: 'Familie' },
       { title: 'Herr Müller', from: iso(1, 23), to: iso(2, 1) },
     ]);
@@ -309,6 +320,14 @@ describe('airing', () => {
   it('goes by a weather adapter where the sensor is unreliable, and says nothing without either', async () => {
     await home.db.setState(`${GARDEN}.humidity`, { val: 50, ack: true, q: 0x42 });
     await expect.poll(async () => (await bedroom()).climate[0].airing).toBeUndefined();
+    for (const folder of ['Außenwand', 'Hochbeet Garten', 'Gartenzimmer']) {
+      const sensor = below(`zigbee.0.${folder}`, {
+        temperature: [19, '°C', 'value.temperature'],
+        humidity: [75, '%', 'value.humidity'],
+      });
+      await home.db.setObject(`zigbee.0.${folder}`, object(`zigbee.0.${folder}`, 'device', { name: folder }));
+      expect((await during(sensor, bedroom)).outside, folder).toBeUndefined();
+    }
     const overview = await during(
       below('brightsky.0.current', { temperature: [2, '°C'], relative_humidity: 90 }),
       bedroom,

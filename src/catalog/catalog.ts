@@ -5,6 +5,7 @@ import { messageOf } from '../common/failure.js';
 import { patternMatcher } from '../common/ids.js';
 import { textOf } from '../common/json.js';
 import { KeyedSubject } from '../common/keyed-subject.js';
+import { TimeSlicer } from '../common/time-slicer.js';
 import type { ObjectChange } from '../iobroker/host.js';
 import { Log } from '../iobroker/log.js';
 import { ObjectsDb } from '../iobroker/objects-db.js';
@@ -77,6 +78,19 @@ export class Catalog implements OnModuleInit, OnModuleDestroy {
 
   all(): Iterable<Entry> {
     return this.entries.values();
+  }
+
+  /** In the order of their ids. Other calls are served meanwhile. */
+  async filter(accepts: (entry: Entry) => boolean): Promise<Entry[]> {
+    const [found, slicer]: [Entry[], TimeSlicer] = [[], new TimeSlicer()];
+    for (const [index, block] of this.blocks().entries()) {
+      for (const id of block) {
+        const entry = this.entries.get(id);
+        if (entry && accepts(entry)) found.push(entry);
+      }
+      if (index % 16 === 0) await slicer.yieldIfDue();
+    }
+    return found;
   }
 
   /** Every id, in order. */

@@ -39,6 +39,7 @@ it.each([
   ['morgen früh', '26-04-02 06:00 to 26-04-02 12:00'],
   ['Monday', '26-04-06 00:00 to 26-04-07 00:00'],
   ['weekend', '26-04-04 00:00 to 26-04-06 00:00'],
+  ['6.1.', '27-01-06 00:00 to 27-01-07 00:00'],
   ['6. Januar', '27-01-06 00:00 to 27-01-07 00:00'],
 ])('reads %s ahead', (text, range) => {
   const { at, end } = parseTime(text, NOW, 'ahead');
@@ -51,6 +52,9 @@ it.each([
   [{ from: 'this week' }, 'Previous', '26-03-23 00:00 to 26-03-25 15:30'],
   [{ from: 'this year' }, 'previous', '25-01-01 00:00 to 25-04-01 15:30'],
   [{ from: 'last night' }, 'previous', '26-03-30 22:00 to 26-03-31 06:00'],
+  [{ from: 'heute' }, 'gestern', '26-03-31 00:00 to 26-03-31 15:30'],
+  [{ from: 'last weekend' }, 'previous', '26-03-21 00:00 to 26-03-23 00:00'],
+  [{ from: 'gestern' }, 'Vorwoche', '26-03-24 00:00 to 26-03-25 00:00'],
   [{ from: '-7d' }, 'previous', '26-03-18 15:30 to 26-03-25 15:30'],
   [{ from: '2026-01', to: '2026-02' }, 'previous', '25-11-01 00:00 to 26-01-01 00:00'],
   [{ from: 'last month' }, 'year', '25-03-01 00:00 to 25-04-01 00:00'],

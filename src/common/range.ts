@@ -1,11 +1,13 @@
 import { DateTime, type DurationLike } from 'luxon';
 import { attempt, Failure } from './failure.js';
 import { fold, quote } from './text.js';
-import { DAY_MS, localTime, parseTime } from './time.js';
+import { DAY_MS, localTime, parseSpan, parseTime } from './time.js';
 
 const DEFAULT_LENGTH_MS = DAY_MS;
 const PREVIOUS = /^(?:the )?(?:previous|prev|before|prior|vorher|davor|vorperiode|true)(?: period)?$|^period before$/;
-const YEAR_EARLIER = /^(?:(?:a |one |last |previous )?year(?: earlier| before| ago)?|vorjahr|jahr|letztes jahr)$/;
+/** "year", "a year earlier", "previous month" or "Vorwoche". */
+const UNIT_EARLIER =
+  /^(?:(?:a|one|the) )?(?:previous |vor|last (?=year)|letztes (?=jahr))?([a-z]+)(?: earlier| before| ago)?$/;
 
 /** `from` belongs to it, `to` does not. */
 export interface Range {
@@ -40,10 +42,11 @@ export function rangeOf(fromText: string = '', toText: string = '', now: DateTim
   );
 }
 
-/** Months by the calendar, and anything else by whole days, so that the hours of the day stay the same. */
+/** Months by the calendar, a weekend by a week, and anything else by whole days, so that the hours of the day stay the same. */
 function lengthOf(from: number, to: number): DurationLike {
   const [start, end] = [DateTime.fromMillis(from), DateTime.fromMillis(to)];
   const { months } = end.diff(start, 'months');
+  if (start.weekday === 6 && +end === +start.startOf('day').plus({ days: 2 })) return { weeks: 1 };
   const isMonths = Number.isInteger(months) && +start === +start.startOf('month');
   return isMonths ? { months } : { days: Math.ceil(end.diff(start, 'days').days - 0.001) || 1 };
 }
@@ -53,7 +56,8 @@ export function comparedRangeOf(request: RangeRequest, compare: string, now: Dat
   const range = rangeOf(request.from, request.to, now);
   const { end = range.to } = wholeRangeOf(request.from ?? '', request.to ?? '', now);
   const word = fold(compare);
-  const shift = PREVIOUS.test(word) ? lengthOf(range.from, end) : YEAR_EARLIER.test(word) ? { years: 1 } : undefined;
+  const unit = parseSpan(UNIT_EARLIER.exec(word)?.[1] ?? '')?.unit;
+  const shift = PREVIOUS.test(word) ? lengthOf(range.from, end) : unit && { [unit]: 1 };
   const earlier = (ms: number): number => DateTime.fromMillis(ms).minus(shift!).toMillis();
   if (shift) return { from: earlier(range.from), to: Math.max(earlier(range.from) + 1, earlier(range.to)) };
   const other = attempt(() => parseTime(compare, now));
@@ -63,8 +67,20 @@ export function comparedRangeOf(request: RangeRequest, compare: string, now: Dat
     throw new Failure('invalid_argument', `${quote(compare)} is no period to compare with.`, hint);
   }
   // A date is the start of as long a time, and a week, a month or a word is that period.
-  const isStart = other.end === undefined || (/^\s*\d/.test(compare) && other.end - other.at < 2 * DAY_MS);
-  return rangeOf(compare, String(Math.max(0, isStart ? other.at + range.to - range.from : other.end!)), now);
+  const isStart =
+    other.end === undefined || end > range.to || (/^\s*\d/.test(compare) && other.end - other.at < 2 * DAY_MS);
+  return rangeOf(
+    compare,
+    String(
+      Math.max(
+        0,
+        isStart
+          ? Math.min(other.at + range.to - range.from, end > range.to ? (other.end ?? Infinity) : Infinity)
+          : other.end!,
+      ),
+    ),
+    now,
+  );
 }
 
 export function stated({ from, to }: Range): { from: string; to: string } {

@@ -85,7 +85,8 @@ function dayOf(text: string, now: DateTime, direction: Direction): DateTime | un
   const [, first, separator, second, digits] = /^(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d)?$/.exec(text) ?? [];
   if (!separator) return undefined;
   const year = digits ? Number(digits.padStart(4, '20')) : now.year;
-  if (separator === '.') return date(year, second, first);
+  const isNextYear = !digits && direction === 'ahead' && date(year, second, first) < now.startOf('day');
+  if (separator === '.') return date(year + Number(isNextYear), second, first);
   return digits?.length === 4 ? slashed(text, Number(first), Number(second), year, now) : undefined;
 }
 

@@ -59,7 +59,7 @@ export function withAiring(climate: Climate, outside: Air | undefined): Climate 
 
 function reliable(status: DeviceStatus | undefined, slot: string): number | undefined {
   const value = status?.number(slot);
-  return value !== undefined && !status?.stateOf(slot)?.q && !status?.isOffline ? tenths(value) : undefined;
+  return value !== undefined && !status?.stateOf(slot)?.q && !status?.is('offline') ? tenths(value) : undefined;
 }
 
 const isWhole = ({ id, main, slots }: Device): boolean => id !== main.id || slots.humidity !== undefined;
@@ -84,7 +84,9 @@ export function climateFrom(temperature?: number, unit?: string, humidity?: numb
 }
 
 export function climateOf(view: HomeView, all: DeviceStatus[]): Omit<Climate, 'room'> | undefined {
-  const inRoom = all.filter(({ device }) => !isAppliance(device.nameText));
+  const inRoom = all.filter(
+    ({ device: { slots, nameText } }) => (slots.temperature ?? slots.setpoint) && !isAppliance(nameText),
+  );
   const rank = (status: DeviceStatus): number => rankOf(status.device, reliable(status, 'humidity') !== undefined);
   const wholeDevices = inRoom.filter(({ device }) => isWhole(device));
   const [best] = (wholeDevices.length > 0 ? wholeDevices : inRoom)

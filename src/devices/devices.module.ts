@@ -15,6 +15,7 @@ import { OutsideAir } from './outside-air.js';
 import { HomeOverview } from './overview.js';
 import { ChangeRecorder } from './recent/change-recorder.js';
 import { RecentChanges } from './recent/recent-changes.js';
+import { StatusCache } from './status/status-cache.js';
 import { StatusReader } from './status/status-reader.js';
 
 const SERVICES = [
@@ -32,7 +33,7 @@ const SERVICES = [
 
 @Module({
   imports: [StatesModule, ObjectsModule],
-  providers: [...SERVICES, AddOns, Assignments, ChangeRecorder, GuardedDevices, OutsideAir],
+  providers: [...SERVICES, AddOns, Assignments, ChangeRecorder, GuardedDevices, OutsideAir, StatusCache],
   exports: SERVICES,
 })
 export class DevicesModule {}

@@ -10,8 +10,9 @@ import { isOutdoors } from './names/places.js';
 import { StatusReader } from './status/status-reader.js';
 
 const FRESH_MS = 3 * HOUR_MS;
-/** In the garden, and still indoors. */
-const SHELTER = /gartenha|gewachsh|schuppen|hutte|\b(?:greenhouse|shed)\b|boden|\bsoil\b/;
+const OPEN_AIR = /aussen(?!wand|mauer|ecke)|\b(?:outdoors?|outside)\b/;
+/** Has to do with the garden, and is not its air. */
+const SHELTER = /gartenha|gewachsh|schuppen|hutte|zimmer|beet|boden|\b(?:greenhouse|shed|soil|room)\b/;
 
 export type Outside = Omit<Climate, 'room'> & { measuredBy: string };
 
@@ -24,10 +25,12 @@ export class OutsideAir {
   ) {}
 
   async of(caller: Caller, view: HomeView): Promise<[Outside, Air] | []> {
-    const isOutside = (device: Device): boolean => {
-      const text = device.nameText + device.rooms.map((id) => view.rooms.textOf(id)).join('');
-      return (isOutdoors(text) || /draussen/.test(text)) && !SHELTER.test(text);
-    };
+    const isOutside = ({ nameText, rooms }: Device): boolean =>
+      (OPEN_AIR.test(nameText) ||
+        (rooms.length > 0
+          ? rooms.some((id) => view.rooms.isOutdoors(id))
+          : isOutdoors(nameText) && !nameText.includes('aussen'))) &&
+      !SHELTER.test(nameText + rooms.map((id) => view.rooms.textOf(id)).join(''));
     const sensors = view.devices.filter((device) => device.slots.humidity && isOutside(device));
     const own = (await this.statuses.read(caller, sensors))
       .filter(({ lastReport = 0 }) => Date.now() - lastReport < FRESH_MS)

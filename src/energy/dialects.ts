@@ -6,6 +6,8 @@ export interface Register {
   flow: Flow;
   /** A power that is the opposite flow while it is negative. */
   isNet?: true;
+  /** The yield of a hybrid inverter is what leaves it, and so what its battery took or gave is in it already. */
+  isAfterBattery?: true;
   /** Where the object has none. */
   unit?: string;
 }
@@ -17,11 +19,12 @@ const at = (path: string, flow: Flow, more: Partial<Register> = {}): Register =>
 });
 const obis = (code: string): string => String.raw`(?:1-\d:)?${code}(?:__255)?\.value`;
 const TIBBER = String.raw`(?<meter>Homes\.[^.]+)\.LiveMeasurement\.`;
+const HYBRID = { isAfterBattery: true } as const;
 const NET = { isNet: true } as const;
 
 /**
  * Meters and inverters whose roles and names do not tell what they count. Their other states are phases, limits or
- * second copies. A hybrid inverter's yield is what leaves it, so its battery is not counted again.
+ * second copies.
  */
 export const DIALECTS = new Map<string, Register[]>(
   Object.entries({
@@ -45,11 +48,15 @@ export const DIALECTS = new Map<string, Register[]>(
       at('meter.0.EnergyReal_WAC_(?:Plus_Absolute|Sum_Consumed)', 'gridImport'),
       at('meter.0.EnergyReal_WAC_(?:Minus_Absolute|Sum_Produced)', 'feedIn'),
       at('site.P_Grid', 'gridImport', NET),
-      at('site.(?:E_Total|E_Day|P_PV)|inverter.(?<part>\\d+).(?:TOTAL_ENERGY|DAY_ENERGY|PAC)', 'production'),
+      at('site.(?:E_Total|E_Day)|inverter.(?<part>\\d+).(?:TOTAL_ENERGY|DAY_ENERGY|PAC)', 'production', HYBRID),
+      at('site.P_PV', 'production'),
+      at('site.P_Akku', 'batteryDischarge', NET),
       at('site.P_Load', 'consumption'),
     ],
     solax: [
-      at('data.(?:yieldtotal|yieldtoday|acpower)', 'production'),
+      at('data.(?:yieldtotal|yieldtoday|acpower)', 'production', HYBRID),
+      at('data.totalBatteryChargeEnergy', 'batteryCharge'),
+      at('data.totalBatteryDischargeEnergy', 'batteryDischarge'),
       at('data.consumeenergy', 'gridImport'),
       at('data.feedinenergy', 'feedIn'),
       at('data.feedinpower', 'feedIn', NET),
@@ -59,7 +66,11 @@ export const DIALECTS = new Map<string, Register[]>(
       at('collected.gridImportToday|meter.reverseActiveEnergy', 'gridImport'),
       at('collected.gridExportToday|meter.positiveActiveEnergy', 'feedIn'),
       at('meter.derived.feed-inPower', 'feedIn', NET),
-      at('collected.(?:accumulatedEnergyYield|dailyEnergyYield|inputPower)', 'production'),
+      at('collected.(?:accumulatedEnergyYield|dailyEnergyYield)', 'production', HYBRID),
+      at('collected.inputPower', 'production'),
+      at('collected.totalCharge', 'batteryCharge'),
+      at('collected.totalDischarge', 'batteryDischarge'),
+      at('collected.chargeDischargePower', 'batteryCharge', NET),
       at('collected.(?:consumptionSum|consumptionToday|houseConsumption)', 'consumption'),
     ],
     'e3dc-rscp': [
@@ -81,6 +92,9 @@ export const DIALECTS = new Map<string, Register[]>(
       at('loadpoint.(?<part>\\d+).status.chargePower', 'device', { unit: 'W' }),
       at('loadpoint.(?<part>\\d+).status.chargeTotalImport', 'device', { unit: 'kWh' }),
     ],
+    // These count heat.
+    luxtronik: [],
+    luxtronik2: [],
     // These work their figures out from other states, or foretell them.
     sourceanalytix: [],
     statistics: [],

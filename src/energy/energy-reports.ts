@@ -14,6 +14,8 @@ import { MeterFinder, type Metered } from './meter-finder.js';
 import { type DeviceView, type Figures, FULL_COVERAGE, type PeriodReport, PeriodReports } from './period-report.js';
 import { Slots } from './slots.js';
 
+/** A report on "2026-10" is on that month, and not on all since. */
+const WEEK_MONTH_OR_YEAR = /^\s*\d{4}(?:-w?\d\d)?\s*$/i;
 const DEVICES_SHOWN = 60;
 const COMPARED = ['consumption', 'gridImport', 'production', 'feedIn', 'selfUse', 'metered', 'cost'] as const;
 
@@ -63,7 +65,8 @@ export class EnergyReports {
     private readonly periods: PeriodReports,
   ) {}
 
-  async of(caller: Caller, request: EnergyRequest, signal: AbortSignal): Promise<EnergyReport> {
+  async of(caller: Caller, asked: EnergyRequest, signal: AbortSignal): Promise<EnergyReport> {
+    const request = { ...asked, to: asked.to ?? (WEEK_MONTH_OR_YEAR.test(asked.from ?? '') ? asked.from : undefined) };
     const now = DateTime.now();
     const range = rangeOf(request.from, request.to, now);
     const otherRange = request.compare ? comparedRangeOf(request, request.compare, now) : undefined;
@@ -74,8 +77,8 @@ export class EnergyReports {
     const [gaps, otherGaps] = [new Gaps(), new Gaps()];
     const metered = withoutIdleFeedIn(await this.finder.find(caller, view, request.room, gaps));
     const allowance = new Allowance(signal);
-    const read = (asked: Range, itsGaps: Gaps): Promise<PeriodReport> =>
-      this.periods.of({ caller, slots: new Slots(asked), allowance }, metered, area.holds !== undefined, itsGaps);
+    const read = (period: Range, itsGaps: Gaps): Promise<PeriodReport> =>
+      this.periods.of({ caller, slots: new Slots(period), allowance }, metered, area.holds !== undefined, itsGaps);
     const { figures, devices, ...report } = await read(range, gaps);
     if (devices.size + report.meters.length === 0) throw this.nothingKnown(metered, gaps);
     const other = otherRange && (await read(otherRange, otherGaps));

@@ -37,6 +37,13 @@ export function listed(names: string[]): string {
   return `${names.slice(0, NAMES_SHOWN).join(', ')}${more}`;
 }
 
+export function obstacleTo({ unit, flow, by }: Gauge): string | undefined {
+  if (!unit) return 'No unit';
+  return flow === 'batteryCharge' && by === 'guess'
+    ? 'Which sign is charging must be said in the setting energyMeters'
+    : undefined;
+}
+
 const worthOf = ({ isCounter, restarts, by, entry }: Gauge): number =>
   (by === 'setting' ? 32 : 0) +
   (isCounter ? 16 : 0) +
@@ -85,9 +92,7 @@ export class MeterFinder {
       visible(entry) &&
       this.access.canReadState(caller, entry);
     const slicer = new TimeSlicer();
-    const states = (
-      await slicer.map(this.catalog.blocks(), (block) => this.catalog.entriesOf(block).filter(mayMeasure))
-    ).flat();
+    const states = await this.catalog.filter(mayMeasure);
     const reader = new Gauges(this.catalog, view, visible, rows);
     const read = async (mayGuessMain: boolean): Promise<Gauge[]> =>
       (await slicer.map(states, (entry) => reader.of(entry, mayGuessMain))).flat();
@@ -103,7 +108,7 @@ export class MeterFinder {
 
   /** A total that is logged stands for its phases or tariffs, and else they stand for it. */
   private partsOf(view: HomeView, gauges: Gauge[]): Metered[] {
-    const isUsable = ({ entry, unit }: Gauge): boolean => unit !== undefined && hasHistory(this.catalog, entry);
+    const isUsable = (gauge: Gauge): boolean => !obstacleTo(gauge) && hasHistory(this.catalog, gauge.entry);
     const byPart = [
       ...Map.groupBy(
         gauges.toSorted((a, b) => worthOf(b) - worthOf(a)),

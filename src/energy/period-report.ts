@@ -4,7 +4,17 @@ import type { Range } from '../common/range.js';
 import { DAY_MS, localTime } from '../common/time.js';
 import { TimeSlicer } from '../common/time-slicer.js';
 import { gridOf } from '../history/buckets.js';
-import { type Balance, balanceOf, type Course, nightsIn, standbyOf, sumOf, withoutCopies } from './balance.js';
+import {
+  areAlike,
+  type Balance,
+  balanceOf,
+  COPY_TOLERANCE,
+  type Course,
+  nightsIn,
+  standbyOf,
+  sumOf,
+  withoutCopies,
+} from './balance.js';
 import type { Flow } from './flows.js';
 import { listed, type Metered } from './meter-finder.js';
 import { type Price, Prices } from './price.js';
@@ -101,6 +111,13 @@ function noteGaps(measured: Measured[], unread: Unread[], gaps: Gaps): void {
     measured.filter(({ usage }) => usage.coverage < FULL_COVERAGE),
   );
   note(
+    'Counts each phase for itself, so import and feed-in are higher than billed',
+    measured.filter(
+      ({ flow, gauge, usage }) =>
+        flow === 'feedIn' && usage.total > 0 && gauge.isCounter && /^shelly\..*(?:3em|SHEM-3)/i.test(gauge.meter),
+    ),
+  );
+  note(
     'False readings were left out',
     measured.filter(({ usage }) => usage.outliers > 0),
   );
@@ -108,6 +125,20 @@ function noteGaps(measured: Measured[], unread: Unread[], gaps: Gaps): void {
     'Taken for the main meter, which the setting energyMeters can correct',
     measured.filter(({ gauge }) => gauge.by === 'guess' && gauge.flow === 'gridImport'),
   );
+}
+
+/** The largest first. What counts as much as the whole home is a second main meter, or a script's copy of it. */
+function devicesAmong(measured: Measured[], { gridImport, consumption }: Balance, gaps: Gaps): Measured[] {
+  const isWholeHome = ({ usage, gauge }: Measured): boolean =>
+    gauge.by !== 'setting' &&
+    [gridImport, consumption].some((course) => course && areAlike(course, usage, 2 * COPY_TOLERANCE));
+  const { copies = [], devices = [] } = Object.groupBy(
+    measured.filter(({ flow }) => flow === 'device'),
+    (one) => (isWholeHome(one) ? 'copies' : 'devices'),
+  );
+  if (copies.length > 0)
+    gaps.add('Counts the whole home, and so is no device', `${listed(copies.map(({ name }) => name))}.`);
+  return devices.sort((a, b) => b.usage.total - a.usage.total);
 }
 
 /** The figures of one range. */
@@ -128,9 +159,10 @@ export class PeriodReports {
     );
     const unread = results.filter((result) => 'reason' in result);
     noteGaps(measured, unread, gaps);
-    const devices = measured.filter(({ flow }) => flow === 'device').sort((a, b) => b.usage.total - a.usage.total);
+    const ofHome = isRoom ? {} : balanceOf(slots, measured, unread, gaps);
+    const devices = devicesAmong(measured, ofHome, gaps);
     const ofDevices = devices.length > 0 ? sumOf(slots, devices) : undefined;
-    const balance: Balance = isRoom ? { consumption: ofDevices } : balanceOf(slots, measured, unread, gaps);
+    const balance: Balance = isRoom ? { consumption: ofDevices } : ofHome;
     const courses = Object.entries(balance).filter(([, course]) => course);
     const totals: Partial<Figures> = Object.fromEntries(
       courses.map(([flow, { kWh }]) => [flow, to(3, Math.max(0, slots.sum(kWh)))]),
@@ -147,7 +179,11 @@ export class PeriodReports {
     const cost = costOf(paid, price);
     const credit = balance.feedIn && costOf(balance.feedIn, await this.prices.of(reading, 'feedInPrice', gaps));
     const nights = nightsIn(slots.range);
-    const hasBlindBattery = unread.some(({ flow }) => flow.startsWith('battery'));
+    const hasBattery = (all: Metered[]): boolean => all.some(({ flow }) => flow.startsWith('battery'));
+    // Without a battery, all that is used at night comes from the grid.
+    const atNight = hasBattery(unread)
+      ? undefined
+      : (balance.consumption ?? (hasBattery(measured) ? undefined : balance.gridImport));
     const views = await new TimeSlicer().map(devices, (device): [Metered['best'], DeviceView] => [
       device.best,
       {
@@ -168,8 +204,7 @@ export class PeriodReports {
         metered: sum,
         unmetered:
           isRoom || overlaps || consumption === undefined ? undefined : to(3, Math.max(0, consumption - (sum ?? 0))),
-        standbyWatts:
-          balance.consumption && !hasBlindBattery ? standbyOf(slots, nights, balance.consumption) : undefined,
+        standbyWatts: atNight && standbyOf(slots, nights, atNight),
         cost: money(cost),
         feedInCredit: money(credit),
         averagePrice: cost ? to(4, cost / slots.sum(paid!.kWh)) : undefined,

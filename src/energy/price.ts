@@ -19,7 +19,7 @@ const PRESENT_PRICE = /^tibberlink\.\d+\.Homes\.[^.]+\.CurrentPrice\.total$|^evc
 const PER_ENERGY = /\/\s*[km]wh$/i;
 const PRICE_UNIT = /^[\p{L}\p{Sc}]{0,6}\.?(?: ?(?:\/|pro|per) ?[km]wh)?$/iu;
 const ANOTHER_PRICE =
-  /einspeis|vergut|feed ?in|gas|netto|\b(?:net|tax|min|max|average|tomorrow|morgen|co2|prices|pricestoday|marketprice)\b/;
+  /einspeis|vergut|feed ?in|gas|warme|heiz|heat|pellet|netto|\b(?:net|tax|min|max|average|tomorrow|morgen|co2|prices|pricestoday|marketprice)\b/;
 /** Where a kWh costs less than one unit, so that 32 can only be cents. */
 const HAS_CENTS = /^(?:€|eur|euro|\$|usd|£|gbp|chf|fr\.?)$/i;
 
@@ -63,7 +63,7 @@ export class Prices {
     const entry = typed
       ? this.readGate.find(reading.caller, typed)
       : setting === 'energyPrice'
-        ? this.tariffState(reading.caller)
+        ? await this.tariffState(reading.caller, gaps)
         : undefined;
     if (entry?.type === 'state') return gaps.tolerate('Cost', () => this.ofState(reading, entry, gaps));
     const shown = this.access.seesEverything(reading.caller) ? ` ${quote(typed)}` : '';
@@ -82,10 +82,10 @@ export class Prices {
       perKilowattHour(largest || 1, entry.unit ?? '', this.catalog.currency) / (largest || 1);
     if (hasHistory(this.catalog, entry)) {
       const [sums, times] = [new HeldRecorder(slots, (price) => price), new HeldRecorder(slots, () => 1)];
-      const both = {
+      const both: Recorder = {
         add: (sample) => [sums, times].forEach((recorder) => recorder.add(sample)),
         finish: () => sums.finish(),
-      } satisfies Recorder;
+      };
       const { kWh: weighted, total, coverage } = await this.reader.record(reading, entry, both);
       const { kWh: knownMs, total: allMs } = times.finish();
       if (coverage > 0) {
@@ -104,16 +104,26 @@ export class Prices {
     return { perSlot: slots.empty().fill(present * scaleFor(present)), source: entry.id };
   }
 
-  private tariffState(caller: Caller): Entry | undefined {
+  private async tariffState(caller: Caller, gaps: Gaps): Promise<Entry | undefined> {
     const listable = this.access.listable(caller);
     const isLogged = (entry: Entry): boolean => hasHistory(this.catalog, entry);
-    const found: Entry[] = [];
-    for (const entry of this.catalog.all()) {
-      const isNamedSo = (): boolean => isLogged(entry) && !ANOTHER_PRICE.test(`${entry.idText} ${entry.nameText}`);
-      const fits =
-        PRESENT_PRICE.test(entry.id) || (PER_ENERGY.test(entry.unit ?? '') && !/^k?g/.test(entry.unit!) && isNamedSo());
-      if (fits && listable(entry) && this.access.canReadState(caller, entry)) found.push(entry);
-    }
-    return found.find(isLogged) ?? found[0];
+    const isTariff = (entry: Entry): boolean =>
+      PRESENT_PRICE.test(entry.id) ||
+      (entry.unit !== undefined &&
+        PER_ENERGY.test(entry.unit) &&
+        !/^k?g/.test(entry.unit) &&
+        isLogged(entry) &&
+        !ANOTHER_PRICE.test(`${entry.idText} ${entry.nameText}`));
+    const found = await this.catalog.filter(
+      (entry) => isTariff(entry) && listable(entry) && this.access.canReadState(caller, entry),
+    );
+    const worth = (entry: Entry): number =>
+      (isLogged(entry) ? 4 : 0) +
+      (PRESENT_PRICE.test(entry.id) ? 2 : 0) +
+      Number(/strom|electric/.test(entry.idText + entry.nameText));
+    const [best, other] = found.sort((a, b) => worth(b) - worth(a));
+    if (best && other)
+      gaps.add('Cost', `Of several prices, ${best.id} was used. The setting energyPrice can name another.`);
+    return best;
   }
 }

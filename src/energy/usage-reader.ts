@@ -7,11 +7,11 @@ import { DAY_MS } from '../common/time.js';
 import { HistorySources } from '../history/history-sources.js';
 import { type Allowance, SampleReader } from '../history/sample-reader.js';
 import type { Gauge } from './gauges.js';
-import type { Metered } from './meter-finder.js';
+import { type Metered, obstacleTo } from './meter-finder.js';
 import type { Slots } from './slots.js';
 import { type Recorder, recorderFor, type Usage } from './usage.js';
 
-const AT_ONCE = 3;
+const AT_ONCE = 2;
 /** Below this, another state of the same meter may know more. */
 const ENOUGH_COVERAGE = 0.9;
 
@@ -65,18 +65,23 @@ export class UsageReader {
 
   private async best(reading: Reading, metered: Metered): Promise<Measured | Unread> {
     let found: Measured | undefined;
-    let reason = metered.gauges.length > 0 ? 'No values in this range' : metered.best.unit ? 'Not logged' : 'No unit';
+    let reason = metered.gauges.length > 0 ? 'No values in this range' : (obstacleTo(metered.best) ?? 'Not logged');
     const tried = new Set<string>();
     for (const gauge of metered.gauges) {
       const { entry, isCounter } = gauge;
       const stored = entry.alias?.readId ?? entry.id;
-      if ((found?.usage.coverage ?? 0) >= ENOUGH_COVERAGE) break;
-      if (tried.has(stored)) continue;
+      const isOtherDirection =
+        metered.flow === 'production' && isCounter && gauge.isReturned !== found?.gauge.isReturned;
+      if (tried.has(stored) || ((found?.usage.coverage ?? 0) >= ENOUGH_COVERAGE && !isOtherDirection)) continue;
       tried.add(stored);
       const recorder = recorderFor(reading.slots, { ...gauge, max: entry.max });
       const usage = await this.record(reading, entry, recorder, isCounter ? DAY_MS : 0).catch(asFailure);
       if (usage instanceof Failure) reason = usage.message.replace(/\.$/, '');
-      else if (usage.coverage > (found?.usage.coverage ?? 0) * 1.01) found = { ...metered, gauge, usage };
+      else if (
+        usage.coverage > (found?.usage.coverage ?? 0) * 1.01 ||
+        (isOtherDirection && usage.total > (found?.usage.total ?? 0))
+      )
+        found = { ...metered, gauge, usage };
     }
     return found ?? { ...metered, reason };
   }

@@ -4,37 +4,51 @@ import type { Flow } from './flows.js';
 
 /** Has the unit of energy or power, and is no measurement of what flows. */
 export const NO_MEASUREMENT =
-  /\b(?:limit|max|min|maximum|minimum|peak|overpower|threshold|target|capacity|remaining|average|avg|forecast|yesterday|previous|last|period|stats|reactive|apparent|factor|delta|low|high|rated|nominal|gas|standby|soll)\b|prognose|gestern|vortag|vormonat|vorjahr|kapazit|grenz|schwell|blindl|scheinl|gasz|gasver|warmemenge/;
+  /\b(?:limit|max|min|maximum|minimum|peak|overpower|threshold|target|capacity|remaining|average|avg|forecast|yesterday|previous|last|period|stats|reactive|apparent|factor|delta|low|high|rated|nominal|gas|standby|soll|thermal|self|surplus)\b|eigenverbr|uberschuss|prognose|gestern|vortag|vormonat|vorjahr|kapazit|grenz|schwell|blindl|scheinl|gasz|gasver|warmemenge|warmezahler|heat (?:meter|amount|quantity)/;
 
 /** It starts anew each day, month or year, and so loses what was used just before. */
 export const RESTARTING = /today|day\b|daily|month|year|week|accumulated(?:con|pro)|heute|tages|monat|jahr|woche/i;
 
-const OUTWARD =
-  /\b(?:return(?:ed)?|ret|export\w*|produced|out|feed ?in|surplus)\b|einspeis|lieferung|abgabe|\b2 8 \d\b/;
-const INWARD_FROM_GRID = /netzbezug|strombezug|\bbezug\b|\bgrid (?:import|consumption)|\bsml\b|\b1 8 \d\b/;
+const OUTWARD = /\b(?:return(?:ed)?|ret|export\w*|produced|out|feed ?in)\b|einspeis|lieferung|abgabe|\b2 8 \d\b/;
+const INWARD_FROM_GRID =
+  /netzbezug|strombezug|\bbezug\b|\bgrid (?:import|consumption)|\bsml\b|\btotal (?:in|out)\b|\bpower curr\b|\b1 8 \d\b/;
 const SOLAR =
   /\b(?:pv|pvanlage|solar|solaranlage|solarstrom|bkw|inverter|production|yield)\b|photovolta|kraftwerk|wechselrichter|erzeugung|ertrag/;
-const RUNS_ON_SOLAR = /pumpe|pump\b|heiz|heater|lampe|leuchte|licht|light|uberschuss|wallbox|lade|therm/;
+const RUNS_ON_SOLAR = /pumpe|pump\b|heiz|heater|lampe|leuchte|licht|light|wallbox|lade|therm|klima|air ?con|kuhl|wasch/;
 const HOUSE = /hausverbrauch|gesamtverbrauch|\b(?:house|home|household) (?:consumption|power|load|usage)/;
-const BATTERY = /(?:batterie|strom|haus|heim|pv|solar)speicher|\b(?:speicher|hausakku|batterie|battery)\b/;
+export const BATTERY = /(?:batterie|strom|haus|heim|pv|solar)speicher|\b(?:speicher|hausakku|batterie|battery)\b/;
 const DISCHARGING = /entlad|discharg/;
 const CHARGING = /\b(?:ge)?lad(?:ung|en)\b|\bcharged?\b|ladeleistung|ladeenergie/;
 const GRID =
-  /^(?:netz|grid|mains|hausanschluss|netzanschluss|(?:haupt|haus|netz)?(?:strom)?zahler|smartmeter|(?:electricity|smart|main|utility|grid|p1)meter)$/;
+  /^(?:netz|grid|mains|hausanschluss|netzanschluss|(?:haupt|haus|netz)?(?:strom)?zahler|smartmeter|lesekopf|(?:electricity|smart|main|utility|grid|p1)meter)$/;
 
 /** Words that say what kind of value a state holds, and not of what. */
 export const GENERIC = new Set(
   `energy energie power leistung strom load total gesamt sum summe counter zahlerstand stand consumed consumption
   verbrauch stromverbrauch active actual aktuell current curr instant electric value wert kwh wh w kw watt today heute
-  day tag daily month monat year jahr week woche shelly tasmota pro em 3em in out import export returned`.split(/\s+/),
+  day tag daily tagesverbrauch month monat year jahr week woche shelly tasmota pro em 3em in out import export returned`.split(
+    /\s+/,
+  ),
 );
+
+/** Words that do not tell one plant from another. */
+export const ANY_PLANT =
+  /^(?:pv|solar|ac|dc|yield|production|(?:gesamt|tages|monats|jahres)?(?:ertrag|erzeugung|leistung|energie))$/;
+
+const tellingWords = (name: string): string[] =>
+  name.split(' ').filter((word) => !GENERIC.has(word) && !/^(?:\d+|haus|house|keller|)$/.test(word));
+
+export function saysNothing(nameText: string): boolean {
+  return nameText.split('|').every((name) => tellingWords(name).length === 0);
+}
+
+export function isOutward(state: string): boolean {
+  return OUTWARD.test(state);
+}
 
 /** "Stromzähler" and "Shelly 3EM Hausanschluss" are the main meter. "Stromzähler Wärmepumpe" is not. */
 export function namesMainMeter(nameText: string): boolean {
-  return nameText.split('|').some((name) => {
-    const words = name.split(' ').filter((word) => !GENERIC.has(word) && !/^(?:\d+|haus|house|keller)$/.test(word));
-    return GRID.test(words.join(''));
-  });
+  return nameText.split('|').some((name) => GRID.test(tellingWords(name).join('')));
 }
 
 /**
@@ -46,6 +60,7 @@ export function flowNamed(state: string, owner: string, isMainMeter: boolean): F
   if (BATTERY.test(both) && (DISCHARGING.test(both) || CHARGING.test(both)) && !/ladegerat|charger/.test(both))
     return DISCHARGING.test(both) ? 'batteryDischarge' : 'batteryCharge';
   if (HOUSE.test(state)) return 'consumption';
+  if (/kraftwerk|\bbkw\b/.test(both)) return 'production';
   const isSolar = SOLAR.test(both) && !RUNS_ON_SOLAR.test(both);
   if (/einspeis|feed ?in|grid export/.test(both) || (!isSolar && /\b2 8 \d\b/.test(state))) return 'feedIn';
   if (isSolar && !/netzbezug|grid import/.test(both)) return 'production';

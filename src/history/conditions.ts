@@ -36,7 +36,7 @@ function limited({ above = -Infinity, below = Infinity }: ConditionRequest): Con
   const limits = [above > -Infinity && `above ${above}`, below < Infinity && `below ${below}`].filter(Boolean);
   return {
     words: limits.join(above < below ? ' and ' : ' or '),
-    holds(value) {
+    holds(value): boolean | undefined {
       const size = magnitudeOf(value);
       if (size === undefined) return undefined;
       return above < below ? size > above && size < below : size > above || size < below;
@@ -47,7 +47,7 @@ function limited({ above = -Infinity, below = Infinity }: ConditionRequest): Con
 function negated({ words, holds }: Condition): Condition {
   return {
     words: `not ${words}`,
-    holds(value) {
+    holds(value): boolean | undefined {
       const isSo = holds(value);
       return isSo === undefined ? undefined : !isSo;
     },

@@ -7,6 +7,8 @@ interface EpisodeView {
   /** Absent while it lasts at the end of the range. */
   to?: string;
   hours: number;
+  /** It held already at the earliest value that was read. */
+  atLeast?: true;
 }
 
 export interface EpisodesView {
@@ -21,14 +23,16 @@ export interface EpisodesView {
 export class Episodes {
   private count = 0;
   private isRunning = false;
+  private unknownStart?: Range;
   private longest?: Range;
   private last?: Range;
 
-  /** `since` is when it began, which may be before the range. */
-  extend(since: number, to: number): void {
+  /** `since` is when it began, which may be before the range, or else when it was first seen. */
+  extend(since: number, to: number, isStartKnown: boolean): void {
     if (!this.isRunning) {
       this.count++;
       this.last = { from: since, to };
+      if (!isStartKnown) this.unknownStart = this.last;
     }
     const last = this.last!;
     this.isRunning = true;
@@ -41,10 +45,11 @@ export class Episodes {
   }
 
   view(of: string, range: Range): EpisodesView {
-    const viewOf = ({ from, to }: Range): EpisodeView => ({
-      from: localTime(from),
-      to: to < range.to || !this.isRunning ? localTime(to) : undefined,
-      hours: rounded((to - from) / HOUR_MS),
+    const viewOf = (episode: Range): EpisodeView => ({
+      from: localTime(episode.from),
+      to: episode.to < range.to || !this.isRunning ? localTime(episode.to) : undefined,
+      hours: rounded((episode.to - episode.from) / HOUR_MS),
+      atLeast: episode === this.unknownStart || undefined,
     });
     const { count, longest, last } = this;
     return { of, count, longest: longest && viewOf(longest), last: last && viewOf(last) };

@@ -8,6 +8,7 @@ import { abbreviate } from '../common/text.js';
 import { DAY_MS } from '../common/time.js';
 import { gridOf } from './buckets.js';
 import { type Compared, comparison } from './comparison.js';
+import { kilowattHoursPer } from './energy-units.js';
 import { HistorySubjects } from './history-subjects.js';
 import { type Ranking, Rankings } from './ranking.js';
 import { Allowance, orFailure } from './sample-reader.js';
@@ -64,9 +65,11 @@ function frameOf([range, other]: Range[]): Frame {
 }
 
 function hasHappened(result: HistoryResult): boolean {
-  if ('ranking' in result) return result.ranking.some(({ times }) => times);
+  if ('ranking' in result) return result.ranking.some(({ last }) => last);
   const all = 'series' in result ? result.series : [result];
-  return all.every((series) => !('summary' in series) || series.summary.episodes?.count);
+  return all.every(
+    (series) => !('summary' in series) || (series.summary.episodes?.last && !series.summary.episodes.last.atLeast),
+  );
 }
 
 @Injectable()
@@ -130,11 +133,15 @@ export class History {
   private async compared(
     caller: Caller,
     id: string,
-    request: HistoryRequest,
+    asked: HistoryRequest,
     [plan, otherPlan]: Plan[],
     allowance: Allowance,
   ): Promise<ComparedSeries> {
-    const subject = await this.subjects.resolve(caller, id, request);
+    const subject = await this.subjects.resolve(caller, id, asked);
+    // Of a meter, people compare what it counted and not its mean reading.
+    const isMeter = asked.measure === 'energy' || kilowattHoursPer(subject.entry.unit) !== undefined;
+    const request: HistoryRequest =
+      otherPlan && isMeter && asked.agg === 'raw' ? { ...asked, agg: 'consumption' } : asked;
     const series = await this.series.read(caller, subject, request, plan!, allowance);
     if (!otherPlan) return series;
     const other = await orFailure(this.series.read(caller, subject, request, otherPlan, allowance));

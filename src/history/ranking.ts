@@ -42,6 +42,7 @@ export interface Ranking {
   /** The highest first. */
   ranking: Rank[];
   total: number;
+  note?: string;
   notLogged?: string[];
   withoutValue?: { name: string; reason: string }[];
 }
@@ -62,9 +63,10 @@ function figureOf(series: Series): { value: number; unit?: string } | undefined 
 const celsius = ({ value, unit }: Rank): number => (unit === '°F' ? (value - 32) / 1.8 : value);
 
 function aggregationFor({ agg, measure, above, below }: RankingRequest): Aggregation {
+  if (measure === 'energy') return 'consumption';
   if (agg !== 'raw') return agg;
   if (['power', 'open', 'motion', 'unlocked'].includes(measure) || (above ?? below) !== undefined) return 'on_time';
-  return measure === 'energy' ? 'consumption' : 'avg';
+  return 'avg';
 }
 
 /** One measure of every room or device, in order. */
@@ -99,7 +101,7 @@ export class Rankings {
         room: view.roomOf(device),
         id: series.id,
         ...figure,
-        ...(episodes ? { times: episodes.count, last: episodes.last?.from } : {}),
+        ...(episodes ? { times: episodes.count, last: episodes.last?.atLeast ? undefined : episodes.last?.from } : {}),
         ...(figure.unit === series.unit &&
           !series.stateUnit &&
           request.agg === 'avg' && { min: min?.val, max: max?.val }),
@@ -113,6 +115,8 @@ export class Rankings {
       agg: request.agg,
       ranking: takeFitting(ranks, (rank) => rank, LIMITS.resultCharacters * 0.7),
       total: ranks.length,
+      note:
+        request.agg === 'consumption' ? 'Main meters are among these. energy_report counts nothing twice.' : undefined,
       notLogged: notLogged.length > 0 ? notLogged.slice(0, NAMES_SHOWN) : undefined,
       withoutValue: withoutValue.length > 0 ? withoutValue.slice(0, NAMES_SHOWN) : undefined,
     };

@@ -15,13 +15,15 @@ import type { Sample } from './sample.js';
 const FIRST_DAYS = 8;
 const FIRST_DAYS_BACK = 2;
 const GROWTH = 8;
-const SAMPLES_AIMED_AT = 20_000;
+const SAMPLES_AIMED_AT = 5000;
+const SAMPLES_AT_ONCE = 10_000;
+const AT_ONCE_FROM_MS = 20 * DAY_MS;
 const SAMPLES_ASKED_FOR = 50_000;
 // The adapters count a few samples around the window and then drop them, so a cut answer can be slightly short.
 const BORDER_SAMPLES = 10;
 const EARLIER_SAMPLES = 100;
 const MARKER_QUALITY = 0x40;
-const SAMPLES_PER_TURN = 10_000;
+const SAMPLES_PER_TURN = 2000;
 // The adapters take a time of 0 for none.
 const EARLIEST = Date.UTC(1970, 0, 3);
 const ASK_FOR_LESS = 'Ask for a shorter range or fewer states, and combine the answers.';
@@ -60,6 +62,13 @@ function revealed({ reveal }: Source, samples: Sample[]): Sample[] {
   return samples;
 }
 
+async function* inTurns(source: Source, samples: Sample[]): AsyncGenerator<Sample[]> {
+  for (let start = 0; start < samples.length; start += SAMPLES_PER_TURN) {
+    await yieldToOthers();
+    yield revealed(source, samples.slice(start, start + SAMPLES_PER_TURN));
+  }
+}
+
 function toSample({ val = null, ts, q }: JsonRecord): Sample {
   if (val === null) return { val, ts: Number(ts), ...(q === MARKER_QUALITY && { isMarker: true }) };
   return { val: typeof val === 'object' ? JSON.stringify(val) : (val as ioBroker.StateValue), ts: Number(ts) };
@@ -90,7 +99,11 @@ export class SampleReader {
     const lastDay = dayOf(range.to);
     let day = dayOf(range.from);
     allowance.spend(0);
-    yield await this.before(source, Math.min(day.toMillis(), range.to + 1), allowance);
+    const whole = range.to - range.from > AT_ONCE_FROM_MS ? await this.atOnce(source, range, allowance) : undefined;
+    const isStartKnown = whole?.some(({ ts, val }) => ts < range.from && val !== null);
+    const start = whole ? dayOf(range.from - FIRST_DAYS_BACK * DAY_MS) : day;
+    if (!isStartKnown) yield await this.before(source, Math.min(start.toMillis(), range.to + 1), allowance);
+    if (whole) return yield* inTurns(source, whole);
 
     for (let days = FIRST_DAYS; day <= lastDay;) {
       days = Math.max(1, Math.min(days, Math.round(lastDay.diff(day, 'days').days)));
@@ -101,13 +114,18 @@ export class SampleReader {
       allowance.spend(isCut ? 0 : rows.length);
       days = Math.floor(days * (isCut ? 1 / GROWTH : Math.min(GROWTH, SAMPLES_AIMED_AT / rows.length)));
       if (isCut) continue;
-      const samples = samplesIn(rows, from, to);
-      for (let start = 0; start < samples.length; start += SAMPLES_PER_TURN) {
-        await yieldToOthers();
-        yield revealed(source, samples.slice(start, start + SAMPLES_PER_TURN));
-      }
+      yield* inTurns(source, samplesIn(rows, from, to));
       day = next;
     }
+  }
+
+  /** Each question costs the history adapter a look at all its folders. Undefined where the values are too many for one. */
+  private async atOnce(source: Source, range: Range, allowance: Allowance): Promise<Sample[] | undefined> {
+    const from = dayOf(range.from - FIRST_DAYS_BACK * DAY_MS).toMillis();
+    const rows = await this.ask(source, from, dayOf(range.to).plus({ days: 1 }).toMillis(), SAMPLES_AT_ONCE);
+    if (rows.length >= SAMPLES_AT_ONCE - BORDER_SAMPLES) return undefined;
+    allowance.spend(rows.length);
+    return samplesIn(rows, from, range.to + 1);
   }
 
   /** In growing windows, because influxdb scans all that it keeps for a question without a start. */

@@ -28,6 +28,7 @@ export class Timeline {
   /** Whether the last known value was on, and since when. */
   private isOn?: boolean;
   private onSince = 0;
+  private hasBeenOff = false;
   private isHeldOn = false;
   private window = 0;
   private position: number;
@@ -70,6 +71,7 @@ export class Timeline {
     if (isOn && !this.isOn) this.onSince = ts;
     if (isOn === false && ts < this.range.to) this.episodes.end();
     this.isOn = isOn ?? this.isOn;
+    this.hasBeenOff ||= isOn === false;
     this.isHeldOn = isOn ?? (val === null && this.isOn === true);
   }
 
@@ -108,7 +110,11 @@ export class Timeline {
         this.whole.addTime(this.heldMagnitude, this.isHeldOn, this.position, until);
         this.statistics.addTime(this.heldMagnitude, this.isHeldOn, this.position, until);
         if (this.isHeldOn)
-          this.episodes.extend(from > this.range.from ? Math.max(from, this.onSince) : this.onSince, until);
+          this.episodes.extend(
+            from > this.range.from ? Math.max(from, this.onSince) : this.onSince,
+            until,
+            this.hasBeenOff || from > this.range.from,
+          );
         this.first ??= sample;
         this.last = sample;
       } else this.addGap(this.position, until);

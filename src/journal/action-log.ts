@@ -7,6 +7,7 @@ import { jsonLength } from '../common/json.js';
 import { LIMITS } from '../common/limits.js';
 import { badCursor, PAGE_CHARACTERS } from '../common/paging.js';
 import { fold } from '../common/text.js';
+import { TimeSlicer } from '../common/time-slicer.js';
 import { localTime, parseTime } from '../common/time.js';
 import type { ActionRecord, ChangeSummary } from './action-record.js';
 import { Journal } from './journal.js';
@@ -49,6 +50,18 @@ function textIn({ tool, user, client, program, target, name, changes }: ActionVi
   );
 }
 
+function criteriaOf({
+  since,
+  query = '',
+  outcome,
+}: Omit<ActionFilter, 'limit'>): [from: number, fits: (view: ActionView) => boolean] {
+  const wanted = fold(query);
+  return [
+    since ? parseTime(since).at : 0,
+    (view): boolean => (!outcome || view.outcome === outcome) && (!wanted || textIn(view).includes(wanted)),
+  ];
+}
+
 /** The journal as one caller may read it: their own actions, or everyone's for an administrator. */
 @Injectable()
 export class ActionLog {
@@ -68,23 +81,41 @@ export class ActionLog {
     return this.search(filter, present);
   }
 
+  /** All that match, for an export. A wrong filter fails here, before the first is asked for. */
+  allForOwner(filter: Omit<ActionFilter, 'limit'>): AsyncGenerator<ActionView> {
+    const [from, fits] = criteriaOf(filter);
+    const records = this.journal.newestFirst();
+    async function* matching(): AsyncGenerator<ActionView> {
+      const slicer = new TimeSlicer();
+      for await (const record of records) {
+        if (record.at < from) return;
+        const view = present(record);
+        if (fits(view)) yield view;
+        await slicer.yieldIfDue();
+      }
+    }
+    return matching();
+  }
+
   private async search(
-    { since, query = '', outcome, limit, cursor }: ActionFilter,
+    { limit, cursor, ...filter }: ActionFilter,
     viewOf: (record: ActionRecord) => ActionView | undefined,
   ): Promise<ActionPage> {
     if (cursor && !/^[\da-z]{16}$/.test(cursor)) throw badCursor(cursor);
-    const [from, wanted] = [since ? parseTime(since).at : 0, fold(query)];
+    const [from, fits] = criteriaOf(filter);
+    const slicer = new TimeSlicer();
     const actions: ActionView[] = [];
     let [searched, characters, last] = [0, 0, cursor];
     for await (const record of this.journal.newestFirst(cursor || undefined)) {
       if (record.at < from) break;
       const view = viewOf(record);
-      const isMatch = view && (!outcome || view.outcome === outcome) && (!wanted || textIn(view).includes(wanted));
+      const isMatch = view && fits(view);
       characters += isMatch ? jsonLength(view) : 0;
       const isFull = isMatch && (actions.length >= limit || (actions.length > 0 && characters > PAGE_CHARACTERS));
       if (isFull || ++searched > RECORDS_SEARCHED) return { actions, nextCursor: last };
       if (isMatch) actions.push(view);
       last = record.id;
+      await slicer.yieldIfDue();
     }
     return { actions };
   }

@@ -22,7 +22,8 @@ import {
 } from './action-record.js';
 import { Sealer } from './sealer.js';
 
-const PAGE = 200;
+/** A record can hold a hundred changes, and a page is parsed in one go. */
+const PAGE = 25;
 const CHANGES_KEPT = 100;
 // Of the journal's size: what one action's undo data may take, and what the records leave to the newest of those.
 const UNDO_SHARE = 0.3;

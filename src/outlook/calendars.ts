@@ -16,8 +16,9 @@ const MOST_EVENTS = 50;
 const MOST_ROWS = 5000;
 const MOST_BINS = 10;
 const STALE_MS = 2 * DAY_MS;
+const PRIVATE = 'Private';
 const WASTE =
-  /(?:\b|rest|bio|haus|sperr|sonder|papier)mull(?!er)|abfall|abfuhr|tonnen?\b|gelbe[rn]? sa[ck]|altpapier|^papier\b|wertstoff|grun(?:schnitt|gut)|\b(?:bins?|trash|garbage|rubbish|recycling|waste|refuse)\b/;
+  /(?:\b|rest|bio|haus|sperr|sonder|papier)mull(?!er)|abfall|abfuhr|tonnen?\b|gelbe[rn]? sa[ck]|altpapier|^papier$|wertstoff|grun(?:schnitt|gut)|^bins?$|\bbins? (?:day|collection|out)|\b(?:green|brown|black|blue|gr[ae]y|yellow) bin|\b(?:trash|garbage|rubbish|recycling|waste|refuse)\b/;
 
 interface Event extends Range {
   title: string;
@@ -64,7 +65,7 @@ const SOURCES: [adapter: string, path: RegExp, start: string, read: Reader][] = 
     /^data\.table$/,
     '_date',
     (row, from): Draft => ({
-      title: row._private ? 'Private' : lineOf(row.event),
+      title: row._private ? PRIVATE : lineOf(row.event),
       from,
       to: Math.max(from + 1, momentOf(row._end) ?? from),
       isAllDay: row._allDay === true,
@@ -111,6 +112,15 @@ function present({ title, from, to, isAllDay, calendar, location }: Event): Even
   };
 }
 
+/** trashschedule repeats what it reads from ical, and an event can pass several filters of webcal. */
+function withoutRepeats(events: Event[]): Event[] {
+  return [...Map.groupBy(events, ({ from, title }) => `${from} ${title}`).values()].flatMap((same) => {
+    const own = same.filter(({ isBin }) => !isBin);
+    if (own[0]?.title === PRIVATE) return own;
+    return [...Map.groupBy(own.length > 0 ? own : same, ({ calendar }) => calendar).values()].map(([first]) => first!);
+  });
+}
+
 function binsAmong(events: Event[]): NonNullable<CalendarView['bins']> {
   const today = midnight(Date.now());
   const coming = events.filter(({ from }) => from >= +today);
@@ -138,10 +148,7 @@ export class Calendars {
     }
     const bins = binsAmong(all);
     const inRange = all.filter(({ from, to }) => from < range.to && to > range.from);
-    // trashschedule repeats what it reads from ical, and an event can pass several filters of webcal.
-    const events = [
-      ...new Map(inRange.toReversed().map((event) => [`${event.from} ${event.title}`, event])).values(),
-    ].reverse();
+    const events = withoutRepeats(inRange);
     if (range.to > Date.now() + 7 * DAY_MS)
       gaps.add('Calendar', 'The adapters look only as many days ahead as they are set to, 7 to 10 by default.');
     return {

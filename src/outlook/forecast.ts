@@ -87,7 +87,14 @@ function daysOf(station: Station, hours: [number, Conditions][]): Map<number, Co
     const all = (field: 'temperature' | 'rain' | 'wind'): (number | undefined)[] =>
       ofDay.map(([, hour]) => hour[field]);
     const [min, max] = [Math.min, Math.max].map((extreme) => combined(all('temperature'), extreme));
-    days.set(start, { min, max, rain: combined(all('rain'), sum), wind: combined(all('wind'), Math.max) });
+    const [, midday] = ofDay.find(([ms]) => ms >= start + 12 * HOUR_MS) ?? ofDay.at(-1)!;
+    days.set(start, {
+      summary: midday.summary,
+      min,
+      max,
+      rain: combined(all('rain'), sum),
+      wind: combined(all('wind'), Math.max),
+    });
   }
   return days;
 }

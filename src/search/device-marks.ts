@@ -29,7 +29,7 @@ export class DeviceMarks {
 
   private constructor(
     private readonly index: ObjectIndex,
-    readonly candidates: readonly Candidate[],
+    private readonly candidates: readonly Candidate[],
   ) {
     this.owners = new Uint32Array(index.size);
     this.parts = new Uint8Array(index.size);
@@ -44,6 +44,10 @@ export class DeviceMarks {
       if (!device.isAddOn) marks.add(device, PART.whole);
     });
     return marks;
+  }
+
+  covers(candidates: readonly Candidate[]): boolean {
+    return candidates === this.candidates && this.parts.length === this.index.size;
   }
 
   private add(device: Device, highest: number): void {

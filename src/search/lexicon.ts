@@ -5,6 +5,12 @@ import { withPhrasesJoined } from './thesaurus.js';
 /** The share of a score that depends on how much of a name the query covers: "Bad" before "Bad oben". */
 const COVERAGE_SHARE = 0.2;
 
+/** By the number of each text, in percent: how well its best word fits, and that less what the text holds besides. */
+export interface Fits {
+  word: Uint8Array;
+  name: Uint8Array;
+}
+
 function wordsIn(spelling: string): Set<string> {
   const words = `${spelling} ${withPhrasesJoined(spelling)}`.split(' ');
   const numbered = words.flatMap((word) => /^(\p{L}{2,})(\d{1,3})$/u.exec(word)?.slice(1) ?? []);
@@ -33,26 +39,30 @@ export class Lexicon {
     return this.spellingsByWord.has(word);
   }
 
-  /** For each term and by the number of each text: how well its best word fits, and that less what it holds besides. */
-  fitsOf(terms: Term[]): { word: Float32Array; name: Float32Array }[] {
+  fitsOf(terms: Term[]): Fits[] {
     const covered = new Uint8Array(this.textOfSpelling.length);
     const hits = terms.map((term) => {
-      const best = new Map<number, number>();
-      for (const [word, spellings] of this.spellingsByWord) {
-        const fit = term(word);
-        if (fit > 0) for (const spelling of spellings) if (fit > (best.get(spelling) ?? 0)) best.set(spelling, fit);
-      }
-      for (const spelling of best.keys()) covered[spelling]!++;
+      const best = new Uint8Array(covered.length);
+      this.spellingsByWord.forEach((spellings, word) => {
+        const fit = term.sieve.test(word) ? term.fit(word) : 0;
+        if (fit === 0) return;
+        for (const spelling of spellings) {
+          if (best[spelling] === 0) covered[spelling]!++;
+          best[spelling] = Math.max(best[spelling]!, fit);
+        }
+      });
       return best;
     });
     return hits.map((best) => {
-      const [word, name] = [new Float32Array(this.numbers.size), new Float32Array(this.numbers.size)];
-      best.forEach((fit, spelling) => {
+      const [word, name] = [new Uint8Array(this.numbers.size), new Uint8Array(this.numbers.size)];
+      for (let spelling = 0; spelling < best.length; spelling++) {
+        const fit = best[spelling]!;
+        if (fit === 0) continue;
         const text = this.textOfSpelling[spelling]!;
         const uncovered = Math.max(0, 1 - covered[spelling]! / this.wordsInSpelling[spelling]!);
         word[text] = Math.max(word[text]!, fit);
         name[text] = Math.max(name[text]!, fit * (1 - COVERAGE_SHARE * uncovered));
-      });
+      }
       return { word, name };
     });
   }

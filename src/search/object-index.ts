@@ -4,21 +4,22 @@ import { memoized } from '../common/memoized.js';
 import { fold } from '../common/text.js';
 import { Lexicon } from './lexicon.js';
 
-export const NO_ROW = -1;
+const ROOT = 0;
 
-/** As it is written, and by its words: `AutoTimerOff`. The dot keeps it apart from a folded text. */
+/** As it is written, and by its words: `AutoTimerOff`.  */
 const readKey = (key: string): string => `${fold(key)}|${fold(key.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2'))}`;
 
 /** Every id and every branch above one as a row of numbers. A parent's row comes before those below it. */
 export class ObjectIndex {
   readonly lexicon = new Lexicon();
   /** Undefined for a branch that is no object, and for an object that was deleted. */
-  readonly entries: (Entry | undefined)[] = [];
-  readonly parents: number[] = [];
+  readonly entries: (Entry | undefined)[] = [undefined];
+  readonly parents = [ROOT];
+  readonly isBranch = [true];
   /** Numbers of the lexicon's texts. A key is the last segment of an id. */
-  readonly names: number[] = [];
-  readonly keys: number[] = [];
-  readonly roles: number[] = [];
+  readonly names = [0];
+  readonly keys = [0];
+  readonly roles = [0];
   /** The rows of each room's and each function's members, by its own row. */
   readonly groups = new Map<number, number[]>();
   /** Changes leave words and rows behind, so an index that has seen many is built anew. */
@@ -44,7 +45,7 @@ export class ObjectIndex {
       const missing = [id];
       let above = parentId(id);
       for (; above && !this.rows.has(above); above = parentId(above)) missing.push(above);
-      let parent = this.rows.get(above) ?? NO_ROW;
+      let parent = this.rows.get(above) ?? ROOT;
       for (const branch of missing.reverse()) parent = this.addRow(branch, parent);
       return parent;
     });
@@ -53,8 +54,11 @@ export class ObjectIndex {
   private addRow(id: string, parent: number): number {
     this.rows.set(id, this.size);
     this.entries.push(undefined);
+    this.isBranch.push(false);
+    this.isBranch[parent] = true;
     this.names.push(0);
     this.roles.push(0);
+    // The dot keeps it apart from a text that is folded already.
     this.keys.push(this.lexicon.numberOf(`.${lastSegment(id)}`, readKey));
     return this.parents.push(parent) - 1;
   }

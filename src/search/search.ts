@@ -12,9 +12,11 @@ import { ObjectIndex } from './object-index.js';
 import { Scores } from './scores.js';
 import { readingsOf } from './terms.js';
 
-const ROWS_PER_TURN = 2000;
+const ROWS_PER_TURN = 4000;
 const DEVICES_WAIT_MS = 500;
-const BONUS = { id: 1000, phrase: 6, system: -4 };
+const BONUS = { id: 100_000, phrase: 1200, system: -800 };
+/** Of two that score alike, the shorter id comes first. */
+const ID_LENGTHS = 128;
 const NO_DEVICES: readonly Candidate[] = [];
 
 /** The matches, of which only those that are asked for are put in order. */
@@ -23,13 +25,15 @@ export interface Found {
   slice(start: number, end: number): Entry[];
 }
 
-const byId = ({ id: one }: Entry, { id: other }: Entry): number => one.length - other.length || (one < other ? -1 : 1);
+const byId = (one: Entry, other: Entry): number => (one.id < other.id ? -1 : 1);
+
+const listing = (all: Entry[]): Found => ({ total: all.length, slice: (start, end) => all.slice(start, end) });
 
 function ranked(ranks: Map<number, Entry[]>): Found {
   const tiers = [...ranks].sort(([a], [b]) => b - a).map(([, entries]) => entries);
   return {
     total: tiers.reduce((sum, tier) => sum + tier.length, 0),
-    slice(start, end) {
+    slice(start, end): Entry[] {
       let passed = 0;
       return tiers.flatMap((tier) => {
         const [from, to] = [start - passed, end - passed];
@@ -61,14 +65,14 @@ export class Search {
   async find(query: string, accepts: Visibility, visible: Visibility): Promise<Found> {
     const slicer = new TimeSlicer();
     const phrase = fold(query);
-    if (!phrase) return this.listing(/^[\s*]*$/.test(query) ? this.catalog.blocks() : [], accepts, slicer);
+    if (!phrase) return listing(/^[\s*]*$/.test(query) ? await this.catalog.filter(accepts) : []);
     const [index, marks] = await this.prepared(slicer);
     const ranks = new Map<number, Entry[]>();
     const name = `|${phrase}|`;
     const isFragment = phrase.includes(' ') && !/\s/.test(query.trim());
     for (const terms of readingsOf(query, (word) => index.lexicon.has(word))) {
-      const [scores, { size }] = [new Scores(index, marks, visible, terms), index];
-      for (let row = 0; row < size; row++) {
+      const scores = new Scores(index, marks, visible, terms);
+      for (let row = 0; row < scores.size; row++) {
         if (row % ROWS_PER_TURN === 0) await slicer.yieldIfDue();
         const score = scores.of(row);
         const entry = score > 0 ? index.entries[row] : undefined;
@@ -79,7 +83,8 @@ export class Search {
             : entry.nameText.includes(name) || (isFragment && entry.idText.includes(phrase))
               ? BONUS.phrase
               : 0;
-        const rank = Math.round(20 * (score + bonus + (entry.id.startsWith('system.') ? BONUS.system : 0)));
+        const worth = score + bonus + (entry.id.startsWith('system.') ? BONUS.system : 0);
+        const rank = worth * ID_LENGTHS - Math.min(entry.id.length, ID_LENGTHS - 1);
         if (!ranks.get(rank)?.push(entry)) ranks.set(rank, [entry]);
       }
       if (ranks.size > 0) break;
@@ -87,15 +92,10 @@ export class Search {
     return ranked(ranks);
   }
 
-  private async listing(blocks: (readonly string[])[], accepts: Visibility, slicer: TimeSlicer): Promise<Found> {
-    const all = (await slicer.map(blocks, (block) => this.catalog.entriesOf(block).filter(accepts))).flat();
-    return { total: all.length, slice: (start, end) => all.slice(start, end) };
-  }
-
   private async prepared(slicer: TimeSlicer): Promise<[ObjectIndex, DeviceMarks]> {
     const index = (this.index ??= this.newIndex(slicer));
     const [candidates] = await Promise.all([this.candidates(), this.filled]);
-    const known = index === this.index && this.marks?.candidates === candidates ? this.marks : undefined;
+    const known = index === this.index && this.marks?.covers(candidates) ? this.marks : undefined;
     const marks = known ?? (await DeviceMarks.of(index, candidates, slicer));
     if (index === this.index) this.marks = marks;
     return [index, marks];

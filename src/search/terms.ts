@@ -1,6 +1,6 @@
 import { fold } from '../common/text.js';
 import { isOneTypoAway } from '../common/typos.js';
-import { FILLERS, knownWords, synonymsOf, withPhrasesJoined } from './thesaurus.js';
+import { ASIDES, FILLERS, knownWords, synonymsOf, withPhrasesJoined } from './thesaurus.js';
 
 const MAX_WORDS = 12;
 const LONGEST_COMPOUND = 40;
@@ -8,10 +8,15 @@ const LONGEST_COMPOUND = 40;
 const SHORTEST_PART = 4;
 
 /** A match that is at least this good is the word itself, in some form or language. */
-export const SAME_WORD = 0.75;
+export const SAME_WORD = 75;
 
-/** One word of a query: how well a word of the home fits it, from 0 to 1. */
-export type Term = (word: string) => number;
+/** One word of a query. */
+export interface Term {
+  /** Passes every word of the home that may fit, and is quick. */
+  sieve: RegExp;
+  /** In percent. */
+  fit(word: string): number;
+}
 
 function singularsOf(word: string): string[] {
   return [/s$/, /n$/, /e$/, /e[nrs]$/]
@@ -20,25 +25,29 @@ function singularsOf(word: string): string[] {
 }
 
 function fitOfPart(typed: string, word: string): number {
-  if (!word.startsWith(typed) && !word.endsWith(typed)) return typed.length < SHORTEST_PART ? 0.15 : 0.4;
-  return typed.length >= SHORTEST_PART ? 0.74 : typed.length > 2 ? 0.6 : 0.2;
+  if (!word.startsWith(typed) && !word.endsWith(typed)) return typed.length < SHORTEST_PART ? 15 : 40;
+  return typed.length >= SHORTEST_PART ? 74 : typed.length > 2 ? 60 : 20;
 }
 
 function termOf(typed: string, forgivesTypo: boolean, isIdPart: boolean): Term {
   // The 7 of "Bad 7" is in every second serial number.
-  if (!isIdPart && /^\d\d?$/.test(typed)) return (word) => Number(word === typed || word === `0${typed}`);
+  if (!isIdPart && /^\d\d?$/.test(typed)) return { sieve: new RegExp(`^0?${typed}$`), fit: () => 100 };
   const forms = singularsOf(typed);
   const corrected = forgivesTypo ? [...knownWords()].filter((word) => isOneTypoAway(typed, word)) : [];
   const synonyms = new Set([typed, ...forms, ...corrected].flatMap(synonymsOf));
   const parts = [...synonyms].filter((word) => word.length >= SHORTEST_PART || word === 'bad').join('|');
   const inCompound = parts ? new RegExp(`^(?:${parts})|(?:${parts})$`) : undefined;
-  return (word) => {
-    if (word === typed) return 1;
-    if (forms.includes(word)) return 0.9;
-    if (forgivesTypo && isOneTypoAway(typed, word)) return 0.88;
-    if (synonyms.has(word)) return 0.8;
-    return Math.max(word.includes(typed) ? fitOfPart(typed, word) : 0, inCompound?.test(word) ? 0.55 : 0);
+  const fit = (word: string): number => {
+    if (word === typed) return 100;
+    if (forms.includes(word)) return 90;
+    if (forgivesTypo && isOneTypoAway(typed, word)) return 88;
+    if (synonyms.has(word)) return 80;
+    return Math.max(word.includes(typed) ? fitOfPart(typed, word) : 0, inCompound?.test(word) ? 55 : 0);
   };
+  // One typing error leaves the start or the end of a word as it is.
+  const middle = (typed.length - 1) >> 1;
+  const halves = forgivesTypo && middle > 0 ? [`^${typed.slice(0, middle)}`, `${typed.slice(middle + 1)}$`] : [];
+  return { sieve: new RegExp([typed, ...forms, ...synonyms, ...halves].join('|')), fit };
 }
 
 /** "Wohnzimmertemperatur" is two words, "Küchenlampe" two with a joint, and "Bad2" a word and a number. */
@@ -70,4 +79,6 @@ export function* readingsOf(query: string, isWord: (part: string) => boolean): G
   if (split.length > words.length) yield termsOf(split, false);
   yield termsOf(words, true);
   if (split.length > words.length) yield termsOf(split, true);
+  const essential = split.filter((word) => !ASIDES.has(word));
+  if (essential.length > 0 && essential.length < split.length) yield termsOf(essential, false);
 }

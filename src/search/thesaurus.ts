@@ -15,6 +15,11 @@ export const FILLERS: ReadonlySet<string> = new Set(
     me find now currently still`).split(' '),
 );
 
+/** These may be part of a name, so they are dropped only where nothing is found with them. */
+export const ASIDES: ReadonlySet<string> = new Set(
+  'heute gestern morgen wert status zustand gerat today yesterday tomorrow value state device'.split(' '),
+);
+
 /** What people call the value of a slot. */
 const SLOT_WORDS: Record<string, string> = {
   power: 'Schalter, schalten, switch',
@@ -74,6 +79,10 @@ const NAME_WORDS = [
   'Trockner, dryer',
   'Spülmaschine, Geschirrspüler, dishwasher',
   'Kaffee, coffee',
+  'Kaffeemaschine, coffee maker, coffee machine',
+  'Ertrag, Erzeugung, yield, production',
+  'Wetter, weather',
+  'Regen, Niederschlag, rain, precipitation',
   'PC, Computer, Rechner',
   'Wasser, water',
   'Solar, PV, Photovoltaik',

@@ -48,7 +48,7 @@ const KEYS = {
   time: 'date_full Date DateTime timestamp date time',
   end: 'end',
   summary:
-    'state Day.IconPhrase IconPhrase WeatherText symbol_description weather_text summary conditionUI weather 1h_summary_text',
+    'state Day.IconPhrase IconPhrase WeatherText symbol_description weather_text summary conditionUI weather 1h_summary_text 6h_summary_text',
   temperature: 'temperature Temperature temp temperature_2m air_temperature',
   min: 'temperatureMin Temperature.Minimum Temperature_Min tempMin temperature_2m_min temperature_min',
   max: 'temperatureMax Temperature.Maximum Temperature_Max tempMax temperature_2m_max temperature_max',
@@ -56,7 +56,7 @@ const KEYS = {
   rainChance:
     'Day.PrecipitationProbability PrecipitationProbability Rain_Probability rain_probability precipitationChance precipitation_probability_max precipitation_probability precipProbability',
   nightRainChance: 'Night.PrecipitationProbability',
-  rain: 'precipitation_sum precipitationAllDay precipitation Day.TotalLiquidVolume Rain rain precipAccumulation 1h_precipitation_amount',
+  rain: 'precipitation_sum precipitationAllDay precipitation Day.TotalLiquidVolume Rain rain precipAccumulation 1h_precipitation_amount 6h_precipitation_amount',
   nightRain: 'Night.TotalLiquidVolume',
   wind: 'windSpeedMax wind_speed_10m_max wind_speed_max windSpeed Day.WindSpeed WindSpeed Wind_Speed wind_speed wind wind_speed_10m wind_speed_60',
 };

@@ -36,7 +36,7 @@ function spotByLayout({ id }: Entry, periods: Period[]): Spot | undefined {
 }
 
 function spotByRole({ id, role, unit }: Entry): Spot | undefined {
-  const [field, number = 0] = (role.includes('.forecast.') && forecastIn(role, unit)) || [];
+  const [field, number = 0] = forecastIn(role, unit) ?? [];
   return field && { source: instanceOf(id), period: 'day', number, field, rank: id.length };
 }
 
@@ -54,7 +54,9 @@ export class Stations {
     for (const adapter of Object.keys(LAYOUTS))
       for (const entry of this.catalog.below(adapter)) note(entry, spotByLayout(entry, periods));
     const known = new Set([...spots.keys()].map(({ id }) => instanceOf(id)));
-    for (const entry of periods.includes('day') ? this.catalog.all() : []) {
+    for (const entry of periods.includes('day')
+      ? await this.catalog.filter(({ role }) => role.includes('.forecast.'))
+      : []) {
       const spot = spotByRole(entry);
       if (spot && !known.has(spot.source)) note(entry, spot);
     }

@@ -254,6 +254,23 @@ export function historyContract(home: TestHome, instance: string) {
       });
     });
 
+    it('does not take the edge of what it read for the start', async () => {
+      expect(
+        (await query('minutes', { from: '2025-06-08', to: '2025-06-08', above: 0 })).summary.episodes.last.atLeast,
+      ).toBe(true);
+      expect(
+        (await query('minutes', { to: '2025-06-08 12:00', below: 50, above: 0, last: true })).summary.episodes.last,
+      ).toMatchObject({ from: '2025-06-07T12:58:00+02:00' });
+    });
+
+    it('compares what a meter counted', async () => {
+      expect((await query('meter', { ...DAY, compare: 'previous' })).compared.change).toEqual({
+        of: 'consumption',
+        difference: 0,
+        percent: 0,
+      });
+    });
+
     it('looks back until it last happened, and says how far it looked in vain', async () => {
       const found = await query('pump', { to: '2025-08-01', last: true });
       expect(found.summary.episodes.last).toMatchObject({ from: moment('11:00') });

@@ -69,6 +69,10 @@ const READS: [string, object][] = [
   ['explain_state', { id: `${OLD}.state` }],
   ['find_usages', { id: OLD }],
   ['history_query', { id: `${OLD}.load_power` }],
+  ['history_query', { measure: 'consumption', compare: 'previous' }],
+  ['energy_report', { from: 'yesterday', compare: 'year' }],
+  ['get_outlook', {}],
+  ['search_objects', { query: 'Dril Shed power' }],
   ['configure_instance', { id: 'idle.0' }],
 ];
 const PLANS: [string, object][] = [

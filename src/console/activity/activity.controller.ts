@@ -9,7 +9,7 @@ import { Undoer } from '../../changes/undoer.js';
 import { asFailure, Failure } from '../../common/failure.js';
 import type { JsonRecord } from '../../common/json.js';
 import { OwnInstance } from '../../iobroker/own-instance.js';
-import { ActionLog, type ActionPage } from '../../journal/action-log.js';
+import { ActionLog } from '../../journal/action-log.js';
 import { ApprovalNeeded, Approvals } from '../../journal/approvals.js';
 import { type Html, html } from '../../pages/html.js';
 import { TimerBook } from '../../timers/timer-book.js';
@@ -40,17 +40,10 @@ export class ActivityController {
 
   @Get('journal.csv')
   async export(@Req() request: Request, @Res() response: Response): Promise<void> {
-    const next = (cursor?: string): Promise<ActionPage> =>
-      this.log.listForOwner({ ...filterOf(request.query), cursor, limit: 500 });
-    const first = await next();
+    const actions = this.log.allForOwner(filterOf(request.query));
     async function* chunks(): AsyncGenerator<string> {
       yield CSV_HEAD;
-      for (
-        let page: ActionPage | undefined = first;
-        page;
-        page = page.nextCursor ? await next(page.nextCursor) : undefined
-      )
-        yield page.actions.map(csvRows).join('');
+      for await (const action of actions) yield csvRows(action);
     }
     await pipeline(
       Readable.from(chunks()),

@@ -32,8 +32,16 @@ const DAILY_SWINGS = {
 
 export const LOGGED_IDS = [
   ...Object.keys(DAILY_SWINGS),
-  ...[energy.GRID_POWER_ID, energy.IMPORT_ID, energy.FEED_IN_ID, energy.YIELD_ID, energy.PRICE_ID],
-  ...[LIGHT_ID, WINDOW_ID, WASHER_ID, COFFEE_ID, COMPUTER_ID],
+  energy.GRID_POWER_ID,
+  energy.IMPORT_ID,
+  energy.FEED_IN_ID,
+  energy.YIELD_ID,
+  energy.PRICE_ID,
+  LIGHT_ID,
+  WINDOW_ID,
+  WASHER_ID,
+  COFFEE_ID,
+  COMPUTER_ID,
 ];
 
 const offsets = new Map<number, number>();

@@ -1,13 +1,12 @@
-import { type Color, converter, parse as parseCss, type Rgb } from 'culori';
+import type { Color, Rgb } from 'culori';
 import { Failure } from '../../common/failure.js';
 import { fold, quote } from '../../common/text.js';
-
-const toRgb = converter('rgb');
+import { culori } from './culori.js';
 
 /** culori throws on some malformed functions, such as `rgb(0s`. */
 function parse(text: string): Color | undefined {
   try {
-    return parseCss(text);
+    return culori().parse(text);
   } catch {
     return undefined;
   }
@@ -50,7 +49,7 @@ export function kelvinForWord(text: string): number | undefined {
 
 export function parseColor(text: string): Rgb {
   const typed = text.trim().toLowerCase();
-  const color = toRgb(parse(NAMES.get(fold(typed)) ?? typed) ?? parse(typed.replaceAll(' ', '')));
+  const color = culori().rgb(parse(NAMES.get(fold(typed)) ?? typed) ?? parse(typed.replaceAll(' ', '')));
   if (color && Math.max(color.r, color.g, color.b) > 0) return color;
   const problem = color ? 'is no colour that a lamp can show' : 'is not a colour';
   throw new Failure(
@@ -63,5 +62,5 @@ export function parseColor(text: string): Rgb {
 /** A colour as a state holds it: a code, perhaps with further channels for white, or a label. */
 export function storedColor(text: string): Rgb | undefined {
   const code = /^#?([\da-f]{6})/i.exec(text)?.[1];
-  return toRgb(parse(code ?? NAMES.get(fold(text)) ?? text.toLowerCase()));
+  return culori().rgb(parse(code ?? NAMES.get(fold(text)) ?? text.toLowerCase()));
 }

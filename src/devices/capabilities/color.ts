@@ -1,4 +1,4 @@
-import { converter, formatHex, type Rgb } from 'culori';
+import type { Rgb } from 'culori';
 import { Failure } from '../../common/failure.js';
 import { BUTTON, NUMBER, TEXT, WORD } from '../slots/codecs.js';
 import { choicesOf } from '../slots/labels.js';
@@ -7,10 +7,9 @@ import { PERCENT } from '../slots/scale.js';
 import { type Codec, type Point, pointOf, type Slot, type Write } from '../slots/slot.js';
 import { type Capability, type Setting, takes } from './capability.js';
 import { parseColor, storedColor } from './color-names.js';
+import { culori } from './culori.js';
 import { isPowered, switchingOn } from './power.js';
 
-const toHsv = converter('hsv');
-const toXyz = converter('xyz65');
 const PALEST_HUE = 0.3;
 const NEUTRAL_KELVIN = 4000;
 const PARTS = ['red', 'green', 'blue'] as const;
@@ -44,7 +43,7 @@ function modelOf(has: (slot: string) => boolean): string[] {
 }
 
 function hueWrites(color: Rgb, now: Readings): Write[] {
-  const { h = 0, s } = toHsv(color);
+  const { h = 0, s } = culori().hsv(color);
   const wheel = now.device.slots.hue!.command!;
   const hue = now.write('hue', Math.round((h / 360) * topOf(wheel, 360)));
   if (now.takes('saturation')) return [hue, now.write('saturation', s * 100)];
@@ -59,19 +58,19 @@ function nearestName(color: Rgb, point: Point): string {
     const shown = storedColor(label);
     return shown && shown.r + shown.g + shown.b > 0 ? [{ label, away: distance(color, shown) }] : [];
   });
-  return named.sort((a, b) => a.away - b.away)[0]?.label ?? formatHex(color);
+  return named.sort((a, b) => a.away - b.away)[0]?.label ?? culori().formatHex(color);
 }
 
 /** In the one colour model that the lamp is driven by. */
 function colorWrites(color: Rgb, now: Readings): Write[] {
   const { slots } = now.device;
   const model = colorModelOf(now);
-  if (model[0] === 'rgb') return [now.write('rgb', formatHex(color))];
-  if (model[0] === 'rgbw') return [now.write('rgbw', `${formatHex(color)}00`)];
+  if (model[0] === 'rgb') return [now.write('rgb', culori().formatHex(color))];
+  if (model[0] === 'rgbw') return [now.write('rgbw', `${culori().formatHex(color)}00`)];
   if (model[0] === 'hue') return hueWrites(color, now);
   if (model[0] === 'colorName') return [now.write('colorName', nearestName(color, slots.colorName!.command!))];
   if (model[0] === 'cie') {
-    const { x, y, z } = toXyz(color);
+    const { x, y, z } = culori().xyz65(color);
     return [now.write('cie', JSON.stringify([x, y].map((share) => Number((share / (x + y + z)).toFixed(4)))))];
   }
   const shares = [color.r, color.g, color.b, 0].map((share) => Math.min(1, Math.max(0, share)));
@@ -81,15 +80,15 @@ function colorWrites(color: Rgb, now: Readings): Write[] {
 function presentColor(now: Readings): string | undefined {
   const { slots } = now.device;
   const [code, hue] = [now.value('rgb') ?? now.value('rgbw') ?? now.value('colorName'), now.number('hue')];
-  if (typeof code === 'string') return formatHex(storedColor(code));
+  if (typeof code === 'string') return culori().formatHex(storedColor(code));
   if (hue !== undefined) {
     const wheel = pointOf(slots.hue!);
     const s = hue === wheel.white ? 0 : (now.number('saturation') ?? 100) / 100;
-    return formatHex({ mode: 'hsv', h: (hue / topOf(wheel, 360)) * 360, s, v: 1 });
+    return culori().formatHex({ mode: 'hsv', h: (hue / topOf(wheel, 360)) * 360, s, v: 1 });
   }
   if (PARTS.some((slot) => now.number(slot) === undefined)) return undefined;
   const [r, g, b] = PARTS.map((slot) => now.number(slot)! / topOf(pointOf(slots[slot]!), 255));
-  return formatHex({ mode: 'rgb', r: r!, g: g!, b: b! });
+  return culori().formatHex({ mode: 'rgb', r: r!, g: g!, b: b! });
 }
 
 /** The slots of the one colour model that a lamp is driven by. */

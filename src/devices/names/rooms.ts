@@ -1,4 +1,5 @@
 import type { Catalog } from '../../catalog/catalog.js';
+import type { Entry } from '../../catalog/entry.js';
 import type { Enums, Visibility } from '../../catalog/enums.js';
 import { isWithin, lineage } from '../../common/ids.js';
 import { fold } from '../../common/text.js';
@@ -32,16 +33,17 @@ export class Rooms {
   textOf(roomId: string): string {
     let text = this.texts.get(roomId);
     if (text === undefined) {
-      const rooms = lineage(roomId)
-        .slice(0, -2)
-        .flatMap((id) => this.catalog.get(id) ?? [])
-        .filter(this.visible);
+      const rooms = this.withFloors(roomId);
       const own = rooms.map(({ id, nameText }) => `${nameText}${fold(this.labelOf(id))}|`).join('');
       const side = rooms.length === 0 ? [] : isOutdoors(own) ? OUTDOORS : INDOORS;
       text = `${own}${[...synonymsOf(own), ...side].map((name) => `${name}|`).join('')}`;
       this.texts.set(roomId, text);
     }
     return text;
+  }
+
+  isOutdoors(roomId: string): boolean {
+    return this.withFloors(roomId).some(({ nameText }) => isOutdoors(nameText));
   }
 
   /** Fails with the rooms there are, unless the text names a room, a floor, indoors, outdoors or a list of these. */
@@ -66,6 +68,10 @@ export class Rooms {
     if (same.length > 0) return same.length === 1 ? within(same[0]!.id) : undefined;
     const near = rooms.filter(({ nameText }) => nameText.split('|').some((name) => isOneTypoAway(word, name)));
     return near.length === 1 ? { ...within(near[0]!.id), isGuess: true } : undefined;
+  }
+
+  private withFloors(roomId: string): Entry[] {
+    return this.catalog.entriesOf(lineage(roomId).slice(0, -2)).filter(this.visible);
   }
 }
 

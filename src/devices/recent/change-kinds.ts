@@ -17,7 +17,7 @@ export function kindOf(entry: Entry, device: Device | undefined, isAcknowledged:
   const slots = linksIn(device?.slots ?? {}).filter(([, link]) => pointsOf(link).some(isOwn));
   if (slots.length > 0) return slots.every(([name]) => WANDERING.has(name)) ? 'measurement' : 'event';
   const isNumber = entry.valueType === 'number' && !entry.labels;
-  if (isMeasurement(entry) || (isNumber && (isAcknowledged || /^value/.test(entry.role)))) return 'measurement';
+  if (isMeasurement(entry) || (isNumber && (isAcknowledged || entry.role.startsWith('value')))) return 'measurement';
   const isHappening = /^(?:button|action|scene|switch|sensor)/.test(entry.role) || isVariable(entry.id);
   return isHappening || !isAcknowledged ? 'event' : 'status';
 }

@@ -32,6 +32,8 @@ const DATED = [
 
 /** A device's present condition in people's terms: percent, kelvin, open, locked. */
 export class DeviceStatus extends Readings {
+  private held?: Condition[];
+
   constructor(
     device: Device,
     states: States,
@@ -62,24 +64,7 @@ export class DeviceStatus extends Readings {
   }
 
   is(condition: Condition): boolean {
-    switch (condition) {
-      case 'on':
-        return (
-          !this.isOffline &&
-          !['thermostat', 'variable'].includes(this.device.type) &&
-          (this.flag('cleaning') ?? isPowered(this) ?? this.flag('playing') ?? false)
-        );
-      case 'open':
-        return isOpen(this) ?? false;
-      case 'unlocked':
-        return this.device.polarity !== 'unknown' && (this.flag('lock') === false || this.flag('jammed') === true);
-      case 'alarm':
-        return ['smoke', 'leak', 'intrusion'].some((slot) => this.flag(slot));
-      case 'offline':
-        return this.isOffline;
-      case 'low_battery':
-        return hasLowBattery(this);
-    }
+    return (this.held ??= CONDITIONS.filter((one) => this.meets(one))).includes(condition);
   }
 
   values(): Record<string, Value> {
@@ -113,6 +98,27 @@ export class DeviceStatus extends Readings {
       unreliable: states.some(({ state }) => state.q) || undefined,
       unconfirmed: states.some(({ isCommand }) => isCommand) || undefined,
     };
+  }
+
+  private meets(condition: Condition): boolean {
+    switch (condition) {
+      case 'on':
+        return (
+          !this.isOffline &&
+          !['thermostat', 'variable'].includes(this.device.type) &&
+          (this.flag('cleaning') ?? isPowered(this) ?? this.flag('playing') ?? false)
+        );
+      case 'open':
+        return isOpen(this) ?? false;
+      case 'unlocked':
+        return this.device.polarity !== 'unknown' && (this.flag('lock') === false || this.flag('jammed') === true);
+      case 'alarm':
+        return ['smoke', 'leak', 'intrusion'].some((slot) => this.flag(slot));
+      case 'offline':
+        return this.isOffline;
+      case 'low_battery':
+        return hasLowBattery(this);
+    }
   }
 
   private get isFlaggedOffline(): boolean {

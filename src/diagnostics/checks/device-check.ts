@@ -2,11 +2,13 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '../../access/caller.js';
 import { ReadGate } from '../../access/read-gate.js';
 import { Catalog } from '../../catalog/catalog.js';
+import type { Entry } from '../../catalog/entry.js';
 import { Enums } from '../../catalog/enums.js';
 import { isVariable } from '../../catalog/special-states.js';
 import { instanceOf } from '../../common/ids.js';
 import { LIMITS } from '../../common/limits.js';
 import { fold } from '../../common/text.js';
+import { TimeSlicer } from '../../common/time-slicer.js';
 import { DAY_MS, localTime } from '../../common/time.js';
 import type { HomeView } from '../../devices/home-view.js';
 import { Home } from '../../devices/home.js';
@@ -23,8 +25,7 @@ const DAYS_OF_SILENCE = { temperature: 1, humidity: 1, co2: 1, battery: 7, lowBa
 const OWN_NAMESPACES = /^(?:0_userdata|alias|scene|script|enum|system)\./;
 const PLACELESS = ['variable', 'other', 'meter'];
 
-const lastHeardOf = (states: Iterable<ioBroker.State>): number =>
-  [...states].reduce((last, { ts }) => Math.max(last, ts), 0);
+const STATES_PER_READ = 500;
 
 /** Devices that have gone quiet or have no room, and what removed instances have left. */
 @Injectable()
@@ -56,7 +57,7 @@ export class DeviceCheck {
       .map(({ id }) => [id, fold(view.labelOf(id))] as const);
     return [
       ...leftovers,
-      ...statuses.flatMap((status) => this.silence(view, status)),
+      ...(await new TimeSlicer().map(statuses, (status) => this.silence(view, status))).flat(),
       ...devices
         .filter(({ rooms: own, type }) => own.length === 0 && !PLACELESS.includes(type))
         .map((device) => this.roomless(view, device, rooms)),
@@ -102,13 +103,14 @@ export class DeviceCheck {
   /** A script or another system may write below a name that no instance has, so what is still written is not left over. */
   private async leftovers(caller: Caller): Promise<Finding[]> {
     const names = new Set<string>();
-    for (const { id, type } of this.catalog.all())
-      if (type !== 'meta' && !OWN_NAMESPACES.test(id)) names.add(instanceOf(id));
+    await new TimeSlicer().map(this.catalog.blocks(), (block) => {
+      for (const { id, type } of this.catalog.entriesOf(block))
+        if (type !== 'meta' && !OWN_NAMESPACES.test(id)) names.add(instanceOf(id));
+    });
     const findings: Finding[] = [];
     for (const name of [...names].filter((one) => one && !this.catalog.get(`system.adapter.${one}`))) {
       const objects = this.readGate.below(caller, name);
-      const states = await this.states.getMany(objects.filter(({ type }) => type === 'state').map(({ id }) => id));
-      if (objects.length === 0 || lastHeardOf(states.values()) > Date.now() - DAY_MS) continue;
+      if (objects.length === 0 || (await this.isStillWritten(objects))) continue;
       findings.push({
         severity: 'info',
         kind: 'leftover_objects',
@@ -124,5 +126,14 @@ export class DeviceCheck {
       });
     }
     return findings;
+  }
+
+  private async isStillWritten(objects: Entry[]): Promise<boolean> {
+    const ids = objects.filter(({ type }) => type === 'state').map(({ id }) => id);
+    for (let start = 0; start < ids.length; start += STATES_PER_READ) {
+      const states = await this.states.getMany(ids.slice(start, start + STATES_PER_READ));
+      if ([...states.values()].some(({ ts }) => ts > Date.now() - DAY_MS)) return true;
+    }
+    return false;
   }
 }

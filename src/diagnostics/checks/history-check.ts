@@ -28,9 +28,7 @@ export class HistoryCheck {
 
   async run(caller: Caller, gaps: Gaps): Promise<Finding[]> {
     const listable = this.access.listable(caller);
-    const logged = [...this.catalog.all()].filter(
-      (entry) => isLogged(entry) && entry.type === 'state' && listable(entry),
-    );
+    const logged = await this.catalog.filter((entry) => isLogged(entry) && entry.type === 'state' && listable(entry));
     const states = await this.values.readKnown(caller, logged);
     const age = ({ id }: Entry): number => Date.now() - (states.get(id)?.ts ?? 0);
     const findings = (await this.loggers.running()).map(async (instance) => {
