@@ -5,7 +5,6 @@ import type { Contender } from './contender.js';
 import { ENERGY_METERS, GROUP, yearOfHours } from './generated-home.js';
 import { timed, type Timing, timingOf } from './statistics.js';
 
-const GROUP_COMMANDS = 20;
 const OVERVIEWS = 40;
 const SETTLE_MS = 300;
 const REPORTS = 5;
@@ -34,21 +33,25 @@ export async function overviewAfterReports(server: Contender): Promise<Timing> {
   return timingOf(times);
 }
 
-/** From the call until the database has told a bystander of its last write. No device answers, so the call goes on. */
-export async function groupCommand(server: Contender): Promise<Timing> {
+/** From the call until the database has told a bystander of its last write. No device answers, and none is waited for. */
+export async function groupCommands(server: Contender, count: number): Promise<number[]> {
   const times: number[] = [];
-  while (times.length < GROUP_COMMANDS) {
+  const calls: Promise<unknown>[] = [];
+  while (times.length < count) {
+    const request = { function: GROUP, type: 'light', set: { power: times.length % 2 === 0 } };
     const writes: number[] = [];
     const stop = server.iobroker.db.onStateChange((_, state) => {
       if (state?.from === 'system.adapter.mcp.0' && !state.ack) writes.push(performance.now());
     });
     const started = performance.now();
-    await server.call('control_device', { function: GROUP, type: 'light', set: { power: times.length % 2 === 0 } });
+    calls.push(server.call('control_device', request));
+    await server.iobroker.waitFor('the writes', () => writes.length >= server.home.groupSize * 0.95);
+    await pause(SETTLE_MS);
     stop();
-    assert(writes.length >= server.home.groupSize * 0.95, `${writes.length} writes`);
     times.push(writes.at(-1)! - started);
   }
-  return timingOf(times);
+  await Promise.all(calls);
+  return times;
 }
 
 export async function energyReport(server: Contender): Promise<void> {

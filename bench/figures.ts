@@ -1,11 +1,11 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { checkWritten, listRoom, readLamps, readStates, readWildcard, writeState } from './calls.js';
 import type { Contender } from './contender.js';
-import { groupCommand, overview, overviewAfterReports, reportAndFetch, startHistory } from './everyday.js';
+import { groupCommands, overview, overviewAfterReports, reportAndFetch, startHistory } from './everyday.js';
 import { fanOutDelay, heapPerSession } from './load.js';
 import { QUERIES, search } from './queries.js';
 import { stallBesideExport, stallBesideListing, stallBesideNewObjects, stallBesideOtherTools } from './stalls.js';
-import { timed, type Timing, timings } from './statistics.js';
+import { timed, type Timing, timingOf, timings } from './statistics.js';
 
 const MB = 1024 ** 2;
 const IDLE_MS = 15_000;
@@ -32,7 +32,7 @@ export async function measure(servers: Contender[]): Promise<Figures> {
   const offering = (tool: string): Contender[] => servers.filter(({ tools }) => tools.has(tool));
   const once = async (
     name: string,
-    work: (server: Contender) => Promise<number | Timing>,
+    work: (server: Contender) => Promise<number | number[]>,
     among = servers,
   ): Promise<void> => {
     const values: Figure[] = [];
@@ -84,7 +84,13 @@ export async function measure(servers: Contender[]): Promise<Figures> {
   });
   await once('home_overview, the first (ms)', (server) => timed(() => overview(server)), offering('home_overview'));
   await once('home_overview (ms)', overviewAfterReports, offering('home_overview'));
-  await once('A group command, to its last write (ms)', groupCommand, offering('control_device'));
+  const commands = (count: number) => (server: Contender) => groupCommands(server, count);
+  await once('A group command to its last write, the first (ms)', commands(1), offering('control_device'));
+  await once(
+    'A group command to its last write (ms)',
+    (server) => commands(60)(server).then(timingOf),
+    offering('control_device'),
+  );
   await once('Heap for each idle session (KB)', async (server) => (await heapPerSession(server)) / 1024);
 
   const fetches = new Map<Contender, Timing>();

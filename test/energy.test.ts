@@ -370,6 +370,29 @@ describe('is not misled', () => {
   });
 });
 
+it('leaves out what the user may not read, and does not name it', async () => {
+  const reading = { read: true, list: true };
+  await home.iobroker.addGroup('guests', { object: reading, state: reading });
+  const defaultUser = await home.iobroker.addUser('guest', 'guest', ['guests']);
+  const closed = (part: Part): Part => ({
+    ...part,
+    object: {
+      ...part.object,
+      acl: { owner: 'system.user.admin', ownerGroup: 'system.group.administrator', object: 0x664, state: 0x600 },
+    },
+  });
+  const parts = [
+    closed(counter('0_userdata.0.Privat.Sauna', 'kWh', 0.4)),
+    closed(level('0_userdata.0.Privat.Strompreis', '€/kWh', 0.3)),
+    counter('alias.0.Blick.Sauna', 'kWh', 0.4, { alias: { id: '0_userdata.0.Privat.Sauna' } }),
+    counter('smartmeter.8.1-0:1_8_0__255.value', 'kWh', 1),
+  ];
+  expect(await reportOf(parts)).toMatchObject({ metered: 9.6, cost: 7.2 });
+  const report = await reportOf(parts, {}, { defaultUser });
+  expect([report.consumption, report.cost, report.devices]).toEqual([24, undefined, []]);
+  expect(JSON.stringify(report)).not.toMatch(/Sauna|Privat/);
+});
+
 describe('the cost', () => {
   const meters = () => [
     counter('smartmeter.3.1-0:1_8_0__255.value', 'kWh', noon(0, 1)),

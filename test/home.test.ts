@@ -323,7 +323,7 @@ it('follows every report, stop and deletion in a building so large that its over
   await expect.poll(async () => (await home.ai.call('home_overview', { room: 'Halle' })).data?.devices).toBe(400);
   const hall = () => home.ai.data('home_overview', { room: 'Halle' });
   for (let turn = 0; turn < 20; turn++) {
-    await home.ai.data('set_state', { id: lamp(7), value: turn % 2 === 1, ack: true });
+    await home.ai.data('set_state', { id: lamp(7), value: turn % 2 === 1 });
     expect((await hall()).on).toHaveLength(turn % 2);
   }
   await home.db.setState('system.adapter.loxone.0.alive', { val: false, ack: true });

@@ -120,6 +120,8 @@ describe('through ioBroker Remote', () => {
       run_scene: { scene: SCENE_ID },
       create_scene: { name, members: [{ id: COUNTER, value: 1 }] },
       history_query: { id: LOGGED_IDS[0] },
+      energy_report: { from: 'yesterday' },
+      get_outlook: {},
       create_state: { id, type: 'number' },
       set_state: { id, value: 1 },
       set_states: { states: [{ id, value: 2 }] },

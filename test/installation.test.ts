@@ -167,7 +167,14 @@ describe('logs', () => {
     await expect
       .poll(() => logs({ from_ts, level: ['warn', 'error'] }))
       .toEqual([
-        { ts: expect.any(Number), level: 'warn', source: 'mcp.0', message: `first\\n${forged}`, host: 'demo' },
+        {
+          ts: expect.any(Number),
+          time: expect.any(String),
+          level: 'warn',
+          source: 'mcp.0',
+          message: `first\\n${forged}`,
+          host: 'demo',
+        },
       ]);
     expect(home.iobroker.logText()).not.toMatch(/^2030/m);
   });

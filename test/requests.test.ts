@@ -279,7 +279,16 @@ describe('questions', () => {
 
   it('Wie warm ist es im Bad?', async () => {
     expect((await ask('home_overview', { room: 'Bad' })).climate).toEqual([
-      { room: 'Bad', temperature: 22.6, humidity: 48, target: 23, unit: '°C' },
+      {
+        room: 'Bad',
+        temperature: 22.6,
+        humidity: 48,
+        target: 23,
+        dewPoint: 11,
+        absoluteHumidity: 9.6,
+        airing: 'dries',
+        unit: '°C',
+      },
     ]);
   });
 
@@ -321,7 +330,7 @@ describe('questions', () => {
     const args = { from: 'gestern', agg: 'avg' };
     const byName = await ask('history_query', { id: 'Küche', measure: 'temperature', ...args });
     expect(byName).toEqual(await ask('history_query', { id: 'hm-rpc.0.000C2D00000001.1.ACTUAL_TEMPERATURE', ...args }));
-    expect((await home.ai.failure('history_query', { id: 'Küche', ...args })).candidates).toHaveLength(2);
+    expect((await home.ai.failure('history_query', { id: 'Küche', ...args })).candidates).toHaveLength(3);
   });
 
   it('How much electricity did we use yesterday?', async () => {

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Browser } from 'playwright-core';
 import { build } from 'rolldown';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { writeHistory } from '../../src/demo/home/history.js';
+import { HISTORY_DAYS, writeHistory } from '../../src/demo/home/history.js';
 import { launchBrowser } from '../support/browser.js';
 import { ERAS } from '../support/clients.js';
 import { stateObject, useHome } from '../support/home.js';
@@ -45,6 +45,7 @@ const STATES: Record<string, [object, { ts: number; val: unknown }[]]> = {
 
 const home = useHome({
   compact: false,
+  historyDays: HISTORY_DAYS,
   adapters: ['history'],
   objects: Object.entries(STATES).map(([name, [common]]) =>
     stateObject(`${T}.${name}`, { custom: { 'history.0': { enabled: true, changesOnly: true } }, ...common }),
@@ -72,12 +73,17 @@ afterAll(() => browser.close());
 const plain = (text: string) => text.replace(/\s+/g, ' ').trim();
 
 /** The browser is in another zone than the installation. Set SCREENSHOTS to a folder to keep pictures. */
-async function chart(names: string[], args: object = DAY, { width = 720, theme = 'light', locale = 'en-GB' } = {}) {
+function chart(names: string[], args: object = DAY, view = {}) {
+  return chartOf('history_query', { ids: names.map((name) => `${T}.${name}`), ...args }, view);
+}
+
+async function chartOf(
+  name: string,
+  args: Record<string, unknown>,
+  { width = 720, theme = 'light', locale = 'en-GB' } = {},
+) {
   const { client } = home.ai;
-  const result = await client.callTool({
-    name: 'history_query',
-    arguments: { ids: names.map((name) => `${T}.${name}`), ...args },
-  });
+  const result = await client.callTool({ name, arguments: args });
   const [{ text: html }] = (await client.readResource({ uri: URI })).contents as any;
   const page = await browser.newPage({ viewport: { width, height: 1100 }, timezoneId: 'America/Los_Angeles' });
   page.setDefaultTimeout(15_000);
@@ -92,7 +98,7 @@ async function chart(names: string[], args: object = DAY, { width = 720, theme =
   await page.addScriptTag({ content: hostScript });
   await page.evaluate((given) => (window as any).host.show(...given), [html, result, { theme, locale }]);
   const app = page.frameLocator('iframe');
-  await app.locator('section').first().waitFor();
+  await app.locator('section, ol').first().waitFor();
   const heightOf = async (locator: typeof main) => Math.ceil((await locator.boundingBox())!.height);
   const main = app.locator('main');
   await expect.poll(async () => (await heightOf(page.locator('iframe'))) - (await heightOf(main))).toBe(0);
@@ -203,6 +209,40 @@ it('keeps names and values as text, and shows a failed series beside the others'
   expect(await app.locator('img, main script, p > i:not(.swatch)').count()).toBe(0);
   expect(await app.getByRole('alert').innerText()).toContain(`${T}.missing`);
   await picture('failures');
+});
+
+it('draws an energy report with its figures, its course and its devices', async () => {
+  const args = { from: '-40d', compare: 'year' };
+  const { app, text, hover, picture } = await chartOf('energy_report', { from: 'last month', compare: 'year' });
+  const report = await home.ai.data('energy_report', { from: 'last month' });
+  const shown = (kWh: number) => `${kWh.toLocaleString('en', { maximumFractionDigits: 2 })} kWh`;
+  expect(await text()).toContain(`Consumption ${shown(report.consumption)}`);
+  expect(await text()).toMatch(/compared with .* Cost \d+\.\d\d € [+-]?[\d.]+ % Standby load 146 W/);
+  expect(await hover(0.01)).toContain(`Consumption ${shown(report.series[0].consumption)} Produced`);
+  expect((await app.locator('li span').allInnerTexts()).map(plain)).toEqual([
+    'PC Steckdose Büro',
+    'Waschmaschine Keller',
+    'Kaffeemaschine Küche',
+    'Everything else',
+  ]);
+  await picture('energy');
+
+  const phone = await chartOf('energy_report', args, { width: 320, theme: 'dark', locale: 'de-DE' });
+  expect(await phone.text()).toMatch(/^Strom .* Eigenverbrauch .* Kosten \d+,\d\d €/);
+  expect(await phone.app.locator('html').evaluate((html) => html.scrollWidth)).toBe(320);
+  await phone.picture('energy-phone');
+});
+
+it('draws a ranking as a list, and words a limit and a change', async () => {
+  const ranking = await chartOf('history_query', { measure: 'temperature', from: 'yesterday' });
+  expect(await ranking.text()).toMatch(/^Average .* Wohnzimmer [\d.]+ °C .* Garten -?[\d.]+ °C Not logged: .*Bad/);
+  await ranking.picture('ranking');
+  const limit = await chart(
+    ['outage'],
+    { from: '2025-06-11', to: '2025-06-11', above: 1.8, compare: 'previous' },
+    { locale: 'de' },
+  );
+  expect(await limit.text()).toMatch(/Dauer über 1.8 24 h Anzahl 1 × Veränderung \+18 h/);
 });
 
 it('shows an error with its hint', async () => {
