@@ -226,7 +226,8 @@ describe('devices', () => {
         ...home.demo.history[id].filter(({ ts }) => ts >= from! && ts < to!).map(({ val }) => Number(val)),
       );
     };
-    expect(ranking.map(({ room }: any) => room)).toEqual(['Wohnzimmer', 'Küche', 'Schlafzimmer', 'Garten']);
+    expect(ranking.map(({ room }: any) => room).sort()).toEqual(['Garten', 'Küche', 'Schlafzimmer', 'Wohnzimmer']);
+    expect(ranking).toEqual(ranking.toSorted((one: any, other: any) => other.value - one.value));
     for (const { id, value, compared } of ranking) expect([value, compared]).toEqual([highest(id, 1), highest(id, 2)]);
     expect(notLogged).toContain('Bad');
     expect((await ask({ measure: 'temperature', room: 'Obergeschoss' })).ranking).toMatchObject([

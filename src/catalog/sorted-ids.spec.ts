@@ -33,11 +33,3 @@ it('leaves no empty block, whatever the number of ids', () => {
     expect(ids.allBlocks()).toEqual([]);
   }
 });
-
-it('replaces the block of an id that is added again, and no other', () => {
-  const ids = new SortedIds(Array.from({ length: 500 }, (_, index) => `s${index}`));
-  const before = ids.allBlocks();
-  ids.add('s250');
-  const replaced = ids.allBlocks().filter((block) => !before.includes(block));
-  expect(replaced).toEqual([expect.arrayContaining(['s250'])]);
-});

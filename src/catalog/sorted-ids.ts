@@ -29,7 +29,6 @@ export class SortedIds {
     this.blocks = inBlocks([...ids].sort());
   }
 
-  /** Replaces the id's block also when the id is known. */
   add(id: string): void {
     this.rewrite(id, [id]);
   }

@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto';
-import detectorModule, { type Types } from '@iobroker/type-detector';
+import { createRequire } from 'node:module';
+import type detectorModule from '@iobroker/type-detector';
+import type { Types } from '@iobroker/type-detector';
 import { LRUCache } from 'lru-cache';
 import type { Catalog } from '../catalog/catalog.js';
 import type { Entry } from '../catalog/entry.js';
@@ -8,6 +10,12 @@ import { memoized } from '../common/memoized.js';
 import { detectorTypeOf } from './detector-types.js';
 import type { Device } from './model/device.js';
 import { isSetting } from './model/vocabulary.js';
+
+const load = createRequire(import.meta.url);
+
+/** Loaded when first needed, which in many homes is never. */
+export const detector = (): typeof detectorModule.default =>
+  (load('@iobroker/type-detector') as typeof detectorModule).default;
 
 type Control = [name: string, state: Entry];
 
@@ -27,7 +35,7 @@ function detect(type: string, keys: string[], commons: object[]): [string, numbe
     ...ids.map((id, index) => [id, { _id: id, type: 'state', common: commons[index] }]),
   ]) as Record<string, ioBroker.Object>;
   const allowedTypes = [type, 'electricity'] as Types[];
-  const found = new detectorModule.default().detect({ objects, id: ROOT, allowedTypes }) ?? [];
+  const found = new (detector())().detect({ objects, id: ROOT, allowedTypes }) ?? [];
   return found
     .flatMap(({ states }) => states.filter(({ id, name }) => id && !UPKEEP.has(name)))
     .map(({ id, name }) => [name, ids.indexOf(id)]);

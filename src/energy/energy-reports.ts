@@ -11,7 +11,8 @@ import { Home } from '../devices/home.js';
 import { percentChange } from '../history/comparison.js';
 import { Allowance } from '../history/sample-reader.js';
 import { MeterFinder, type Metered } from './meter-finder.js';
-import { type DeviceView, type Figures, FULL_COVERAGE, type PeriodReport, PeriodReports } from './period-report.js';
+import { PeriodReports } from './period-report.js';
+import { type DeviceView, type Figures, FULL_COVERAGE, type PeriodReport } from './report-views.js';
 import { Slots } from './slots.js';
 
 /** A report on "2026-10" is on that month, and not on all since. */

@@ -1,9 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Gaps } from '../common/gaps.js';
-import type { Range } from '../common/range.js';
-import { DAY_MS, localTime } from '../common/time.js';
 import { TimeSlicer } from '../common/time-slicer.js';
-import { gridOf } from '../history/buckets.js';
 import {
   areAlike,
   type Balance,
@@ -15,91 +12,26 @@ import {
   sumOf,
   withoutCopies,
 } from './balance.js';
-import type { Flow } from './flows.js';
 import { listed, type Metered } from './meter-finder.js';
 import { type Price, Prices } from './price.js';
-import type { Slots } from './slots.js';
+import {
+  type DeviceView,
+  type Figures,
+  FULL_COVERAGE,
+  money,
+  percentOf,
+  type PeriodReport,
+  roundedTo,
+  seriesOf,
+  viewOf,
+} from './report-views.js';
 import { type Measured, type Reading, type Unread, UsageReader } from './usage-reader.js';
 
-export const FULL_COVERAGE = 0.99;
 /** Meters differ by a few percent. */
 const OVERLAP = 1.05;
-const CHARTED = ['consumption', 'gridImport', 'production', 'feedIn'] as const;
 
-/** Energy is in kWh, and money in `currency`. */
-export interface Figures extends Partial<Record<keyof Balance, number>> {
-  selfUsePercent?: number;
-  selfSufficiencyPercent?: number;
-  /** The sum of the devices, and what the home used besides. */
-  metered?: number;
-  unmetered?: number;
-  standbyWatts?: number;
-  cost?: number;
-  feedInCredit?: number;
-  averagePrice?: number;
-  /** The least share of the range that any of these figures rests on. */
-  coverage: number;
-}
-
-export interface MeterView {
-  name: string;
-  room?: string;
-  id: string;
-  kWh: number;
-  coverage?: number;
-  /** Worked out from watts, which is less exact than a counter. */
-  fromPower?: true;
-}
-
-export interface DeviceView extends MeterView {
-  percent?: number;
-  cost?: number;
-  standbyWatts?: number;
-}
-
-export type Bar = { time: string; partial?: true } & Partial<Record<(typeof CHARTED)[number], number>>;
-
-export interface PeriodReport {
-  figures: Figures;
-  priceSource?: string;
-  /** By what they were found as, so that two periods can be joined. */
-  devices: Map<Metered['best'], DeviceView>;
-  meters: (MeterView & { measures: Flow })[];
-  interval?: string;
-  series: Bar[];
-}
-
-const to = (digits: number, value: number): number => Number(value.toFixed(digits)) + 0;
-const percentOf = (part?: number, whole?: number): number | undefined =>
-  part !== undefined && whole ? to(1, Math.min(100, Math.max(0, (100 * part) / whole))) : undefined;
 const costOf = (course?: Course, price?: Price): number | undefined =>
   price && course?.kWh.reduce((sum, kWh, slot) => sum + kWh * price.perSlot[slot]!, 0);
-const money = (amount?: number): number | undefined => amount && to(2, amount);
-
-function viewOf({ name, room, gauge, usage }: Measured): MeterView {
-  const coverage = usage.coverage < FULL_COVERAGE ? to(3, usage.coverage) : undefined;
-  return {
-    name,
-    room,
-    id: gauge.entry.id,
-    kWh: to(3, usage.total),
-    coverage,
-    fromPower: !gauge.isCounter || undefined,
-  };
-}
-
-function seriesOf(slots: Slots, balance: Balance): Pick<PeriodReport, 'interval' | 'series'> {
-  const days = (slots.range.to - slots.range.from) / DAY_MS;
-  const { buckets, interval } = gridOf(slots.range, days <= 2.1 ? '1h' : days <= 63 ? '1d' : '1mo', 70);
-  const barOf = (bucket: Range): object =>
-    Object.fromEntries(
-      CHARTED.flatMap((flow) => (balance[flow] ? [[flow, to(3, slots.sum(balance[flow].kWh, bucket))]] : [])),
-    );
-  return {
-    interval,
-    series: buckets.map((bucket) => ({ time: localTime(bucket.from), partial: bucket.partial, ...barOf(bucket) })),
-  };
-}
 
 function noteGaps(measured: Measured[], unread: Unread[], gaps: Gaps): void {
   const label = ({ name, flow }: Metered): string => (flow === 'device' ? name : `${name} (${flow})`);
@@ -165,10 +97,10 @@ export class PeriodReports {
     const balance: Balance = isRoom ? { consumption: ofDevices } : ofHome;
     const courses = Object.entries(balance).filter(([, course]) => course);
     const totals: Partial<Figures> = Object.fromEntries(
-      courses.map(([flow, { kWh }]) => [flow, to(3, Math.max(0, slots.sum(kWh)))]),
+      courses.map(([flow, { kWh }]) => [flow, roundedTo(3, Math.max(0, slots.sum(kWh)))]),
     );
     const { consumption, gridImport, production, selfUse } = totals;
-    const sum = ofDevices && to(3, slots.sum(ofDevices.kWh));
+    const sum = ofDevices && roundedTo(3, slots.sum(ofDevices.kWh));
     const overlaps = consumption !== undefined && (sum ?? 0) > consumption * OVERLAP;
     if (overlaps)
       gaps.add(
@@ -203,12 +135,14 @@ export class PeriodReports {
             : undefined,
         metered: sum,
         unmetered:
-          isRoom || overlaps || consumption === undefined ? undefined : to(3, Math.max(0, consumption - (sum ?? 0))),
+          isRoom || overlaps || consumption === undefined
+            ? undefined
+            : roundedTo(3, Math.max(0, consumption - (sum ?? 0))),
         standbyWatts: atNight && standbyOf(slots, nights, atNight),
         cost: money(cost),
         feedInCredit: money(credit),
-        averagePrice: cost ? to(4, cost / slots.sum(paid!.kWh)) : undefined,
-        coverage: to(
+        averagePrice: cost ? roundedTo(4, cost / slots.sum(paid!.kWh)) : undefined,
+        coverage: roundedTo(
           3,
           Math.min(...courses.map(([, { coverage }]) => coverage), courses.length > 0 ? 1 : (ofDevices?.coverage ?? 0)),
         ),

@@ -24,7 +24,6 @@ export function headlineOf({ agg, summary, values, interval }: Series): [name: s
   return [name, typeof value === 'number' && summary.last ? value : undefined];
 }
 
-/** Of a temperature there is no percentage. */
 export function percentChange(now: number, before: number): number | undefined {
   return before > 0 ? Math.round(((now - before) / before) * 1000) / 10 : undefined;
 }
@@ -33,6 +32,7 @@ export function comparison(series: Series, other: Series | Failure): Compared {
   if (other instanceof Failure) return other.fields();
   const [[of, now], [, before]] = [headlineOf(series), headlineOf(other)];
   const isKnown = now !== undefined && before !== undefined;
+  // Of a temperature there is no percentage.
   const percent = isKnown && !series.unit?.startsWith('°') ? percentChange(now, before) : undefined;
   return {
     change: isKnown ? { of, difference: rounded(Number((now - before).toFixed(8))), percent } : undefined,

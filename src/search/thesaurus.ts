@@ -10,9 +10,9 @@ export const FILLERS: ReadonlySet<string> = new Set(
   fold(`
     der die das den dem des ein eine einen einer eines im in am an auf vom von für beim bei zum zur mit und ist sind es
     wie was wo welche welcher welches viel hoch mein meine meinen meiner meinem unser unsere unserem alle bitte zeig zeige
-    mir noch gerade aktuell aktuelle aktueller jetzt hat gibt suche finde
+    mir noch gerade aktuell aktuelle aktueller jetzt hat gibt suche finde mach schalte verbraucht
     the a of at on for from with and to is are it s what where which how much does do has there my our all please show
-    me find now currently still`).split(' '),
+    me find now currently still turn use uses`).split(' '),
 );
 
 /** These may be part of a name, so they are dropped only where nothing is found with them. */

@@ -218,14 +218,15 @@ it('draws an energy report with its figures, its course and its devices', async 
   const shown = (kWh: number) => `${kWh.toLocaleString('en', { maximumFractionDigits: 2 })} kWh`;
   expect(await text()).toContain(`Consumption ${shown(report.consumption)}`);
   expect(await text()).toMatch(/compared with .* Cost \d+\.\d\d € [+-]?[\d.]+ % Standby load 146 W/);
+  await picture('energy');
   expect(await hover(0.01)).toContain(`Consumption ${shown(report.series[0].consumption)} Produced`);
   expect((await app.locator('li span').allInnerTexts()).map(plain)).toEqual([
     'PC Steckdose Büro',
     'Waschmaschine Keller',
     'Kaffeemaschine Küche',
+    'Electricity',
     'Everything else',
   ]);
-  await picture('energy');
 
   const phone = await chartOf('energy_report', args, { width: 320, theme: 'dark', locale: 'de-DE' });
   expect(await phone.text()).toMatch(/^Strom .* Eigenverbrauch .* Kosten \d+,\d\d €/);

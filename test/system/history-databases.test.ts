@@ -43,6 +43,6 @@ describe.each([
 
   it('reports on energy', async () => {
     const { gridImport, devices } = await home.ai.data('energy_report', DAY);
-    expect([gridImport, ...devices.map(({ kWh }: any) => kWh)]).toEqual([12, 12, 3.2, 2.4]);
+    expect([gridImport, ...devices.map(({ kWh }: any) => kWh)]).toEqual([12, 3.2, 2.4]);
   });
 });

@@ -1,7 +1,8 @@
-import detectorModule, { type ExternalDetectorState, type Types } from '@iobroker/type-detector';
+import type { ExternalDetectorState, Types } from '@iobroker/type-detector';
 import { CORRECTIONS_KEY, type Entry, toEntry } from '../../catalog/entry.js';
 import type { JsonRecord } from '../../common/json.js';
 import { SLOTS } from '../../devices/capabilities/index.js';
+import { detector } from '../../devices/detector-controls.js';
 import { detectorTypeOf } from '../../devices/detector-types.js';
 import { storedForm } from '../../devices/model/corrections.js';
 import type { Device } from '../../devices/model/device.js';
@@ -12,7 +13,6 @@ import { isChoice, isFlag } from '../../rules/planning/codings.js';
 import { asItIs, readFormula, unscaledFormula, writeFormula } from './formulas.js';
 import { type Side, type Translation, translationBetween } from './translation.js';
 
-const Detector = detectorModule.default;
 /** The slots for a pattern's states whose roles say too little, by type and name. */
 const UNNAMED: Record<string, string> = {
   'lock ACTUAL': 'lock',
@@ -141,11 +141,11 @@ function isDetected({ type, role, states }: AliasLayout): boolean {
     [id, { _id: id, type: 'channel', common: { role } }],
     ...[...states].map(([name, common]) => [`${id}.${name}`, { _id: `${id}.${name}`, type: 'state', common }]),
   ]) as Record<string, ioBroker.Object>;
-  return Boolean(new Detector().detect({ objects, id, allowedTypes: [type as Types] })?.length);
+  return Boolean(new (detector())().detect({ objects, id, allowedTypes: [type as Types] })?.length);
 }
 
 function layoutAs(type: string, device: Device, samples: Samples): AliasLayout {
-  const pattern = Object.values(Detector.getPatterns()).find((one) => (one.type as string) === type)?.states ?? [];
+  const pattern = Object.values(detector().getPatterns()).find((one) => (one.type as string) === type)?.states ?? [];
   const [states, used] = [new Map<string, JsonRecord>(), new Set<string>()];
   const sources = new Map(
     pattern.filter((one) => one?.defaultRole).map((state) => [state, sourceFor(device, type, state)]),
