@@ -9,7 +9,7 @@ import { TimeSlicer } from '../common/time-slicer.js';
 import type { ObjectChange } from '../iobroker/host.js';
 import { Log } from '../iobroker/log.js';
 import { ObjectsDb } from '../iobroker/objects-db.js';
-import { type Entry, toEntry } from './entry.js';
+import { type Entry, forgetShared, toEntry } from './entry.js';
 import { type Block, SortedIds } from './sorted-ids.js';
 
 const ENTRIES_PER_TURN = 1000;
@@ -181,6 +181,7 @@ export class Catalog implements OnModuleInit, OnModuleDestroy {
       if (typeof object._id === 'string') this.entries.set(object._id, toEntry(object._id, object));
       if (index % ENTRIES_PER_TURN === 0) await yieldToOthers();
     }
+    forgetShared();
     this.ids = new SortedIds(this.entries.keys());
     for (const change of this.backlog ?? []) this.apply(change);
     this.backlog = undefined;

@@ -59,6 +59,12 @@ const labelSets = new LRUCache<string, Record<string, string>>(SHARED);
 const namings = new LRUCache<string, Pick<Entry, 'name' | 'nameText'>>(SHARED);
 const roles = new LRUCache<string, string>(SHARED);
 
+/** Their keys are as long as what they share, and worth keeping only while many objects are read at once. */
+export function forgetShared(): void {
+  namings.clear();
+  labelSets.clear();
+}
+
 const NO_EXTRA = Object.freeze({});
 const PACKAGE_KEYS = ['version', 'title', 'titleLang', 'desc', 'keywords', 'mode', 'enabled', 'host'];
 const EXTRA_KEYS = new Map<string, string[]>([

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
 import type { StateChange } from '../changes/change.js';
 import { attempt, Failure } from '../common/failure.js';
+import { TimeSlicer } from '../common/time-slicer.js';
 import type { RequestedValues } from '../devices/capabilities/capability.js';
 import { SETTINGS } from '../devices/capabilities/index.js';
 import type { DeviceCard } from '../devices/home-view.js';
@@ -64,7 +65,7 @@ export class DevicePlanner {
     const requested = readRequestedValues(request.set);
     const view = await this.home.viewFor(caller);
     const { devices, skipped } = choose(view, request, (device) => canDo(device, requested));
-    const plans = (await this.statuses.read(caller, devices)).map((status) => ({
+    const plans = await new TimeSlicer().map(await this.statuses.read(caller, devices), (status) => ({
       card: view.cardOf(status.device),
       status,
       note:

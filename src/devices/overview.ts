@@ -13,7 +13,7 @@ import { StatusCache } from './status/status-cache.js';
 
 const CHARACTERS = 3800;
 const SHORTEST_ITEM = '{"name":"A"},'.length;
-const COLLATOR = new Intl.Collator();
+
 // What matters most is cut last.
 const LIST_LENGTHS: [urgent: number, other: number][] = [
   [Infinity, Infinity],
@@ -80,7 +80,9 @@ export class HomeOverview {
     const byRoom = new Map<string, DeviceStatus[]>();
     for (const status of statuses)
       for (const roomId of status.device.rooms) memoized(byRoom, roomId, (): DeviceStatus[] => []).push(status);
-    const roomIds = [...byRoom.keys()].filter((id) => view.sees(id) && (holds?.(id) ?? true)).sort(COLLATOR.compare);
+    const roomIds = [...byRoom.keys()]
+      .filter((id) => view.sees(id) && (holds?.(id) ?? true))
+      .sort((a, b) => a.localeCompare(b));
     const [outside, air] = await this.outsideAir.of(caller, view);
     const climate = roomIds.flatMap((roomId) => {
       const found = climateOf(view, byRoom.get(roomId)!);

@@ -1,15 +1,8 @@
-/** What a meter can measure. `device` is any one consumer, and `consumption` the whole home. */
-export const FLOWS = [
-  'gridImport',
-  'feedIn',
-  'production',
-  'consumption',
-  'batteryCharge',
-  'batteryDischarge',
-] as const;
+import type { EnergyMeterRow } from '../settings/energy-meters.js';
 
-export type HomeFlow = (typeof FLOWS)[number];
-export type Flow = HomeFlow | 'device';
+/** What a meter can measure. `device` is any one consumer, and `consumption` the whole home. */
+export type Flow = Exclude<EnergyMeterRow['measures'], 'nothing'>;
+export type HomeFlow = Exclude<Flow, 'device'>;
 
 /** One way to read a state. A power that has both directions is read twice. */
 export interface Meaning {

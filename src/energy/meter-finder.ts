@@ -64,6 +64,7 @@ export class MeterFinder {
   async find(caller: Caller, view: HomeView, room: string | undefined, gaps: Gaps): Promise<Metered[]> {
     const { holds } = view.areaOf({ room });
     const gauges = await this.gauges(caller, view, gaps);
+
     const asked = holds
       ? gauges.filter((gauge) => gauge.flow === 'device' && this.roomsOf(view, gauge).some(holds))
       : gauges;

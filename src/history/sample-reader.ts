@@ -23,7 +23,7 @@ const SAMPLES_ASKED_FOR = 50_000;
 const BORDER_SAMPLES = 10;
 const EARLIER_SAMPLES = 100;
 const MARKER_QUALITY = 0x40;
-const SAMPLES_PER_TURN = 2000;
+const SAMPLES_PER_TURN = 500;
 // The adapters take a time of 0 for none.
 const EARLIEST = Date.UTC(1970, 0, 3);
 const ASK_FOR_LESS = 'Ask for a shorter range or fewer states, and combine the answers.';
