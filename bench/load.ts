@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { setTimeout as pause } from 'node:timers/promises';
 import { newSession, open, post, rpc } from '../test/support/http.js';
-
 import type { Contender } from './contender.js';
 import { meterId } from './generated-home.js';
 import { percentile } from './statistics.js';

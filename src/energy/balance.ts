@@ -4,7 +4,6 @@ import { adapterOf } from '../common/ids.js';
 import type { Range } from '../common/range.js';
 import { HOUR_MS } from '../common/time.js';
 import type { Flow, HomeFlow } from './flows.js';
-
 import type { Slots } from './slots.js';
 import type { Measured, Unread } from './usage-reader.js';
 

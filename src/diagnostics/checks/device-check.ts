@@ -13,7 +13,6 @@ import { DAY_MS, localTime } from '../../common/time.js';
 import type { HomeView } from '../../devices/home-view.js';
 import { Home } from '../../devices/home.js';
 import type { Device } from '../../devices/model/device.js';
-
 import type { DeviceStatus } from '../../devices/status/device-status.js';
 import { StatusReader } from '../../devices/status/status-reader.js';
 import { StatesDb } from '../../iobroker/states-db.js';
