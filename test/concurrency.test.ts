@@ -4,7 +4,6 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { ERAS } from './support/clients.js';
 import { CookieJar } from './support/cookie-jar.js';
 import { stateObject, useHome } from './support/home.js';
-
 import { newSession, post, rpc } from './support/http.js';
 
 const P = '0_userdata.0.side';

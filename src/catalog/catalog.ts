@@ -88,7 +88,7 @@ export class Catalog implements OnModuleInit, OnModuleDestroy {
         const entry = this.entries.get(id);
         if (entry && accepts(entry)) found.push(entry);
       }
-      if (index % 16 === 0) await slicer.yieldIfDue();
+      if (index % 4 === 0) await slicer.yieldIfDue();
     }
     return found;
   }

@@ -5,7 +5,6 @@ import { isRecord, type JsonRecord, textOf } from '../common/json.js';
 import { abbreviate, oneLine } from '../common/text.js';
 import { wording } from '../i18n/wording.js';
 import type { GuardedChange } from '../journal/approvals.js';
-
 import { type Effect, effectsOf, type Impact } from './effect.js';
 
 const VALUE_CHARACTERS = 500;

@@ -12,7 +12,7 @@ import { type Device, deviceName } from './model/device.js';
 import { variableOf } from './model/variables.js';
 import { devicesNamed, devicesResembling, type Located, type Match } from './names/device-match.js';
 import { type Area, LIST_SEPARATOR, Rooms, union } from './names/rooms.js';
-import { statesIn } from './slots/slot.js';
+import { type Owners, stateIdsOf } from './owners.js';
 
 const CANDIDATES_SHOWN = 20;
 
@@ -35,10 +35,6 @@ export function given(one: string | undefined, several: string[] = []): string[]
   return [one ?? '', ...several].filter((text) => text.trim() !== '');
 }
 
-function stateIdsOf({ slots }: Device): string[] {
-  return statesIn(slots).flatMap(({ id, alias }) => (alias ? [id, alias.readId, alias.writeId] : [id]));
-}
-
 function testForType(typed: string): (device: Device) => boolean {
   const test = typeFilter(typed);
   if (test) return test;
@@ -57,7 +53,7 @@ function testForType(typed: string): (device: Device) => boolean {
 export class HomeView {
   readonly rooms: Rooms;
   private readonly labels = new Map<string, string>();
-  private owners?: Map<string, Device>;
+  private byState?: ReadonlyMap<string, Device>;
   private ownStates?: Device[];
 
   constructor(
@@ -66,6 +62,7 @@ export class HomeView {
     private readonly catalog: Catalog,
     private readonly enums: Enums,
     private readonly visible: Visibility,
+    private readonly owners: Owners,
   ) {
     this.rooms = new Rooms(catalog, enums, visible, (id) => this.labelOf(id));
   }
@@ -177,8 +174,8 @@ export class HomeView {
 
   /** The device that a state belongs to, also where it is reached through an alias. */
   owning(stateId: string): Device | undefined {
-    this.owners ??= new Map(this.devices.flatMap((device) => stateIdsOf(device).map((id) => [id, device] as const)));
-    return this.owners.get(stateId);
+    this.byState ??= this.owners.among(this.devices);
+    return this.byState.get(stateId);
   }
 
   sees(id: string): boolean {

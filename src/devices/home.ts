@@ -8,6 +8,7 @@ import { AddOns } from './add-ons.js';
 import { HomeView } from './home-view.js';
 import type { Device } from './model/device.js';
 import { HomeModel } from './model/home-model.js';
+import { Owners } from './owners.js';
 import { type Link, type Links, linksIn, statesIn } from './slots/slot.js';
 
 function knownLinks(slots: Links, knows: (state: Entry) => boolean): Links {
@@ -23,6 +24,8 @@ function knownLinks(slots: Links, knows: (state: Entry) => boolean): Links {
 /** Hands out the home with everything removed that the caller may not know of. */
 @Injectable()
 export class Home {
+  private readonly owners = new Owners();
+
   constructor(
     private readonly model: HomeModel,
     private readonly catalog: Catalog,
@@ -72,6 +75,7 @@ export class Home {
       this.catalog,
       this.enums,
       visible,
+      this.owners,
     );
   }
 }

@@ -2,11 +2,11 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
 import { jsonLength } from '../common/json.js';
 import { memoized } from '../common/memoized.js';
+import { TimeSlicer } from '../common/time-slicer.js';
 import { localTime } from '../common/time.js';
 import { type Climate, climateOf, withAiring } from './climate.js';
 import type { HomeView } from './home-view.js';
 import { Home } from './home.js';
-
 import { type Outside, OutsideAir } from './outside-air.js';
 import { type Condition, CONDITIONS, type DeviceStatus } from './status/device-status.js';
 import { StatusCache } from './status/status-cache.js';
@@ -84,11 +84,11 @@ export class HomeOverview {
       .filter((id) => view.sees(id) && (holds?.(id) ?? true))
       .sort((a, b) => a.localeCompare(b));
     const [outside, air] = await this.outsideAir.of(caller, view);
-    const climate = roomIds.flatMap((roomId) => {
-      const found = climateOf(view, byRoom.get(roomId)!);
-      return found ? [{ roomId, found }] : [];
-    });
-    const lists = CONDITIONS.map(
+    const slicer = new TimeSlicer();
+    const climates = await slicer.map(roomIds, (roomId) => climateOf(view, byRoom.get(roomId)!));
+    const climate = climates.flatMap((found, index) => (found ? [{ roomId: roomIds[index]!, found }] : []));
+    const lists = await slicer.map(
+      CONDITIONS,
       (condition) => [condition, statuses.filter((status) => status.is(condition))] as const,
     );
 

@@ -1,7 +1,6 @@
 import { createRequire } from 'node:module';
 import { createInstance } from 'i18next';
 import { mapValues } from '../common/json.js';
-
 import type english from './en.json';
 
 export type Language = 'en' | 'de';

@@ -6,7 +6,6 @@ import { Catalog } from '../catalog/catalog.js';
 import { nameOf } from '../catalog/entry.js';
 import { usersOf } from '../changes/telegram-chats.js';
 import { isWithin, parentId } from '../common/ids.js';
-
 import type { HomeView } from '../devices/home-view.js';
 import { wordList } from '../devices/slots/flag.js';
 import { ObjectsDb } from '../iobroker/objects-db.js';

@@ -21,7 +21,6 @@ import { type PlannedRule, RulePlanner } from './planning/rule-planner.js';
 import { Replays } from './replays.js';
 import { RuleMemories } from './rule-memories.js';
 import { groupsOf, type GroupView, inWords } from './rule-words.js';
-
 import { ScriptEngines, type ScriptStatus } from './script-engines.js';
 import { type Script, toScript } from './script.js';
 import { type Warning, Warnings } from './warnings.js';

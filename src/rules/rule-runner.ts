@@ -11,7 +11,6 @@ import { summarizeOutcomes } from '../control/outcomes.js';
 import type { HomeView } from '../devices/home-view.js';
 import { Home } from '../devices/home.js';
 import { type DeliveryReport, Messages, reportOnMessage } from '../messages/messages.js';
-
 import { createEngine, type Engine } from '../rule-engine/engine.js';
 import { emptyMemory, type Handover, type Memory, type Saved } from '../rule-engine/memory.js';
 import { PARTS } from '../rule-engine/parts.js';

@@ -1,7 +1,6 @@
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-
 import { ScratchIoBroker } from '../../src/demo/scratch/scratch-iobroker.js';
 import { type Assistant, ERAS } from '../support/clients.js';
 import { stateObject, useHome } from '../support/home.js';

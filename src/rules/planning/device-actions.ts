@@ -1,13 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import type { StateChange } from '../../changes/change.js';
 import { attempt, Failure } from '../../common/failure.js';
-
 import { canDo } from '../../control/device-writes.js';
 import { readRequestedValues } from '../../control/requested-values.js';
 import { choose, type Selection } from '../../control/selection.js';
 import type { RequestedValues } from '../../devices/capabilities/capability.js';
 import { isSettable } from '../../devices/capabilities/index.js';
-
 import { given } from '../../devices/home-view.js';
 import { isGuardedType } from '../../devices/model/device-types.js';
 import type { Device } from '../../devices/model/device.js';

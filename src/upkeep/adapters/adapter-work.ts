@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../../access/caller.js';
-
 import { type JsonRecord, textOf } from '../../common/json.js';
 import { LIMITS } from '../../common/limits.js';
 import { wording } from '../../i18n/wording.js';
