@@ -1,8 +1,8 @@
 import type { Request } from 'express';
-import { type Language, type Say, sayIn } from './wording.js';
+import { CATALOG_LANGUAGES, type Language, type Say, sayIn } from './wording.js';
 
 export function languageOf(request: Request): Language {
-  return request.acceptsLanguages('en', 'de') === 'de' ? 'de' : 'en';
+  return request.acceptsLanguages(...CATALOG_LANGUAGES) || 'en';
 }
 
 export function sayFor(request: Request): Say {

@@ -1,19 +1,44 @@
+import { readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { createInstance } from 'i18next';
 import { mapValues } from '../common/json.js';
+import type bridge from './parts/bridge.en.json';
+import type chart from './parts/chart.en.json';
+import type settings from './parts/settings.en.json';
+import type signIn from './parts/sign-in.en.json';
 import type english from './en.json';
 
-export type Language = 'en' | 'de';
-export type Key = keyof typeof english;
-/** A text for people, in every language. Approvals are stored in this form. */
-export type Wording = Readonly<Record<Language, string>>;
+/** The name of a catalog in this folder, such as `de`. */
+export type Language = string;
+export type Key = keyof (typeof english & typeof bridge & typeof chart & typeof settings & typeof signIn);
+/** A text for people, by language. Approvals and jobs are stored in this form, so a later language may be missing. */
+export type Wording = { readonly en: string } & Readonly<Partial<Record<Language, string>>>;
 type Values = Record<string, string | number | Wording | undefined>;
 export type Say = (text: Key | Wording, values?: Values) => string;
 
+/** English comes first, because it stands in for every other. */
+export const CATALOG_LANGUAGES: readonly Language[] = [
+  ...new Set([
+    'en',
+    ...readdirSync(new URL('.', import.meta.url)).flatMap((file) => /^([a-z-]+)\.json$/.exec(file)?.[1] ?? []),
+  ]),
+];
+
 const load = createRequire(import.meta.url);
+const partsIn = (language: Language): object[] =>
+  readdirSync(new URL('parts', import.meta.url))
+    .filter((file) => file.endsWith(`.${language}.json`))
+    .map((file) => load(`./parts/${file}`) as object);
 const catalogs = createInstance();
 void catalogs.init({
-  resources: { en: { translation: load('./en.json') }, de: { translation: load('./de.json') } },
+  resources: Object.fromEntries(
+    CATALOG_LANGUAGES.map((language) => [
+      language,
+      { translation: Object.assign({}, load(`./${language}.json`), ...partsIn(language)) },
+    ]),
+  ),
+  fallbackLng: 'en',
+  lowerCaseLng: true,
   initAsync: false,
   keySeparator: false,
   nsSeparator: false,
@@ -22,39 +47,45 @@ void catalogs.init({
 });
 
 /** Any language without a catalog gets English. */
+export function catalogFor(language: string): Language {
+  return CATALOG_LANGUAGES.includes(language) ? language : 'en';
+}
+
 export function sayIn(language: string): Say {
-  const lng = language === 'de' ? 'de' : 'en';
-  const inLanguage = (value: Values[string]): unknown => (typeof value === 'object' ? value[lng] : value);
+  const lng = catalogFor(language);
+  const worded = (text: Wording): string => text[lng] ?? text.en;
+  const inLanguage = (value: Values[string]): unknown => (typeof value === 'object' ? worded(value) : value);
   return (text, values = {}) =>
-    typeof text === 'string' ? catalogs.t(text, { lng, replace: mapValues(values, inLanguage) }) : text[lng];
+    typeof text === 'string' ? catalogs.t(text, { lng, replace: mapValues(values, inLanguage) }) : worded(text);
 }
 
 export function inEachLanguage(word: (say: Say, language: Language) => string): Wording {
-  return { en: word(sayIn('en'), 'en'), de: word(sayIn('de'), 'de') };
+  return Object.fromEntries(
+    CATALOG_LANGUAGES.map((language) => [language, word(sayIn(language), language)]),
+  ) as Wording;
 }
 
 /** Worded only when it is read: recognition notes a reason for every state, and hardly any is ever shown. */
-class Phrase implements Wording {
+class Phrase {
   constructor(
-    private readonly key: Key,
-    private readonly values?: Values,
+    readonly key: Key,
+    readonly values?: Values,
   ) {}
 
-  get en(): string {
-    return sayIn('en')(this.key, this.values);
-  }
-
-  get de(): string {
-    return sayIn('de')(this.key, this.values);
-  }
-
   toJSON(): Wording {
-    return { en: this.en, de: this.de };
+    return inEachLanguage((say) => say(this.key, this.values));
   }
 }
 
+for (const language of CATALOG_LANGUAGES)
+  Object.defineProperty(Phrase.prototype, language, {
+    get(this: Phrase): string {
+      return sayIn(language)(this.key, this.values);
+    },
+  });
+
 export function wording(key: Key, values?: Values): Wording {
-  return new Phrase(key, values);
+  return new Phrase(key, values) as unknown as Wording;
 }
 
 /** For a key that is put together from a name. Undefined where the catalogs have none. */

@@ -4,7 +4,7 @@ import type { Enums } from '../../catalog/enums.js';
 import { isWithin, lastSegment, lineage } from '../../common/ids.js';
 import { isRecord, textOf } from '../../common/json.js';
 import { fold, translate } from '../../common/text.js';
-import { type Key, type Wording, wording } from '../../i18n/wording.js';
+import { inEachLanguage, type Key, type Wording, wording } from '../../i18n/wording.js';
 import { holderOfCorrections } from './corrections.js';
 import { drivenPurposeIn, type Purpose, purposeIn } from './vocabulary.js';
 
@@ -44,7 +44,10 @@ export class Evidence {
     for (const [text, source, shown] of this.sourcesFor(state)) {
       const purpose = state.writable ? drivenPurposeIn(text) : purposeIn(text);
       if (!purpose || !wanted(purpose)) continue;
-      return { purpose, reason: wording(source, { text: { en: translate(shown, 'en'), de: translate(shown, 'de') } }) };
+      return {
+        purpose,
+        reason: wording(source, { text: inEachLanguage((_, language) => translate(shown, language)) }),
+      };
     }
     return undefined;
   }

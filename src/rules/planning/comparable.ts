@@ -8,7 +8,7 @@ import { wordList } from '../../devices/slots/flag.js';
 import { choicesOf } from '../../devices/slots/labels.js';
 import { OPEN_WORDS, positionWord, SHUT_WORDS } from '../../devices/slots/scale.js';
 import type { Value } from '../../devices/slots/slot.js';
-import { type Wording, wording, wordingIfAny } from '../../i18n/wording.js';
+import { CATALOG_LANGUAGES, type Wording, wording, wordingIfAny } from '../../i18n/wording.js';
 import type { Origin, Scalar, Source } from '../../rule-engine/program.js';
 import { wrong } from '../../timers/times.js';
 import type { Typed } from '../rule.js';
@@ -88,7 +88,7 @@ export function ofMeasure(draft: Draft, device: Device, { name, inputs, kind, un
     return named ?? (coerceValue(typed, { valueType: 'number', role: '', unit, ...range }) as number);
   };
   const spellings = (word: Wording, more: string): string[] =>
-    wordList([word.en, word.de, name === 'open' ? more : ''].join());
+    wordList([...CATALOG_LANGUAGES.map((language) => word[language]), name === 'open' ? more : ''].join());
   return {
     source,
     origin: draft.originOf(device),

@@ -8,7 +8,7 @@ import type { Device } from '../../devices/model/device.js';
 import { wordList } from '../../devices/slots/flag.js';
 import { type Link, type Point, pointOf } from '../../devices/slots/slot.js';
 import { NOT_CONNECTED } from '../../devices/status/device-status.js';
-import { wordingIfAny } from '../../i18n/wording.js';
+import { CATALOG_LANGUAGES, wordingIfAny } from '../../i18n/wording.js';
 import type { Coding, Input } from '../../rule-engine/program.js';
 import { decoding, isChoice, isFlag } from './codings.js';
 
@@ -78,8 +78,8 @@ const USUAL: Partial<Record<DeviceType, string>> = {
 export function measureNamed(typed: string): string | undefined {
   const word = fold(typed);
   const wordsOf = (name: string): string[] => {
-    const { en = '', de = '' } = wordingIfAny(`measure.${name}`) ?? {};
-    return wordList([en, de, OTHER_WORDS[name]].join());
+    const words = wordingIfAny(`measure.${name}`);
+    return wordList([...CATALOG_LANGUAGES.map((language) => words?.[language]), OTHER_WORDS[name]].join());
   };
   return MEASURES.find((name) => fold(name) === word) ?? MEASURES.find((name) => wordsOf(name).includes(word));
 }

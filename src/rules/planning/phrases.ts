@@ -1,7 +1,7 @@
 import { DateTime, Duration, Info } from 'luxon';
 import { fold, quote } from '../../common/text.js';
 import { DAY_MS, HOUR_MS } from '../../common/time.js';
-import { inEachLanguage, type Language, type Say, sayIn, wordingIfAny } from '../../i18n/wording.js';
+import { catalogFor, inEachLanguage, type Language, type Say, sayIn, wordingIfAny } from '../../i18n/wording.js';
 import type { Days, Source, TimeOfDay } from '../../rule-engine/program.js';
 import { createValues, type Known } from '../../rule-engine/values.js';
 
@@ -19,7 +19,7 @@ export class Phrases {
   readonly say: Say;
 
   constructor(language: string) {
-    this.language = language === 'de' ? 'de' : 'en';
+    this.language = catalogFor(language);
     this.say = sayIn(this.language);
   }
 
