@@ -27,7 +27,7 @@ const LAYERS = [
 
 // These run without the server, and take only what is named from it.
 const APART = {
-  bridge: 'common/|i18n/|pages/html',
+  bridge: 'common/|i18n/|pages/html|pages/kit/',
   demo: 'common/',
   cli: 'common/|bridge/|demo/|store/move-store',
 };

@@ -81,6 +81,7 @@ export const LIMITS = {
   toolCallMs: 55_000,
   // Below stopTimeout in io-package.json, after which ioBroker ends the process.
   shutdownMs: 4000,
+  formResultMs: 10 * 60_000,
   loginMs: 8 * 60 * 60_000,
   ssoStartsPerMinute: 120,
   apiTokens: 1000,

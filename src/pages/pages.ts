@@ -63,6 +63,7 @@ export class Pages {
           <title>${title} · ioBroker MCP</title>
           <link rel="icon" href="${this.asset('icon.svg')}" />
           <link rel="stylesheet" href="${this.asset('style.css')}" />
+          <script src="${this.asset('forms.js')}"></script>
           ${scripts.map((name) => html`<script type="module" src="${this.asset(name)}"></script>`)}
         </head>
         <body>

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { type Browser, chromium, type Page } from 'playwright-core';
+import { type Browser, chromium, type Locator, type Page } from 'playwright-core';
 
 // Without these, Chromium calls its maker at every start.
 const OFFLINE = ['--disable-quic', '--disable-background-networking', '--disable-component-update', '--disable-sync'];
@@ -25,4 +25,17 @@ export async function enterPassword(on: Page, username: string, password: string
   await on.locator('[name=username]').fill(username);
   await on.locator('[name=password]').fill(password);
   await Promise.all([on.waitForNavigation(), on.keyboard.press('Enter')]);
+}
+
+/** By keyboard, because pages drop a click that comes within half a second of another at the same spot. */
+export async function pressButton(button: Locator) {
+  await Promise.all([button.page().waitForNavigation(), button.press('Enter')]);
+}
+
+/** The second click comes once the next page is there, and lands on whatever that has under the pointer. */
+export async function doubleClickSlowly(button: Locator) {
+  const [shown] = [button.page(), await button.hover()];
+  await Promise.all([shown.waitForNavigation(), shown.mouse.down().then(() => shown.mouse.up())]);
+  await shown.mouse.down({ clickCount: 2 });
+  await shown.mouse.up({ clickCount: 2 });
 }
