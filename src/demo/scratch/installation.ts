@@ -7,7 +7,7 @@ import { cachedFolder } from '../../../bin/cache.js';
 import { configure, CONTROLLER_FOLDER, controllerEnvironment, DATA_FOLDER } from './configuration.js';
 import { linkDependencies, linkPackages, packageRoot, readJson, writeJson } from './files.js';
 
-type ExtraAdapters = 'backitup' | 'databases' | 'device-adapters' | 'messengers';
+type ExtraAdapters = 'admin' | 'backitup' | 'databases' | 'device-adapters' | 'messengers';
 
 export interface InstallOptions {
   /** Has npm install iobroker.mcp from this tarball path, git URL or version, in place of the current build. */

@@ -14,6 +14,7 @@ import { seedDatabases, type Seed } from './seed.js';
 type DeviceAdapterName = 'hm-rpc' | 'shelly' | 'sonoff' | 'zigbee2mqtt';
 type AdapterName =
   | 'mcp'
+  | 'admin'
   | 'web'
   | 'history'
   | 'scenes'
