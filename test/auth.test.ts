@@ -135,6 +135,52 @@ describe('credentials', () => {
   });
 });
 
+describe('with sign-in off', () => {
+  const JWT = `Bearer ${['{"alg":"RS256"}', '{"sub":"anna"}', 'signature'].map((part) => Buffer.from(part).toString('base64url')).join('.')}`;
+  const OF_OTHERS = ['Bearer', JWT, basic('proxy-user').authorization, basic('boss', 'of the proxy').authorization];
+  const PLACEHOLDERS = ['Bearer none', 'Bearer ${env:IOBROKER_TOKEN}'];
+  async function switchWith(authorization: string) {
+    const { message, headers } = statelessRequest('tools/call', {
+      name: 'set_state',
+      arguments: { id: LIGHT, value: true },
+    });
+    return (await post(`${home.mcp.url}/mcp`, message, { ...headers, authorization })).status;
+  }
+
+  it("passes over a proxy's credentials, and over placeholders while no token exists", async () => {
+    for (const header of [...OF_OTHERS, ...PLACEHOLDERS]) expect(await switchWith(header), header).toBe(200);
+    expect(await switchWith('Bearer iobmcp_removed')).toBe(401);
+  });
+
+  it('refuses a mistyped token, and writes nothing', async () => {
+    const reader = { name: 'Reader', scopes: ['read'] };
+    const { id, token } = (await api('POST', 'tokens', reader, basic('boss'), home.mcp)).json;
+    const typos = [
+      token.slice(1),
+      token.slice(0, -1),
+      token.slice(-20),
+      token.toUpperCase(),
+      `iobmpc${token.slice(6)}`,
+    ];
+    const wrong = [
+      ...typos.map((typo) => `Bearer ${typo}`),
+      token,
+      token.slice(1),
+      `Baerer ${token}`,
+      basic('boss', token).authorization,
+      ...PLACEHOLDERS,
+    ];
+    const writes = await home.writesDuring(async () => {
+      expect(await switchWith(`Bearer ${token}`)).toBe(403);
+      for (const header of wrong) expect(await switchWith(header), header).toBe(401);
+    });
+    expect(writes).toEqual({});
+    for (const header of OF_OTHERS) expect(await switchWith(header), header).toBe(200);
+    await api('DELETE', `tokens/${id}`, undefined, basic('boss'), home.mcp);
+    expect(await switchWith(`Bearer ${token}`)).toBe(401);
+  });
+});
+
 describe.each(ERAS)('rights, with %s', (era) => {
   it("gives a guest's token the guest's rights, whatever its scopes", async () => {
     const { token } = await newToken({ user: 'Guest', scopes: 'read control configure' });

@@ -8,11 +8,12 @@ import { Settings } from '../settings/settings.js';
 import { Authentication, callers, type Requirement } from './authentication.js';
 import type { Identity } from './identity.js';
 import { Logins } from './login/logins.js';
+import { mayMeanApiToken } from './open-access.js';
 import { OpenResponses } from './open-responses.js';
 import { Refusal } from './refusal.js';
 import { BasicStrategy, BearerStrategy, privatePassport, type Verdict } from './strategies.js';
 import { NO_SIGN_IN } from './token-verifiers.js';
-import { API_TOKEN_PREFIX } from './tokens/api-tokens.js';
+import { ApiTokens } from './tokens/api-tokens.js';
 import { Urls } from './urls.js';
 import { Users } from './users.js';
 
@@ -28,6 +29,7 @@ export class AuthGuard implements CanActivate {
     private readonly users: Users,
     private readonly urls: Urls,
     private readonly logins: Logins,
+    private readonly tokens: ApiTokens,
     private readonly pages: Pages,
     private readonly open: OpenResponses,
     bearer: BearerStrategy,
@@ -52,10 +54,7 @@ export class AuthGuard implements CanActivate {
 
   private async identify(requirement: Requirement, request: Request, response: Response): Promise<Identity> {
     if (requirement === 'login') return this.fromBrowser(request, response);
-    // With sign-in off, one of our tokens still names its client and keeps its limits. Other credentials are ignored.
-    const isOpen =
-      requirement === 'client' && !this.settings.auth && !request.headers.authorization?.includes(API_TOKEN_PREFIX);
-    if (isOpen) return this.anonymous();
+    if (requirement === 'client' && !this.settings.auth) return this.withoutSignIn(request);
     const identity = await this.fromHeader(request, response);
     const { caller } = identity;
     if (
@@ -82,6 +81,19 @@ export class AuthGuard implements CanActivate {
       caller: { user: binding.user, scopes: SCOPES, client: 'browser' },
       isStillValid: () => this.users.holds(binding),
     };
+  }
+
+  /** An API token still names its client and keeps its limits, so a wrong one must not open every door instead. */
+  private async withoutSignIn(request: Request): Promise<Identity> {
+    const { authorization = '' } = request.headers;
+    if (!(await mayMeanApiToken(authorization, () => this.tokens.isAnyIssued()))) return this.anonymous();
+    const verdict = await this.tokens.verify(/^bearer (\S+)$/i.exec(authorization)?.[1] ?? '');
+    if (typeof verdict === 'object') return verdict;
+    throw this.invalid(
+      request,
+      verdict ??
+        'The token is unknown or revoked. Sign-in is off: send "Bearer <API token>", or no Authorization header.',
+    );
   }
 
   private anonymous(): Identity {
@@ -111,7 +123,11 @@ export class AuthGuard implements CanActivate {
     if (typeof verdict !== 'string' && verdict.audience && !this.urls.isEndpoint(request, verdict.audience))
       verdict = 'The token was issued for another resource.';
     if (typeof verdict !== 'string') return verdict;
-    const challenge = this.urls.challenge(request, { error: 'invalid_token', error_description: verdict });
-    throw new Refusal(401, 'invalid_token', verdict, { 'WWW-Authenticate': challenge });
+    throw this.invalid(request, verdict);
+  }
+
+  private invalid(request: Request, reason: string): Refusal {
+    const challenge = this.urls.challenge(request, { error: 'invalid_token', error_description: reason });
+    return new Refusal(401, 'invalid_token', reason, { 'WWW-Authenticate': challenge });
   }
 }

@@ -21,9 +21,11 @@ export class Urls {
   }
 
   challenge(request: Request, parameters: Record<string, string> = {}): string {
-    const metadata = this.settings.oauth && {
-      resource_metadata: `${this.origin(request)}/.well-known/oauth-protected-resource/mcp`,
-    };
+    const { auth, oauth } = this.settings;
+    const metadata = auth &&
+      oauth && {
+        resource_metadata: `${this.origin(request)}/.well-known/oauth-protected-resource/mcp`,
+      };
     const fields = Object.entries({ realm: 'ioBroker', ...metadata, ...parameters });
     return `Bearer ${fields.map(([name, value]) => `${name}="${value.replace(/[^ -~]|["\\]/g, '')}"`).join(', ')}`;
   }

@@ -61,6 +61,10 @@ export class ApiTokens implements TokenVerifier, OnModuleInit {
     return Promise.all(tokens.map((token) => this.describe(token)));
   }
 
+  async isAnyIssued(): Promise<boolean> {
+    return (await this.store.list(TOKENS, { limit: 1 })).length > 0;
+  }
+
   /** The only time that the token itself is known. */
   async add({ name, user, scopes = ['read', 'control'], expiresAt }: NewToken, owner: string): Promise<IssuedToken> {
     const binding = await this.users.bind(user ? await this.users.idOf(user) : owner);
