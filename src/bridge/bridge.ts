@@ -1,14 +1,17 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { ErrorCode, LATEST_PROTOCOL_VERSION, SUPPORTED_PROTOCOL_VERSIONS } from '@modelcontextprotocol/sdk/types.js';
-import { asFailure, Failure } from '../common/failure.js';
+import { Failure } from '../common/failure.js';
 import { isRecord, type JsonRecord, textOf } from '../common/json.js';
 import { LIMITS } from '../common/limits.js';
 import { PACKAGE } from '../common/package-info.js';
+import { present } from './config/controller.js';
 import type { Controllers } from './config/controllers.js';
 import { LocalClient } from './local-client.js';
 import { nameForClient, nameForController, OWN_TOOLS, runOwnTool } from './own-tools.js';
+import { signed } from './signature.js';
 import { Switchboard } from './switchboard.js';
+import type { Link } from './upstream/link.js';
 import type { Answer, Call } from './upstream/session.js';
 
 const SHORTEST_GREETING_MS = 150;
@@ -44,6 +47,30 @@ function failed({ method }: Call, error: unknown): Answer {
   if (method === 'tools/call') return toolAnswer({ ok: false, ...failure.fields() });
   const { message, hint, code } = failure;
   return { error: { code: ErrorCode.InternalError, message: `${message} ${hint}`, data: { code } } };
+}
+
+/** Takes the name from the link that served the call, because another controller may be selected by now. */
+async function passOn(link: Link, call: Call, signal: AbortSignal): Promise<Answer> {
+  const answer = await link.request(call, signal).catch((error) => failed(call, error));
+  return signed(answer, present(link.controller).name);
+}
+
+async function passOnOptional(link: Link, call: Call, signal: AbortSignal): Promise<Answer> {
+  const [capability, nothing] = OPTIONAL.get(call.method)!;
+  const ask = async (): Promise<Answer> => {
+    if (!(await link.session()).offers(capability)) return { result: nothing };
+    // Node 20 may collect a timeout signal that only `AbortSignal.any` refers to.
+    const expiry = new AbortController();
+    setTimeout(() => expiry.abort(), LIMITS.controllerConnectMs).unref();
+    return link.request(call, AbortSignal.any([signal, expiry.signal]));
+  };
+  const { name } = present(link.controller);
+  const answer = await ask().catch((error: unknown) => ({ lost: failed(call, error) }));
+  const isMissing = 'lost' in answer || (answer.error && answer.error.code !== ErrorCode.MethodNotFound);
+  if (isMissing && call.method.endsWith('/list')) void link.awaitList(call.method);
+  if (!('lost' in answer)) return signed(answer, name);
+  // Many clients give a server up when a list fails. A later page must fail, or the list would pass for complete.
+  return call.params?.cursor === undefined ? { result: nothing } : signed(answer.lost, name);
 }
 
 /** The local MCP server. It routes whole messages, so that fields it does not know arrive too. */
@@ -115,20 +142,12 @@ export class Bridge {
   }
 
   private async forward(call: Call, signal: AbortSignal): Promise<Answer> {
-    const [capability, nothing] = OPTIONAL.get(call.method) ?? [];
-    if (!capability) return (await this.board.current()).request(call, signal);
-    try {
-      const link = await this.board.current();
-      if (!(await link.session()).offers(capability)) return { result: nothing };
-      // Node 20 may collect a timeout signal that only `AbortSignal.any` refers to.
-      const expiry = new AbortController();
-      setTimeout(() => expiry.abort(), LIMITS.controllerConnectMs).unref();
-      return await link.request(call, AbortSignal.any([signal, expiry.signal]));
-    } catch (error) {
-      // Many clients give a server up when a list fails. A later page must fail, or the list would pass for complete.
-      if (call.params?.cursor !== undefined) throw asFailure(error);
-      return { result: nothing };
-    }
+    const [, nothing] = OPTIONAL.get(call.method) ?? [];
+    if (!nothing) return passOn(await this.board.current(), call, signal);
+    return this.board.current().then(
+      (link) => passOnOptional(link, call, signal),
+      (error) => (call.params?.cursor === undefined ? { result: nothing } : failed(call, error)),
+    );
   }
 
   private async listTools(call: Call, signal: AbortSignal): Promise<Answer> {

@@ -67,6 +67,7 @@ export class Switchboard {
         if (!isStale) this.client.relay(message, session);
       },
       onConnected: (): void => this.client.announceLists(),
+      beforeRetry: (): Promise<Link> => this.current(),
     };
     const isSameBuilding = selected?.id === old?.controller.id;
     this.link = selected && new Link(selected, client, isSameBuilding ? old?.subscriptions : undefined);

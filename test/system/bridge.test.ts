@@ -9,7 +9,7 @@ import { createServer } from 'node:tls';
 import { promisify } from 'node:util';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { ElicitRequestSchema, ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import type { Instance } from '../../src/demo/scratch/instance.js';
@@ -108,7 +108,7 @@ afterAll(async () => {
   rmSync(folder, { recursive: true });
 });
 
-it('starts empty, and passes the first controller through unchanged', async () => {
+it('starts empty, and passes the first controller through, with its name', async () => {
   const { client, call, toolNames } = bridge;
   expect(await toolNames()).toHaveLength(6);
   await call('add_controller', { name: 'Office', url: `${officeMcp.url}/`, token: tokens.office });
@@ -124,9 +124,16 @@ it('starts empty, and passes the first controller through unchanged', async () =
       one.getPrompt({ name: 'status_report' }),
       one.complete({ ref, argument: { name: 'id', value: '0_userdata.0.Haus' } }),
       one.readResource({ uri: `iobobject://${COUNTER}` }),
-      one.readResource({ uri: 'iobstate://no.0.such' }).catch(({ code, message, data }) => ({ code, message, data })),
     ]);
-  expect(await survey(client)).toEqual(await survey(direct));
+  const _meta = { 'iobroker/controller': 'Office' };
+  expect(await survey(client)).toEqual((await survey(direct)).map((result) => ({ ...result, _meta })));
+  const missing = (one: Client) => one.readResource({ uri: 'iobstate://no.0.such' }).catch((error) => error);
+  const { code, message, data } = await missing(direct);
+  expect(await missing(client)).toMatchObject({ code, message: `${message} (controller: Office)`, data: { ...data } });
+  for (const args of [{ ids: [COUNTER] }, {}]) {
+    const { content } = (await direct.callTool({ name: 'get_states', arguments: args })) as any;
+    expect(await call('get_states', args)).toEqual({ ...JSON.parse(content[0].text), controller: 'Office' });
+  }
   expect((await call('connection_status')).data.instructions).toBe(direct.getInstructions());
   // A start on a busy machine may not wait long enough for them.
   const greeted = async () => (await startBridge({ args: ['--config', configFile] })).client.getInstructions();
@@ -184,6 +191,27 @@ it('restores subscriptions after a restart of the controller', async () => {
   heard.length = 0;
   await barn.db.setState(COUNTER, { val: 44, ack: true });
   await expect.poll(() => heard).toContain('notifications/resources/updated');
+});
+
+it('brings back the tools of a controller that was down at the start, went down later, or restarted', async () => {
+  await barnMcp.stop();
+  const { client, toolNames, call } = await startBridge();
+  let known = await toolNames();
+  client.setNotificationHandler(ToolListChangedNotificationSchema, async () => void (known = await toolNames()));
+  expect(known).toHaveLength(6);
+  expect((await call('connection_status')).data.problem.hint).toContain('Start ioBroker');
+  await barnMcp.start();
+  await expect.poll(() => known, SLOWLY).toContain('set_state');
+  await barnMcp.stop();
+  known = await toolNames();
+  expect(known).toHaveLength(6);
+  await barnMcp.start();
+  await expect.poll(() => known, SLOWLY).toContain('set_state');
+  await barnMcp.stop();
+  known = [];
+  await barnMcp.start();
+  await expect.poll(() => known, SLOWLY).toContain('set_state');
+  await client.close();
 });
 
 it('keeps a pin to its controller, and sends nothing to another certificate', async () => {

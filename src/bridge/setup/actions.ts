@@ -22,7 +22,7 @@ export function noticeOf(failure: Failure, say: Say, id?: string): Notice {
     return {
       tone: 'bad',
       id,
-      text: `${say(failure.why)} ${say(failure.remedy)}`,
+      text: failure.worded(say),
       fingerprint: failure.facts.fingerprint,
     };
   const code = EXPLAINED.find((known) => known === failure.code);

@@ -1,3 +1,4 @@
+import { setTimeout as pause } from 'node:timers/promises';
 import { Failure } from '../../common/failure.js';
 import { isRecord, type JsonRecord, textOf } from '../../common/json.js';
 import type { Controller } from '../config/controller.js';
@@ -8,6 +9,8 @@ const READING =
   /^(?:ping|\w+\/(?:templates\/)?list|resources\/(?:read|(?:un)?subscribe)|prompts\/get|completion\/complete|logging\/setLevel)$/;
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 10_000;
+/** For a controller that answers and refuses: it may count the attempts against this address. */
+const LONGEST_REFUSED_RETRY_MS = 60_000;
 const ANNOUNCEMENT_GAP_MS = 5000;
 
 interface Client {
@@ -15,6 +18,8 @@ interface Client {
   hello: JsonRecord;
   listener: Listener;
   onConnected: () => void;
+  /** May close the link, if the controller's entry has changed. */
+  beforeRetry: () => Promise<unknown>;
 }
 
 /** The lasting connection to one controller, across its sessions. */
@@ -29,6 +34,7 @@ export class Link {
   private announcedAt = 0;
   private isClosed = false;
   private readonly readingTools = new Set<string>();
+  private readonly awaitedLists = new Set<string>();
   private logLevel?: Call;
 
   constructor(
@@ -71,6 +77,22 @@ export class Link {
     }
   }
 
+  /** For a list that the client was given empty: tells the client once the controller has it again. */
+  async awaitList(method: string): Promise<void> {
+    if (this.awaitedLists.has(method)) return;
+    this.awaitedLists.add(method);
+    for (let waitMs = FIRST_RETRY_MS; ; waitMs = Math.min(waitMs * 2, LONGEST_REFUSED_RETRY_MS)) {
+      await pause(waitMs, undefined, { ref: false });
+      // The next session announces itself.
+      if (this.isClosed || !this.current) break;
+      const answer = await this.request({ method }, deadline()).catch(() => undefined);
+      if (!answer?.result) continue;
+      this.announce();
+      break;
+    }
+    this.awaitedLists.delete(method);
+  }
+
   async tell(notification: Call): Promise<void> {
     await this.current?.tell(notification);
   }
@@ -93,7 +115,7 @@ export class Link {
     } catch (error) {
       void session.close();
       this.opening = undefined;
-      if (!(error instanceof Trouble && error.needsPerson)) this.retryLater();
+      this.retryLater(error instanceof Trouble && error.code === 'forbidden' ? LONGEST_REFUSED_RETRY_MS : undefined);
       throw error;
     }
     this.current = session;
@@ -116,6 +138,7 @@ export class Link {
 
   /** Paced, because the client lists again in reply, and a list that breaks the session would make a busy loop. */
   private announce(): void {
+    if (this.isClosed) return;
     clearTimeout(this.announcement);
     this.announcement = setTimeout(
       () => {
@@ -133,10 +156,12 @@ export class Link {
     this.retryLater();
   }
 
-  private retryLater(): void {
+  private retryLater(longestMs: number = LONGEST_RETRY_MS): void {
     if (this.isClosed) return;
-    this.retry = setTimeout(() => void this.session().catch(() => {}), this.retryMs);
-    this.retryMs = Math.min(this.retryMs * 2, LONGEST_RETRY_MS);
+    const waitMs = Math.min(this.retryMs, longestMs);
+    const reconnect = (): Promise<Session> => this.client.beforeRetry().then(() => this.session());
+    this.retry = setTimeout(() => void reconnect().catch(() => {}), waitMs);
+    this.retryMs = waitMs * 2;
   }
 
   private isReading({ method, params }: Call): boolean {

@@ -4,7 +4,7 @@ import { isRecord, type JsonRecord, textOf } from '../../common/json.js';
 import { LIMITS } from '../../common/limits.js';
 import type { Controller } from '../config/controller.js';
 import { exchange, messagesIn } from './exchange.js';
-import { type Trouble, unanswered } from './trouble.js';
+import { Trouble, unanswered } from './trouble.js';
 
 const STREAM_WAIT_MS = 1000;
 const STREAM_PAUSE_MS = 1000;
@@ -24,6 +24,12 @@ export type Listener = (message: JsonRecord, session: Session) => void;
 
 export function deadline(): AbortSignal {
   return AbortSignal.timeout(LIMITS.controllerConnectMs);
+}
+
+/** Whatever hangs up on a greeting, or answers it with a web page, is likely not the server that was meant. */
+function notGreeted(error: unknown): never {
+  const isUnanswered = error instanceof Trouble && error.facts.mayHaveRun && !error.facts.status;
+  throw isUnanswered ? unanswered('bridge.do.checkAddress') : error;
 }
 
 /** One MCP session with a controller. It passes messages as they are, and repeats nothing. */
@@ -49,9 +55,9 @@ export class Session {
   }
 
   async open(hello: JsonRecord): Promise<void> {
-    const { result } = await this.roundTrip(0, { method: 'initialize', params: hello }, deadline());
+    const { result } = await this.roundTrip(0, { method: 'initialize', params: hello }, deadline()).catch(notGreeted);
     const version = textOf(result?.protocolVersion);
-    if (!result || !/^[\w-]+$/.test(version)) throw unanswered();
+    if (!result || !/^[\w-]+$/.test(version)) throw unanswered('bridge.do.checkAddress');
     this.greeting = result;
     this.headers['mcp-protocol-version'] = version;
     (await this.send('POST', deadline(), { method: 'notifications/initialized' })).resume();

@@ -12,7 +12,8 @@ const KEEP_ALIVE_MS = 15_000;
  * that a failure here proves that the request did not run.
  */
 export async function openSocket({ url, fingerprint }: Controller, signal: AbortSignal): Promise<Socket> {
-  const { protocol, hostname, port } = new URL(url);
+  const address = new URL(url);
+  const { protocol, hostname, port } = address;
   const isSecure = protocol === 'https:';
   const host = hostname.replace(/^\[|\]$/g, '');
   const target = { host, port: Number(port || (isSecure ? 443 : 80)) };
@@ -25,7 +26,8 @@ export async function openSocket({ url, fingerprint }: Controller, signal: Abort
     await once(socket, isSecure ? 'secureConnect' : 'connect', { signal });
   } catch (error) {
     socket.destroy();
-    throw unreachable(signal.aborted ? undefined : (error as NodeJS.ErrnoException).code);
+    const { code = 'ETIMEDOUT' } = error as NodeJS.ErrnoException;
+    throw unreachable(address, signal.aborted ? 'ETIMEDOUT' : code);
   } finally {
     clearTimeout(timer);
   }
@@ -33,7 +35,7 @@ export async function openSocket({ url, fingerprint }: Controller, signal: Abort
     const presented = socket.getPeerCertificate().fingerprint256;
     if (fingerprint === undefined ? !socket.authorized : presented !== fingerprint) {
       socket.destroy();
-      throw untrusted(presented, fingerprint !== undefined);
+      throw untrusted(presented, fingerprint === undefined ? String(socket.authorizationError) : undefined);
     }
   }
   return socket.on('error', () => {}).setKeepAlive(true, KEEP_ALIVE_MS);
