@@ -1,4 +1,5 @@
 const REFRESH_MS = 2000;
+const PATIENCE_MS = 15_000;
 
 document.addEventListener('click', ({ target }) => {
   const button = target.closest('button[data-copied]');
@@ -11,25 +12,47 @@ document.addEventListener('click', ({ target }) => {
   setTimeout(() => (button.textContent = label), REFRESH_MS);
 });
 
-document.addEventListener('change', ({ target }) => {
-  if (target.matches('[data-submits]')) target.form.requestSubmit();
-});
-
 const served = new Map([...document.querySelectorAll('[data-live]')].map(({ id, innerHTML }) => [id, innerHTML]));
 
 /** Leaves alone what is being pointed at or has the focus, so that a click never lands on a row that has just moved. */
-async function refresh() {
-  const response = await fetch(document.querySelector('nav [aria-current=page]').href + location.search);
-  const fresh = new DOMParser().parseFromString(await response.text(), 'text/html');
+function take(fresh) {
   for (const [id, before] of served) {
     const [shown, next] = [document.getElementById(id), fresh.getElementById(id)];
-    if (!next || next.innerHTML === before || shown.querySelector('button:hover, :focus-visible')) continue;
+    if (next.innerHTML === before || shown.querySelector('button:hover, .button:hover, :focus-visible')) continue;
     served.set(id, next.innerHTML);
     shown.replaceChildren(...next.childNodes);
   }
 }
 
+/** Resolves to why the page is no longer live, if it is not. */
+async function refresh() {
+  const address = new URL(location.href);
+  address.searchParams.delete('result');
+  const response = await fetch(address, { redirect: 'manual', signal: AbortSignal.timeout(PATIENCE_MS) });
+  if (response.type === 'opaqueredirect' || response.status === 401 || response.status === 403) return 'login';
+  if (!response.ok) return 'server';
+  const fresh = new DOMParser().parseFromString(await response.text(), 'text/html');
+  // A sign-in in another tab brings a new key, and forms with the old one would be refused.
+  const { value } = fresh.querySelector('[name=csrf]');
+  for (const field of document.querySelectorAll('[name=csrf]')) field.value = value;
+  take(fresh);
+  return undefined;
+}
+
+function showStale(cause) {
+  for (const warning of document.querySelectorAll('[data-stale]')) {
+    const isMeant = warning.dataset.stale.split(' ').includes(cause);
+    if (warning.hidden === isMeant) warning.hidden = !isMeant;
+  }
+  // A server that is only slow must still be told to stop.
+  const isCutOff = cause !== undefined && cause !== 'slow';
+  for (const button of document.querySelectorAll('main form button')) button.disabled = isCutOff;
+}
+
 while (served.size > 0) {
-  await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
-  if (!document.hidden) await refresh().catch(() => {});
+  await new Promise((resolve) => {
+    setTimeout(resolve, REFRESH_MS);
+    document.onvisibilitychange = resolve;
+  });
+  if (!document.hidden) showStale(await refresh().catch(({ name }) => (name === 'TimeoutError' ? 'slow' : 'server')));
 }

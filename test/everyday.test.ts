@@ -177,7 +177,7 @@ describe('one call', () => {
   it('asks before it locks a door that would unlock again later', async () => {
     await home.db.setState(FRONT_LOCK, { val: true, ack: true });
     const failure = await home.ai.failure('control_device', { target: 'Haustür', set: { locked: true }, for: '1h' });
-    expect(failure).toMatchObject({ code: 'approval_required', error: expect.stringMatching(/After 1h.*unlock/) });
+    expect(failure).toMatchObject({ code: 'approval_required', error: expect.stringMatching(/After 1 hr.*unlock/) });
   });
 });
 

@@ -8,12 +8,13 @@ import type { Kind } from './kinds/kind.js';
 import { KINDS, Kinds } from './kinds/kinds.js';
 import { KnownDevices } from './known-devices.js';
 import { Locks } from './locks.js';
+import { Standings } from './standings.js';
 import { Summaries } from './summaries.js';
 import { Undoer } from './undoer.js';
 import { TelegramChats } from './telegram-chats.js';
 import { WriteGate } from './write-gate.js';
 
-const SERVICES = [ActionLog, JobSteps, Judge, KnownDevices, Locks, Summaries, Undoer, WriteGate];
+const SERVICES = [ActionLog, JobSteps, Judge, KnownDevices, Locks, Standings, Summaries, Undoer, WriteGate];
 
 @Module({
   imports: [AccessModule],

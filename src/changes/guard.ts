@@ -6,6 +6,7 @@ import { inEachLanguage, type Language, type Wording } from '../i18n/wording.js'
 import type { GuardedChange } from '../journal/approvals.js';
 import type { StateChange } from './change.js';
 import { type Effect, effectsOf, type Impact, type StateEffect } from './effect.js';
+import type { KnownDevices } from './known-devices.js';
 import type { Protection } from './protection.js';
 
 const NAMES_SHOWN = 10;
@@ -14,7 +15,10 @@ const digest = (value: unknown): string => hashOf(JSON.stringify(value));
 
 /** Finds what needs a person's approval: whatever moves a lock, a gate or an alarm system, or could come to. */
 export class Guard {
-  constructor(private readonly protection: Protection) {}
+  constructor(
+    private readonly protection: Protection,
+    private readonly known: KnownDevices,
+  ) {}
 
   questionsOn(impacts: Impact[]): GuardedChange[] {
     const writtenBy = ({ cause }: Impact): string | undefined =>
@@ -70,7 +74,7 @@ export class Guard {
       : devices.get(target.id)?.meaningOf(target, write.val);
     const others = this.guardedWrites(effects).filter(({ state }) => state !== entry && state !== target);
     const wording = inEachLanguage((say, language) => {
-      const own = `${this.nameOf(entry, language)} (${entry.id})${isDirect ? ` → ${meaning?.[language] ?? quote(value)}` : ''}`;
+      const own = `${this.nameOf(entry, language)} (${entry.id})${isDirect ? ` → ${meaning?.[language] ?? this.inWords(entry, value, language)}` : ''}`;
       const line =
         others.length > 0 ? say('guard.switches', { subject: own, names: this.namesOf(others, language) }) : own;
       return when ? `${say(when)}: ${line}` : line;
@@ -98,7 +102,15 @@ export class Guard {
 
   private nameOf(entry: Entry, language: string): string {
     if (this.protection.policy.isHidden(entry.id)) return MASK;
-    return oneLine(abbreviate(translate(this.protection.devices.get(entry.id)?.name ?? entry.name, language), 80));
+    const name = this.protection.devices.get(entry.id)?.name ?? this.known.nameOf(entry, language) ?? entry.name;
+    return oneLine(abbreviate(translate(name, language), 80));
+  }
+
+  /** A text keeps its quotes, so that it cannot pose as a part of the question. */
+  private inWords(state: Entry, value: unknown, language: Language): string {
+    const isPlain =
+      (typeof value === 'number' || typeof value === 'boolean') && !this.protection.policy.isHidden(state.id);
+    return isPlain ? oneLine(abbreviate(this.known.valueInWords(state, value, language), 200)) : quote(value);
   }
 
   /** With the values that they get, since a scene's name may say the opposite. */
@@ -107,7 +119,8 @@ export class Guard {
       const values = own.flatMap(({ value }) =>
         value === undefined
           ? []
-          : (this.protection.devices.get(state.id)?.meaningOf(state, value)?.[language] ?? quote(value)),
+          : (this.protection.devices.get(state.id)?.meaningOf(state, value)?.[language] ??
+            this.inWords(state, value, language)),
       );
       return [this.nameOf(state, language) || state.id, ...new Set(values)].join(' → ');
     });

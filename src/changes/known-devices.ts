@@ -38,7 +38,9 @@ export class KnownDevices {
   /** The other states in which a command to this one shows. */
   reportersOf!: (state: Entry) => Entry[];
   /** Of the device that a state belongs to, as its owner calls it. */
-  nameOf!: (state: Entry) => string | undefined;
+  nameOf!: (state: Entry, language?: string) => string | undefined;
+  /** What a value in this state means to a resident. */
+  valueInWords!: (state: Entry, value: string | number | boolean, language: string) => string;
   /** By the id of the state that is written. */
   reportsOn!: (writes: { entry: Entry; value: ioBroker.StateValue }[]) => Promise<ReadonlyMap<string, DeviceReport>>;
 }

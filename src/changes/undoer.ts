@@ -1,12 +1,14 @@
 import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import { type Caller, isSameClient } from '../access/caller.js';
-import { Failure } from '../common/failure.js';
+import { asFailure, attempt, Failure } from '../common/failure.js';
 import { LIMITS } from '../common/limits.js';
 import { quote } from '../common/text.js';
 import { ActionLog, type ActionView } from '../journal/action-log.js';
 import type { ActionRecord } from '../journal/action-record.js';
 import { Journal } from '../journal/journal.js';
 import type { Change } from './change.js';
+import { Judge } from './judge.js';
 import { Kinds } from './kinds/kinds.js';
 import { CONFIGURATION, Locks } from './locks.js';
 import type { Step } from './step.js';
@@ -15,6 +17,8 @@ import { WriteGate } from './write-gate.js';
 const RECORDS_SEARCHED = 5000;
 const SHOWN = 50;
 const LINES_SHOWN = 10;
+/** Of a larger action, an undo is offered without a look at its steps. */
+const BYTES_TRIED = 100_000;
 
 export interface Undone {
   undone: string;
@@ -53,12 +57,16 @@ function unclear(view: ActionView, reason: string): Failure {
 
 @Injectable()
 export class Undoer {
+  /** A live page asks for each of its rows every two seconds. */
+  private readonly reversible = new LRUCache<string, boolean>({ max: 500, ttl: 30_000 });
+
   constructor(
     private readonly journal: Journal,
     private readonly log: ActionLog,
     private readonly kinds: Kinds,
     private readonly locks: Locks,
     private readonly writeGate: WriteGate,
+    private readonly judge: Judge,
   ) {}
 
   /** One at a time, so that two which name no action take back two, and two which name the same take it back once. */
@@ -73,6 +81,30 @@ export class Undoer {
       ]);
       return this.locks.during(caller.action!, ids, () => this.takeBack(caller, record, steps, force, remarks));
     });
+  }
+
+  /** Whether it is worth offering. A conflict or an approval would only be a further question. */
+  async isPossible(caller: Caller, { id, undoable, undoneBy, outcome }: ActionView): Promise<boolean> {
+    const isStopped = attempt(() => this.judge.checkStopSwitch(caller, [{ kind: 'log' }])) instanceof Failure;
+    if (!undoable || undoneBy || outcome === 'failed' || isStopped) return false;
+    const known = this.reversible.get(id);
+    if (known !== undefined) return known;
+    const isReversible = (await this.hasWayBack(caller, id).catch(asFailure)) === true;
+    this.reversible.set(id, isReversible);
+    return isReversible;
+  }
+
+  private async hasWayBack(caller: Caller, id: string): Promise<boolean> {
+    const record = await this.named(caller, id);
+    if (record.bytes > BYTES_TRIED || record.partlyUndoneBy) return true;
+    const reversals = await this.kinds.reverse(await this.stepsOf(record));
+    const changes = reversals.flatMap(([, reversal]) => reversal.changes ?? []);
+    const impacts = changes.flatMap((change) => this.kinds.ofChange(change).impactsOf(change));
+    this.judge.checkRights(
+      caller,
+      impacts.flatMap(({ effects }) => effects),
+    );
+    return changes.length > 0 || reversals.every(([, { notUndone }]) => !notUndone);
   }
 
   private async takeBack(

@@ -16,6 +16,7 @@ import { questionsOnHost } from './host-questions.js';
 import { Judge } from './judge.js';
 import type { Readout } from './kinds/kind.js';
 import { Kinds } from './kinds/kinds.js';
+import { KnownDevices } from './known-devices.js';
 import { CONFIGURATION, Locks } from './locks.js';
 import { Summaries } from './summaries.js';
 import { TelegramChats } from './telegram-chats.js';
@@ -64,6 +65,7 @@ export class WriteGate {
     private readonly journal: Journal,
     private readonly summaries: Summaries,
     private readonly settings: Settings,
+    private readonly devices: KnownDevices,
   ) {}
 
   /** Checks all changes before it makes the first, then makes them in order and stops at a failure. */
@@ -111,7 +113,7 @@ export class WriteGate {
   }
 
   private questionsIn({ impacts, protection }: Forecast): GuardedChange[] {
-    const guarded = this.settings.guarding ? new Guard(protection).questionsOn(impacts) : [];
+    const guarded = this.settings.guarding ? new Guard(protection, this.devices).questionsOn(impacts) : [];
     return this.settings.allowUpkeep ? [...guarded, ...questionsOnHost(impacts)] : guarded;
   }
 

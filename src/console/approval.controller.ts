@@ -1,16 +1,39 @@
-import { Body, Controller, Get, Param, Post, Req, Res } from '@nestjs/common';
+import { Controller, Get, Param, Post, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
-import type { Request, Response } from 'express';
+import type { Response } from 'express';
 import { Access } from '../access/access.js';
 import type { Caller } from '../access/caller.js';
 import { Authentication, CurrentCaller } from '../auth/authentication.js';
-import { Logins } from '../auth/login/logins.js';
-import { Refusal } from '../auth/refusal.js';
-import type { JsonRecord } from '../common/json.js';
-import { sayFor } from '../i18n/request-language.js';
+import { LIMITS } from '../common/limits.js';
+import { spanIn } from '../i18n/formats.js';
 import { type Approval, Approvals } from '../journal/approvals.js';
 import { type Html, html } from '../pages/html.js';
+import { facts, notice } from '../pages/kit/parts.js';
 import { Pages } from '../pages/pages.js';
+import { type ConsoleView, ConsoleViews } from './console-view.js';
+import { bareUser, clientInWords } from './people.js';
+
+const routeOf = (id: string): string => `/approvals/${encodeURIComponent(id)}`;
+
+function standingOf(view: ConsoleView, { id, answer, expiresAt }: Approval): Html {
+  const { say } = view;
+  if (!answer) {
+    const buttons = html`<button name="answer" value="decline">${say('approval.decline')}</button>
+      <button name="answer" value="approve" class="primary">${say('approval.approve')}</button>`;
+    return html`<p class="muted">${say('approval.validity', { span: spanIn(say, LIMITS.approvalMs) })}</p>
+      ${view.form(routeOf(id), buttons, 'actions')}`;
+  }
+  // Right after the answer, its outcome says the same.
+  const verdict =
+    view.outcome() ||
+    notice(say(answer.approved ? 'approval.approved' : 'approval.declined'), answer.approved ? 'good' : 'plain');
+  return html`${verdict}
+  ${
+    answer.approved &&
+    html`<p class="muted">${say('approval.unused')}, ${say('approval.until')} ${view.time(expiresAt)}</p>
+      ${view.button(routeOf(id), say('approval.withdraw'), { answer: 'withdraw' }, 'small danger')}`
+  }`;
+}
 
 /** Where a person approves a guarded change for a client that cannot ask them itself. */
 @ApiExcludeController()
@@ -18,77 +41,69 @@ import { Pages } from '../pages/pages.js';
 @Controller('approvals')
 export class ApprovalController {
   constructor(
+    private readonly views: ConsoleViews,
     private readonly approvals: Approvals,
     private readonly access: Access,
-    private readonly logins: Logins,
     private readonly pages: Pages,
   ) {}
 
   @Get(':id')
-  async show(
-    @CurrentCaller() caller: Caller,
-    @Param('id') id: string,
-    @Req() request: Request,
-    @Res() response: Response,
-  ): Promise<void> {
-    const approval = await this.find(caller, id, request);
-    const say = sayFor(request);
-    const body = html`
-      <ul class="changes">
-        ${approval.changes.map((line) => html`<li>${say(line)}</li>`)}
-      </ul>
-      <dl class="facts">
-        <dt>${say('approval.askedBy')}</dt>
-        <dd>${[approval.client, approval.origin?.program, approval.origin?.address].filter(Boolean).join(' · ')}</dd>
-        <dt>${say('approval.asUser')}</dt>
-        <dd>${approval.user.replace('system.user.', '')}</dd>
-      </dl>
-      ${approval.answer ? this.verdict(approval.answer.approved, request) : this.form(approval, request, response)}
-    `;
-    this.pages.send(request, response, {
+  async show(@CurrentCaller() caller: Caller, @Param('id') id: string, @Res() response: Response): Promise<void> {
+    const view = await this.views.of(response);
+    const { say } = view;
+    const approval = await this.approvals.get(id);
+    const [status, content] = !approval
+      ? [404, notice(say('approval.requestExpiredUsed'), 'plain')]
+      : this.mayAnswer(caller, approval)
+        ? [200, this.question(view, approval)]
+        : [403, notice(say('approval.onlyUserWhoAsked'), 'bad')];
+    const toActivity = html`<a href="${view.path('/console/activity')}">${say('approval.toActivity')}</a>`;
+    this.pages.send(view.request, response, {
+      status,
       title: say('approval.question'),
-      body,
+      body: html`${view.outcome()}${content}
+        <div class="onward">
+          ${this.access.isAccountAdministrator(caller.user) && toActivity}
+          <span class="muted">${say('console.signedInAs', { user: bareUser(caller.user) })}</span>
+          ${view.signOut(say('console.switchUser'), routeOf(id))}
+        </div>`,
     });
   }
 
   @Post(':id')
-  async answer(
-    @CurrentCaller() caller: Caller,
-    @Param('id') id: string,
-    @Body() form: JsonRecord,
-    @Req() request: Request,
-    @Res() response: Response,
-  ): Promise<void> {
-    const approval = await this.find(caller, id, request);
-    await this.approvals.answer(approval.id, form.answer === 'approve', caller.user);
-    response.redirect(303, this.pages.path(`/approvals/${approval.id}`));
+  answer(@CurrentCaller() caller: Caller, @Param('id') id: string, @Res() response: Response): Promise<void> {
+    return this.views.answer(response, { route: routeOf(id) }, async ({ answer: wanted }, say) => {
+      const asked = await this.approvals.get(id);
+      if (asked && !this.mayAnswer(caller, asked)) return { tone: 'bad', text: say('approval.notCounted') };
+      if (wanted === 'withdraw') {
+        const isWithdrawn = await this.approvals.withdraw(id, caller.user);
+        return {
+          tone: isWithdrawn ? 'good' : 'bad',
+          text: say(isWithdrawn ? 'approval.withdrawn' : 'approval.tooLate'),
+        };
+      }
+      const approved = wanted === 'approve';
+      const counts = (await this.approvals.answer(id, approved, caller.user)) || asked?.answer?.approved === approved;
+      if (!counts) return { tone: 'bad', text: say(asked ? 'approval.answeredOtherwise' : 'approval.notCounted') };
+      return { tone: approved ? 'good' : 'plain', text: say(approved ? 'approval.approved' : 'approval.declined') };
+    });
   }
 
-  private async find({ user }: Caller, id: string, request: Request): Promise<Approval> {
-    const say = sayFor(request);
-    const approval = await this.approvals.get(id);
-    if (!approval) throw new Refusal(404, 'not_found', say('approval.requestExpiredUsed'));
-    if (approval.user === user || this.access.isAccountAdministrator(user)) return approval;
-    throw new Refusal(403, 'forbidden', say('approval.onlyUserWhoAsked'));
+  private mayAnswer({ user }: Caller, approval: Approval): boolean {
+    return approval.user === user || this.access.isAccountAdministrator(user);
   }
 
-  private form({ id, expiresAt }: Approval, request: Request, response: Response): Html {
-    const say = sayFor(request);
-    const minutes = Math.ceil((expiresAt - Date.now()) / 60_000);
-    return html`
-      <p class="muted">${say('approval.validity', { minutes })}</p>
-      <form method="post" action="${this.pages.path(`/approvals/${id}`)}" class="actions">
-        ${this.logins.csrfField(request, response)}
-        <button name="answer" value="decline">${say('approval.decline')}</button>
-        <button name="answer" value="approve" class="primary">${say('approval.approve')}</button>
-      </form>
-    `;
-  }
-
-  private verdict(approved: boolean, request: Request): Html {
-    const say = sayFor(request);
-    return approved
-      ? html`<p class="notice good" role="status">${say('approval.approved')}</p>`
-      : html`<p class="notice" role="status">${say('approval.declined')}</p>`;
+  private question(view: ConsoleView, approval: Approval): Html {
+    const { say } = view;
+    const { changes, client, origin, user, at } = approval;
+    return html`<ul class="changes">
+        ${changes.map((line) => html`<li>${say(line)}</li>`)}
+      </ul>
+      ${facts([
+        [say('approval.askedBy'), clientInWords({ client, ...origin }, say)],
+        [say('approval.asUser'), bareUser(user)],
+        [say('activity.when'), view.time(at)],
+      ])}
+      ${standingOf(view, approval)}`;
   }
 }

@@ -10,12 +10,16 @@ import { TimersModule } from '../timers/timers.module.js';
 import { UpkeepModule } from '../upkeep/upkeep.module.js';
 import { AccessPage } from './access/access-page.js';
 import { AccessController } from './access/access.controller.js';
+import { ActionWordings } from './activity/action-words.js';
 import { ActivityPage } from './activity/activity-page.js';
 import { ActivityController } from './activity/activity.controller.js';
+import { JournalCard } from './activity/journal-card.js';
+import { UndoForm } from './activity/undo-form.js';
 import { ApprovalController } from './approval.controller.js';
 import { AutomationsController } from './automations/automations.controller.js';
 import { ConnectController } from './connect/connect.controller.js';
 import { ConsoleViews } from './console-view.js';
+import { FormShelf } from './form-shelf.js';
 import { DeviceController } from './home/device.controller.js';
 import { Editor } from './home/editor.js';
 import { HomeController } from './home/home.controller.js';
@@ -50,7 +54,7 @@ import { UpkeepController } from './upkeep/upkeep.controller.js';
     UpkeepController,
     ShortcutController,
   ],
-  providers: [AccessPage, ActivityPage, ConsoleViews, Editor],
+  providers: [AccessPage, ActionWordings, ActivityPage, ConsoleViews, Editor, FormShelf, JournalCard, UndoForm],
 })
 export class ConsoleModule implements NestModule {
   configure(consumer: MiddlewareConsumer): void {

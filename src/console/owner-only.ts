@@ -14,6 +14,7 @@ import { Logins } from '../auth/login/logins.js';
 import { Refusal } from '../auth/refusal.js';
 import { sayFor } from '../i18n/request-language.js';
 import { html } from '../pages/html.js';
+import { hiddenFields } from '../pages/kit/parts.js';
 import { Pages } from '../pages/pages.js';
 
 @Injectable()
@@ -29,7 +30,7 @@ class AdministratorGuard implements CanActivate {
     if (this.access.isAccountAdministrator(callers.get(request)?.user ?? '')) return true;
     const say = sayFor(request);
     const wayOut = html`<form method="post" action="${this.pages.path('/logout')}" class="actions">
-      ${this.logins.csrfField(request, context.switchToHttp().getResponse<Response>())}<button>
+      ${this.logins.csrfField(request, context.switchToHttp().getResponse<Response>())}${request.method === 'GET' && hiddenFields({ next: this.pages.path(request.url) })}<button>
         ${say('console.switchUser')}
       </button>
     </form>`;

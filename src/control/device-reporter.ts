@@ -2,7 +2,7 @@ import { pointsOf } from '../devices/slots/slot.js';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Policy } from '../access/policy.js';
 import { Catalog } from '../catalog/catalog.js';
-import type { Entry } from '../catalog/entry.js';
+import { type Entry, nameOf } from '../catalog/entry.js';
 import { isVariable } from '../catalog/special-states.js';
 import { type DeviceReport, KnownDevices } from '../changes/known-devices.js';
 import { deviceName } from '../devices/model/device.js';
@@ -11,6 +11,8 @@ import { orderIn } from '../devices/slots/orders.js';
 import { linksIn, statesIn, type Write } from '../devices/slots/slot.js';
 import { DeviceStatus } from '../devices/status/device-status.js';
 import { StatusReader } from '../devices/status/status-reader.js';
+import { valueInWords } from '../devices/value-words.js';
+import { sayIn } from '../i18n/wording.js';
 import { StatesDb } from '../iobroker/states-db.js';
 import { reportedIn, wayBack } from './way-back.js';
 
@@ -29,9 +31,15 @@ export class DeviceReporter implements OnModuleInit {
   onModuleInit(): void {
     this.known.reportsOn = (writes): Promise<Map<string, DeviceReport>> => this.reportsOn(writes);
     this.known.reportersOf = (state): Entry[] => this.reportersOf(state);
-    this.known.nameOf = (state): string | undefined => {
+    this.known.nameOf = (state, language = this.catalog.language): string | undefined => {
       const device = this.model.deviceWith(state);
-      return device && deviceName(this.model.shownAs(device), this.catalog.language);
+      return device && deviceName(this.model.shownAs(device), language);
+    };
+    this.known.valueInWords = (state, value, language): string => {
+      const own = this.model.deviceWith(state);
+      const device = own && this.model.shownAs(own);
+      const { aspect, text } = valueInWords(device, state, nameOf(state, language), value, sayIn(language));
+      return aspect ? `${aspect}: ${text}` : text;
     };
   }
 

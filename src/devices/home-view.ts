@@ -83,6 +83,12 @@ export class HomeView {
     return device[kind].filter((id) => this.sees(id));
   }
 
+  /** Without a floor or wing that it is in only through one of these rooms. */
+  roomsOf(device: Device): string[] {
+    const rooms = this.enumsOf(device, 'rooms');
+    return rooms.filter((id) => !rooms.some((inner) => inner !== id && isWithin(inner, id)));
+  }
+
   roomOf(device: Device): string | undefined {
     const [room] = this.enumsOf(device, 'rooms');
     return room && this.labelOf(room);

@@ -4,8 +4,10 @@ import { Refusal } from '../auth/refusal.js';
 import { Failure, type FailureCode } from '../common/failure.js';
 import { isRecord, textOf } from '../common/json.js';
 import { sayFor } from '../i18n/request-language.js';
+import { wordingIfAny } from '../i18n/wording.js';
 import { Log } from '../iobroker/log.js';
 import { html } from '../pages/html.js';
+import { notice } from '../pages/kit/parts.js';
 import { Pages } from '../pages/pages.js';
 
 const STATUSES: Partial<Record<FailureCode, number>> = {
@@ -43,13 +45,23 @@ export class ErrorFilter implements ExceptionFilter {
     if (response.headersSent) return void response.destroy();
     response.status(status).set(error instanceof Refusal ? error.headers : {});
     if (!request.header('accept')?.includes('text/html')) return void response.json(body);
+    const say = sayFor(request);
     const reason = isRecord(body) ? textOf(body.error_description ?? body.message) : '';
-    const title = sayFor(request)('error.didNotWork');
+    // Only a refusal is worded for people.
+    const text = error instanceof Refusal ? reason : say(wordingIfAny(`error.status.${status}`) ?? 'error.status.500');
+    const from = URL.parse(request.header('referer') ?? '');
+    const back = from?.host === request.host && from.pathname + from.search;
     this.pages.send(request, response, {
       status,
-      title,
-      body: html`<p class="notice bad" role="alert">${reason}</p>
-        ${error instanceof Refusal && error.wayOut}`,
+      title: say('error.didNotWork'),
+      body: html`${notice(text, 'bad')}${text !== reason && html`<p class="muted" lang="en">${reason}</p>`}
+      ${
+        (error instanceof Refusal && error.wayOut) ||
+        html`<p class="actions">
+          ${back && !back.startsWith('//') && html`<a class="button" href="${back}">${say('common.back')}</a>`}
+          <a class="button" href="${this.pages.path('/console')}">${say('error.toConsole')}</a>
+        </p>`
+      }`,
     });
   }
 }

@@ -24,7 +24,14 @@ export interface ActionFilter {
   cursor?: string;
 }
 
-export type ActionView = Omit<ActionRecord, 'at' | 'bytes' | 'origin'> &
+/** The console searches in its own words, and in all of an action's changes. */
+export interface OwnerFilter extends Pick<ActionFilter, 'since' | 'outcome'> {
+  search?: { fits(view: ActionView): boolean };
+}
+
+export const isCursor = (text: string): boolean => /^[\da-z]{16}$/.test(text);
+
+export type ActionView = Omit<ActionRecord, 'at' | 'bytes' | 'furtherBytes' | 'origin'> &
   Partial<Pick<Origin, 'program' | 'address'>> & { time: string; ts: number };
 
 export interface ActionPage {
@@ -32,7 +39,7 @@ export interface ActionPage {
   nextCursor?: string;
 }
 
-function present({ at, bytes: _bytes, origin, ...rest }: ActionRecord): ActionView {
+function present({ at, bytes: _bytes, furtherBytes: _further, origin, ...rest }: ActionRecord): ActionView {
   const outcome = rest.outcome === 'waiting' && Date.now() > at + LIMITS.approvalMs ? 'expired' : rest.outcome;
   return {
     ...rest,
@@ -50,15 +57,10 @@ function textIn({ tool, user, client, program, target, name, changes }: ActionVi
   );
 }
 
-function criteriaOf({
-  since,
-  query = '',
-  outcome,
-}: Omit<ActionFilter, 'limit'>): [from: number, fits: (view: ActionView) => boolean] {
-  const wanted = fold(query);
+function criteriaOf({ since, outcome, search }: OwnerFilter): [from: number, fits: (view: ActionView) => boolean] {
   return [
     since ? parseTime(since).at : 0,
-    (view): boolean => (!outcome || view.outcome === outcome) && (!wanted || textIn(view).includes(wanted)),
+    (view): boolean => (!outcome || view.outcome === outcome) && (search?.fits(view) ?? true),
   ];
 }
 
@@ -72,46 +74,48 @@ export class ActionLog {
     private readonly policy: Policy,
   ) {}
 
-  list(caller: Caller, filter: ActionFilter): Promise<ActionPage> {
-    return this.search(filter, (record) => this.viewOf(caller, record));
+  list(caller: Caller, { query = '', limit, cursor, ...filter }: ActionFilter): Promise<ActionPage> {
+    const wanted = fold(query);
+    const search = { fits: (view: ActionView): boolean => !wanted || textIn(view).includes(wanted) };
+    const bounds = { limit, cursor, mostCharacters: PAGE_CHARACTERS };
+    return this.search({ ...filter, search }, bounds, async (record) => this.viewOf(caller, record));
   }
 
   /** For the console, from which nothing is hidden. */
-  listForOwner(filter: ActionFilter): Promise<ActionPage> {
-    return this.search(filter, present);
+  listForOwner(filter: OwnerFilter, limit: number, cursor?: string): Promise<ActionPage> {
+    return this.search(filter, { limit, cursor, mostCharacters: Infinity }, async (record) =>
+      present(filter.search ? await this.journal.withAllChanges(record) : record),
+    );
   }
 
-  /** All that match, for an export. A wrong filter fails here, before the first is asked for. */
-  allForOwner(filter: Omit<ActionFilter, 'limit'>): AsyncGenerator<ActionView> {
+  /** All that match, with all their changes, for an export. */
+  async *allForOwner(filter: OwnerFilter): AsyncGenerator<ActionView> {
     const [from, fits] = criteriaOf(filter);
-    const records = this.journal.newestFirst();
-    async function* matching(): AsyncGenerator<ActionView> {
-      const slicer = new TimeSlicer();
-      for await (const record of records) {
-        if (record.at < from) return;
-        const view = present(record);
-        if (fits(view)) yield view;
-        await slicer.yieldIfDue();
-      }
+    const slicer = new TimeSlicer();
+    for await (const record of this.journal.newestFirst()) {
+      if (record.at < from) return;
+      const view = present(await this.journal.withAllChanges(record));
+      if (fits(view)) yield view;
+      await slicer.yieldIfDue();
     }
-    return matching();
   }
 
   private async search(
-    { limit, cursor, ...filter }: ActionFilter,
-    viewOf: (record: ActionRecord) => ActionView | undefined,
+    filter: OwnerFilter,
+    { limit, cursor, mostCharacters }: { limit: number; cursor?: string; mostCharacters: number },
+    viewOf: (record: ActionRecord) => Promise<ActionView | undefined>,
   ): Promise<ActionPage> {
-    if (cursor && !/^[\da-z]{16}$/.test(cursor)) throw badCursor(cursor);
+    if (cursor && !isCursor(cursor)) throw badCursor(cursor);
     const [from, fits] = criteriaOf(filter);
     const slicer = new TimeSlicer();
     const actions: ActionView[] = [];
     let [searched, characters, last] = [0, 0, cursor];
     for await (const record of this.journal.newestFirst(cursor || undefined)) {
       if (record.at < from) break;
-      const view = viewOf(record);
+      const view = await viewOf(record);
       const isMatch = view && fits(view);
       characters += isMatch ? jsonLength(view) : 0;
-      const isFull = isMatch && (actions.length >= limit || (actions.length > 0 && characters > PAGE_CHARACTERS));
+      const isFull = isMatch && (actions.length >= limit || (actions.length > 0 && characters > mostCharacters));
       if (isFull || ++searched > RECORDS_SEARCHED) return { actions, nextCursor: last };
       if (isMatch) actions.push(view);
       last = record.id;

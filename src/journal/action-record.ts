@@ -55,6 +55,8 @@ export interface ActionRecord {
   undoneBy?: string;
   /** What it takes in the store, with what undo needs. */
   bytes: number;
+  /** What its further changes take beside that, while they are kept. */
+  furtherBytes?: number;
 }
 
 /** The outcome of changes that ioBroker has all taken. */
@@ -67,3 +69,5 @@ export function outcomeOfMade(changes: ChangeSummary[]): ActionOutcome {
 export const ACTIONS: Collection<ActionRecord> = { name: 'actions' };
 /** Sealed, by the action's id. */
 export const UNDO_DATA: Collection<string> = { name: 'undo-data' };
+/** The changes that an action's record has no room for, by its id. */
+export const FURTHER_CHANGES: Collection<ChangeSummary[]> = { name: 'further-changes' };

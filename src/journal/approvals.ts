@@ -33,11 +33,14 @@ export interface Approval {
   actionId: string;
   tool: string;
   changes: Wording[];
+  /** An answer moves it, so that there is as much time to use an approval as there was to give it. */
   expiresAt: number;
   answer?: { approved: boolean; by: string };
 }
 
 const APPROVALS: Collection<Approval> = { name: 'approvals' };
+
+const isCurrent = ({ expiresAt }: Approval): boolean => expiresAt > Date.now();
 
 export class ApprovalNeeded extends Failure {
   constructor(readonly approval: Approval) {
@@ -47,7 +50,7 @@ export class ApprovalNeeded extends Failure {
         .slice(0, 10)
         .map(({ en }) => en)
         .join('; ')}. Nothing was changed.`,
-      'Give the person approvalUrl, which you cannot use yourself. When they have approved, repeat this call unchanged.',
+      'Give the person question and approvalUrl, which you cannot use yourself. When they have approved, repeat this call unchanged.',
     );
   }
 }
@@ -91,19 +94,22 @@ export class Approvals {
       changes: changes.map(({ wording }) => wording),
       expiresAt: Date.now() + LIMITS.approvalMs,
     };
-    await this.store.put(APPROVALS, approval.id, approval, approval.expiresAt);
+    await this.store.put(APPROVALS, approval.id, approval, approval.expiresAt + LIMITS.approvalMs);
     await this.journal.note(caller, action, { outcome: 'waiting', changes: summaries });
     throw new ApprovalNeeded(approval);
   }
 
-  get(id: string): Promise<Approval | undefined> {
-    return this.store.get(APPROVALS, id);
+  async get(id: string): Promise<Approval | undefined> {
+    const approval = await this.store.get(APPROVALS, id);
+    return approval && isCurrent(approval) ? approval : undefined;
   }
 
   /** Only the first answer counts. False if there is nothing left to answer. */
   async answer(id: string, approved: boolean, by: string): Promise<boolean> {
     const answered = await this.store.update(APPROVALS, id, (approval) =>
-      approval.answer ? undefined : { ...approval, answer: { approved, by } },
+      approval.answer || !isCurrent(approval)
+        ? undefined
+        : { ...approval, answer: { approved, by }, expiresAt: Date.now() + LIMITS.approvalMs },
     );
     const verdict = approved
       ? ({ outcome: 'approved', approvedBy: by } as const)
@@ -112,11 +118,23 @@ export class Approvals {
     return answered !== undefined;
   }
 
-  async pending(): Promise<Approval[]> {
-    return (await this.all()).filter(({ answer }) => !answer).sort((a, b) => a.expiresAt - b.expiresAt);
+  /** Turns a yes into a no. False if it has been used or has expired. */
+  async withdraw(id: string, by: string): Promise<boolean> {
+    const withdrawn = await this.store.update(APPROVALS, id, (approval) => ({
+      ...approval,
+      answer: { approved: false, by },
+    }));
+    if (withdrawn?.actionId)
+      await this.journal.amend(withdrawn.actionId, () => ({ outcome: 'declined', declinedBy: by }));
+    return withdrawn !== undefined;
+  }
+
+  /** Those that wait for an answer, and those that are approved and not yet used. */
+  async open(): Promise<Approval[]> {
+    return (await this.all()).filter(({ answer }) => answer?.approved !== false).sort((a, b) => a.at - b.at);
   }
 
   private async all(): Promise<Approval[]> {
-    return (await this.store.list(APPROVALS)).map(([, approval]) => approval);
+    return (await this.store.list(APPROVALS)).map(([, approval]) => approval).filter(isCurrent);
   }
 }

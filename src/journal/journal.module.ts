@@ -4,5 +4,5 @@ import { Journal } from './journal.js';
 import { Sealer } from './sealer.js';
 
 @Global()
-@Module({ providers: [Approvals, Journal, Sealer], exports: [Approvals, Journal] })
+@Module({ providers: [Approvals, Journal, Sealer], exports: [Approvals, Journal, Sealer] })
 export class JournalModule {}

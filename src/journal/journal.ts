@@ -17,6 +17,7 @@ import {
   ACTIONS,
   type ChangeSummary,
   type Confirmation,
+  FURTHER_CHANGES,
   outcomeOfMade,
   UNDO_DATA,
 } from './action-record.js';
@@ -108,7 +109,11 @@ export class Journal implements OnModuleInit {
     const sealed = undoData === undefined ? '' : await this.sealer.seal(undoData);
     const record = recordOf(caller, action, { outcome: action.undoes ? 'partial' : 'unknown', changes });
     if (sealed) await this.store.put(UNDO_DATA, action.id, sealed, this.expiry());
-    await this.write({ ...record, changeCount: changes.length, undoable: sealed !== '', approvedBy }, sealed.length);
+    await this.write(
+      { ...record, changeCount: changes.length, undoable: sealed !== '', approvedBy },
+      changes,
+      sealed.length,
+    );
     action.isRecorded = true;
     if (action.undoes) await this.amend(action.undoes, () => ({ partlyUndoneBy: action.id }));
   }
@@ -119,12 +124,13 @@ export class Journal implements OnModuleInit {
   }
 
   /** Adds what the devices answered, by the id of the state that was written. */
-  confirm({ id }: Action, answers: ReadonlyMap<string, Confirmation>): Promise<void> {
-    return this.amend(id, (record) => {
-      const changes = record.changes.map((change) => ({
-        ...change,
-        status: answers.get(change.target) ?? change.status,
-      }));
+  async confirm({ id }: Action, answers: ReadonlyMap<string, Confirmation>): Promise<void> {
+    const answered = (changes: ChangeSummary[]): ChangeSummary[] =>
+      changes.map((change) => ({ ...change, status: answers.get(change.target) ?? change.status }));
+    let hasFurther = false;
+    await this.amend(id, (record) => {
+      const changes = answered(record.changes);
+      hasFurther = record.furtherBytes !== undefined;
       // The record keeps only the first changes, and the outcome must speak for all.
       const all = [...answers].map(([target, status]) => ({ kind: 'state', target, status }));
       return {
@@ -132,6 +138,7 @@ export class Journal implements OnModuleInit {
         outcome: record.error ? record.outcome : outcomeOfMade([...all, ...changes.filter(({ status }) => status)]),
       };
     });
+    if (hasFurther) await this.store.update(FURTHER_CHANGES, id, answered).catch(this.warn(id));
   }
 
   /** Undoing an undo makes the action stand again that it had taken back. */
@@ -142,7 +149,7 @@ export class Journal implements OnModuleInit {
 
   /** Records something that changed nothing through the gate. */
   async note(caller: Caller, action: Action, note: Note): Promise<void> {
-    await this.write(recordOf(caller, action, note), 0).catch(this.warn(action.id));
+    await this.write(recordOf(caller, action, note), note.changes ?? [], 0).catch(this.warn(action.id));
     action.isRecorded = true;
   }
 
@@ -153,6 +160,11 @@ export class Journal implements OnModuleInit {
 
   get(id: string): Promise<ActionRecord | undefined> {
     return this.store.get(ACTIONS, id);
+  }
+
+  async withAllChanges(record: ActionRecord): Promise<ActionRecord> {
+    const further = record.furtherBytes ? await this.store.get(FURTHER_CHANGES, record.id) : undefined;
+    return further ? { ...record, changes: [...record.changes, ...further] } : record;
   }
 
   async undoDataOf<T>(id: string): Promise<T | undefined> {
@@ -169,10 +181,13 @@ export class Journal implements OnModuleInit {
     }
   }
 
-  private async write(record: ActionRecord, undoBytes: number): Promise<void> {
+  private async write(head: ActionRecord, changes: ChangeSummary[], undoBytes: number): Promise<void> {
+    const further = changes.slice(CHANGES_KEPT);
+    const record = further.length > 0 ? { ...head, furtherBytes: jsonLength(further) } : head;
     const bytes = jsonLength(record) + undoBytes;
+    if (further.length > 0) await this.store.put(FURTHER_CHANGES, record.id, further, this.expiry());
     await this.store.put(ACTIONS, record.id, { ...record, bytes }, this.expiry());
-    this.bytesSincePruning += bytes;
+    this.bytesSincePruning += bytes + (record.furtherBytes ?? 0);
     if (this.bytesSincePruning > this.maxBytes * SPARE_SHARE) this.pruneSoon();
   }
 
@@ -187,22 +202,31 @@ export class Journal implements OnModuleInit {
       .catch((error: unknown) => this.log.write('debug', `Pruning the journal stopped: ${messageOf(error)}`));
   }
 
-  /** Records come first, up to their share. Undo data gets the rest, newest first. */
+  /** Records come first, up to their share. Undo data gets the rest, newest first, and then further changes. */
   private async prune(): Promise<void> {
     const oldest = Date.now() - this.settings.journalDays * DAY_MS;
     const undoable: { id: string; own: number; undoBytes: number }[] = [];
+    const long: ActionRecord[] = [];
     let [bytes, isFull] = [0, false];
     for await (const record of this.newestFirst()) {
       const own = jsonLength(record);
       isFull ||= bytes + own > this.maxBytes * (1 - SPARE_SHARE - UNDO_SHARE) || record.at < oldest;
       if (isFull) await Promise.all([this.store.take(UNDO_DATA, record.id), this.store.take(ACTIONS, record.id)]);
       else bytes += own;
+      if (isFull && record.furtherBytes) await this.store.take(FURTHER_CHANGES, record.id);
+      else if (record.furtherBytes) long.push({ ...record, changes: [] });
       if (!isFull && record.undoable) undoable.push({ id: record.id, own, undoBytes: Math.max(0, record.bytes - own) });
     }
+    const hasRoomFor = (more: number): boolean => (bytes += more) <= this.maxBytes * (1 - SPARE_SHARE);
     for (const { id, own, undoBytes } of undoable) {
-      if ((bytes += undoBytes) <= this.maxBytes * (1 - SPARE_SHARE)) continue;
+      if (hasRoomFor(undoBytes)) continue;
       await this.amend(id, () => ({ undoable: false, bytes: own }));
       await this.store.take(UNDO_DATA, id);
+    }
+    for (const { id, furtherBytes = 0 } of long) {
+      if (hasRoomFor(furtherBytes)) continue;
+      await this.amend(id, () => ({ furtherBytes: undefined }));
+      await this.store.take(FURTHER_CHANGES, id);
     }
   }
 

@@ -13,6 +13,7 @@ import { isGuardedType } from '../devices/model/device-types.js';
 import type { TimerRecord } from '../journal/timer-record.js';
 import { SceneRunner } from '../scenes/scene-runner.js';
 import { type Due, dueOf, type When } from './due.js';
+import { commandLabel } from './label.js';
 import { Moments } from './moments.js';
 import { durationOf, linkedIds, RevertTimers } from './revert-timers.js';
 import { TimerBook } from './timer-book.js';
@@ -92,7 +93,11 @@ export class Commands {
     ];
     const timer = await this.timers.set(caller, due, {
       request: { ...resolvedSelection(request, plans), set: request.set, for: request.for },
-      label: `${able.map(({ card }) => card.name).join(', ')}: ${JSON.stringify(request.set)}${request.for ? ` for ${request.for}` : ''}`,
+      label: commandLabel(
+        able.map(({ card }) => card.name),
+        request.set,
+        request.for,
+      ),
       writes: able.flatMap(writesOf),
     });
     return { ...timer, skipped: left.length > 0 ? left : undefined };

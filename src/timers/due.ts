@@ -1,6 +1,7 @@
 import { LIMITS } from '../common/limits.js';
-import { localTime } from '../common/time.js';
-import { type Wording, wording } from '../i18n/wording.js';
+import { HOUR_MS, localTime, parseDuration } from '../common/time.js';
+import { momentIn, spanIn } from '../i18n/formats.js';
+import { inEachLanguage, type Wording } from '../i18n/wording.js';
 import { type Moments, notSet } from './moments.js';
 
 export interface When {
@@ -27,9 +28,16 @@ export async function dueOf(
 
   if (at > Date.now() + LIMITS.timerAheadMs)
     throw notSet(`${localTime(at)} is more than a year away.`, 'Use save_automation with a schedule.');
-  const span = typed ? /^(?:(?:now\s*)?\+\s*|in\s+)(.+)/i.exec(typed)?.[1] : `${delay} s`;
+  const span = typed && /^(?:(?:now\s*)?\+\s*|in\s+)(.+)/i.exec(typed)?.[1];
+  const ms = span ? parseDuration(span) : typed ? undefined : delay! * 1000;
+  // Months differ in length, and so stay as they were typed.
+  const isExact = ms !== undefined && Math.abs(Date.now() + ms - at) < 2 * HOUR_MS;
   return {
     at,
-    wording: span ? wording('timer.in', { span }) : wording('timer.at', { time: localTime(at) }),
+    wording: inEachLanguage((say) =>
+      isExact || span
+        ? say('timer.in', { span: isExact ? spanIn(say, ms) : span })
+        : say('timer.at', { time: momentIn(say, at) }),
+    ),
   };
 }

@@ -10,10 +10,12 @@ import { type DevicePlan, DevicePlanner, type DeviceWrite, writesOf } from '../c
 import { wayBackFromAll } from '../control/way-back.js';
 import type { Device } from '../devices/model/device.js';
 import { statesIn } from '../devices/slots/slot.js';
-import { wording } from '../i18n/wording.js';
+import { spanIn } from '../i18n/formats.js';
+import { inEachLanguage } from '../i18n/wording.js';
 import { type TimerRecord, TIMERS } from '../journal/timer-record.js';
 import { type StateCommand, StatePlanner } from '../states/state-planner.js';
 import { Store } from '../store/store.js';
+import { returnLabel } from './label.js';
 import { present, TimerBook, type TimerView } from './timer-book.js';
 
 export interface Revert {
@@ -77,10 +79,10 @@ export class RevertTimers {
     const writes = [...fresh.filter(({ entry }) => !takenOver.some((old) => old.entry.id === entry.id)), ...takenOver];
     const change = await this.timers.plan(
       caller,
-      { at, wording: wording('timer.after', { typed }) },
+      { at, wording: inEachLanguage((say) => say('timer.after', { span: spanIn(say, durationOf(typed)) })) },
       {
         request: { restore: writes.map(({ entry, value }) => ({ id: entry.id, value })) },
-        label: `${able.map(({ card }) => card.name).join(', ')}: back to how it was`,
+        label: returnLabel(able.map(({ card }) => card.name)),
         returns: true,
         writes,
       },

@@ -1,11 +1,12 @@
-import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
-import { afterAll, beforeAll, expect, it } from 'vitest';
-import { enterPassword, launchBrowser, photograph } from '../support/browser.js';
+import type { Page } from 'playwright-core';
+import { beforeAll, expect, it } from 'vitest';
+import { photograph, pressButton } from '../support/browser.js';
+import { sendTwice, useConsole } from '../support/console.js';
 import { stateObject, useHome } from '../support/home.js';
 import { useRules } from '../support/rules.js';
+import { expectUsable } from '../support/usable.js';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
-const PASSWORD = 'Secret123';
 const GO = '0_userdata.0.go';
 
 const home = useHome({
@@ -15,29 +16,16 @@ const home = useHome({
   states: { [GO]: { val: 0, ack: true } },
 });
 const { save, report, runs, detail } = useRules(home);
-const complaints: string[] = [];
-let browser: Browser;
+const signIn = useConsole(home);
 let page: Page;
 let id: string;
 
-async function signIn(options: BrowserContextOptions = {}, username = 'owner') {
-  const opened = await browser.newPage({ locale: 'en-GB', viewport: { width: 1200, height: 800 }, ...options });
-  opened.setDefaultTimeout(15_000);
-  opened.on('dialog', (dialog) => complaints.push(`dialog ${dialog.message()}`));
-  opened.on('pageerror', (error) => complaints.push(error.message));
-  await opened.goto(`${home.mcp.url}/console/automations`);
-  await enterPassword(opened, username, PASSWORD);
-  return opened;
-}
-
 const card = (name: string, on = page) => on.locator('section', { has: on.getByRole('heading', { name }) });
 const press = (name: string, button: string) =>
-  Promise.all([page.waitForNavigation(), card(name).getByRole('button', { name: button, exact: true }).click()]);
+  pressButton(card(name).getByRole('button', { name: button, exact: true }));
 const saves = async () => (await home.ai.data('list_actions')).actions.length;
 
 beforeAll(async () => {
-  await home.iobroker.addUser('owner', PASSWORD, ['administrator']);
-  await home.iobroker.addUser('guest', PASSWORD, ['user']);
   id = await save('Heizstab', {
     description: MARKUP,
     triggers: [{ id: GO }],
@@ -46,13 +34,7 @@ beforeAll(async () => {
   });
   await report(GO, 3);
   await report(GO, 8);
-  browser = await launchBrowser();
-  page = await signIn();
-});
-
-afterAll(async () => {
-  await browser.close();
-  expect(complaints).toEqual([]);
+  page = await signIn('/console/automations');
 });
 
 it('shows a rule in words with its runs, and what a script touches', async () => {
@@ -68,10 +50,7 @@ it('shows a rule in words with its runs, and what a script touches', async () =>
 
 it('switches a rule once, through a double click, a reload and Back', async () => {
   const before = await saves();
-  const [action, entries] = await card('Heizstab')
-    .getByRole('button')
-    .evaluate((button: any) => [button.form.action, [...new (globalThis as any).FormData(button.form)]]);
-  await Promise.all([1, 2].map(() => page.request.post(action, { form: Object.fromEntries(entries) })));
+  await sendTwice(card('Heizstab').getByRole('button'));
   await press('Heizstab', 'Switch off');
   await page.reload();
   expect(await card('Heizstab').innerText()).toContain('Left undone until it is on again');
@@ -97,11 +76,14 @@ it('asks again before it switches on a rule that unlocks', async () => {
 });
 
 it('fits a phone, in German', async () => {
-  const phone = await signIn({ locale: 'de-DE', viewport: { width: 360, height: 700 }, isMobile: true });
+  const phone = await signIn('/console/automations', 'owner', {
+    locale: 'de-DE',
+    viewport: { width: 360, height: 700 },
+  });
   await card('Heizstab', phone).getByText('Letzte Läufe').click();
   expect(await card('Heizstab', phone).innerText()).toContain('Bedingung nicht erfüllt');
   await photograph(phone, 'automations-phone');
-  expect(await phone.evaluate('document.documentElement.scrollWidth')).toBe(360);
+  await expectUsable(phone);
 });
 
 it('switches nothing after the login has ended, and is closed to other users', async () => {
@@ -109,6 +91,6 @@ it('switches nothing after the login has ended, and is closed to other users', a
   await press('Heizstab', 'Switch off');
   expect(page.url()).toContain('/login');
   expect((await detail(id)).enabled).toBe(true);
-  const guest = await signIn({}, 'guest');
+  const guest = await signIn('/console/automations', 'guest');
   expect((await guest.request.get(`${home.mcp.url}/console/automations`)).status()).toBe(403);
 });

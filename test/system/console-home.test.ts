@@ -1,34 +1,23 @@
-import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
-import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
-import { enterPassword, launchBrowser, photograph } from '../support/browser.js';
+import type { Page } from 'playwright-core';
+import { beforeAll, describe, expect, it, vi } from 'vitest';
+import { enterPassword, photograph, pressButton } from '../support/browser.js';
+import { PASSWORD, sendTwice, useConsole } from '../support/console.js';
 import { stateObject, useHome } from '../support/home.js';
 import { postForm } from '../support/oauth.js';
+import { expectUsable } from '../support/usable.js';
 
 const MARKUP = '</textarea><img src=x onerror=alert(1)>"';
-const PASSWORD = 'Secret123';
 const FRONT_DOOR = 'hm-rpc.0.OEQ0500001.1.STATE';
 const TV = 'shelly.0.SHPLG-S#6B10F2#1';
 const SHED = 'acme.0.shed';
 
 const home = useHome({ compact: false }, { allowObjectChange: true, hidden: ['acme.0.private'] });
-let browser: Browser;
+const signIn = useConsole(home);
 let page: Page;
-const complaints: string[] = [];
-
-async function signIn(options: BrowserContextOptions = {}, url = home.mcp.url, username = 'owner') {
-  const opened = await browser.newPage({ locale: 'en-GB', viewport: { width: 1200, height: 800 }, ...options });
-  opened.setDefaultTimeout(15_000);
-  opened.on('dialog', (dialog) => complaints.push(`dialog ${dialog.message()}`));
-  opened.on('pageerror', (error) => complaints.push(error.message));
-  opened.on('console', (message) => message.text().includes('Content Security') && complaints.push(message.text()));
-  await opened.goto(`${url}/console/home`);
-  await enterPassword(opened, username, PASSWORD);
-  return opened;
-}
 
 const open = (path = '') => page.goto(`${home.mcp.url}/console/home${path}`);
 const click = (role: 'link' | 'button', name: string, on: Page) =>
-  Promise.all([on.waitForNavigation(), on.locator('main').getByRole(role, { name, exact: true }).first().click()]);
+  pressButton(on.locator('main').getByRole(role, { name, exact: true }).first());
 const press = (name: string, on = page) => click('button', name, on);
 const follow = (name: string, on = page) => click('link', name, on);
 const text = (selector = 'main', on = page) => on.locator(selector).innerText();
@@ -48,14 +37,7 @@ async function openDevice(name: string) {
   await follow(name);
 }
 
-/** Sends the form twice at once, as a double click does on a slow connection. */
-async function sendTwice(button: string) {
-  const [action, entries] = await page
-    .getByRole('button', { name: button, exact: true })
-    .evaluate((element: any) => [element.form.action, [...new (globalThis as any).FormData(element.form, element)]]);
-  const send = () => page.request.post(action, { form: Object.fromEntries(entries) });
-  return (await Promise.all([send(), send()])).map((answer) => answer.url());
-}
+const saveTwice = (name: string) => sendTwice(page.getByRole('button', { name, exact: true }));
 
 async function journalRows() {
   const csv = await (await page.request.get(`${home.mcp.url}/console/activity/journal.csv`)).text();
@@ -68,8 +50,6 @@ async function undoLast() {
 }
 
 beforeAll(async () => {
-  await home.iobroker.addUser('owner', PASSWORD, ['administrator']);
-  await home.iobroker.addUser('guest', PASSWORD, ['user']);
   const objects = [
     stateObject('acme.0.private.knob'),
     stateObject('acme.0.misc.gauge', { write: false }),
@@ -80,17 +60,11 @@ beforeAll(async () => {
   ];
   for (const object of objects) await home.db.setObject(object._id, object);
   await vi.waitUntil(async () => (await devicesNamed('Shed'))[0]?.id === SHED, 15_000);
-  browser = await launchBrowser();
-  page = await signIn();
-});
-
-afterAll(async () => {
-  await browser.close();
-  expect(complaints).toEqual([]);
+  page = await signIn('/console/home');
 });
 
 it('is closed to other users, and to forms from elsewhere', async () => {
-  const guest = await signIn({}, home.mcp.url, 'guest');
+  const guest = await signIn('/console/home', 'guest');
   for (const path of [`/devices/${SHED}`, '/names', '/questions/1', '/states'])
     expect((await guest.request.get(`${home.mcp.url}/console/home${path}`)).status()).toBe(403);
   for (const path of [`/devices/${SHED}`, '/names', '/questions/1']) {
@@ -129,8 +103,9 @@ describe("a device's page", () => {
     await choose('Groups', 'keep out');
     await press('Save');
     const rows = await journalRows();
+    expect(await text('#result')).toMatch(/^Saved/);
     await page.reload();
-    expect(await text()).toMatch(/Saved[^]*Telly[^]*owner's correction[^]*owner keeps it out of groups/);
+    expect(await text()).toMatch(/Telly[^]*owner's correction[^]*owner keeps it out of groups/);
     expect(await field('Nicknames').inputValue()).toBe(`Flimmerkiste\n${MARKUP}`);
     expect(await devicesNamed('Flimmerkiste')).toMatchObject([{ id: TV, type: 'light' }]);
     await page.goBack();
@@ -157,7 +132,7 @@ describe("a device's page", () => {
   it('ignores a device once for a double click, and finds it again', async () => {
     const rows = await journalRows();
     await choose('Use', 'ignore it');
-    expect(await sendTwice('Save')).toEqual(Array(2).fill(expect.stringContaining('saved=yes')));
+    expect(await saveTwice('Save')).toContain('Saved.');
     expect(await journalRows()).toBe(rows + 1);
     expect(await devicesNamed(TV)).toEqual([]);
     await open('?query=Glotze');
@@ -173,7 +148,7 @@ describe("a device's page", () => {
     await field('Nicknames').fill('???');
     await choose('Groups', 'let in');
     await press('Save');
-    expect(await text('[role=alert]')).toBe('Not saved. A nickname needs letters or digits.');
+    expect(await text('.field:has(textarea:focus) .problem')).toBe('A nickname needs letters or digits.');
     await field('Nicknames').fill('Kiste');
     await press('Save');
     expect(await correctionsOn(`${TV}.Relay0.Switch`)).toMatchObject({ nicknames: ['Kiste'], ungrouped: false });
@@ -221,7 +196,7 @@ describe('a guarded device', () => {
     await press('Approve and save');
     await enterPassword(page, 'owner', PASSWORD);
     expect(await correctionsOn(`${SHED}.bolt`)).toBeFalsy();
-    expect(await sendTwice('Approve and save')).toEqual(Array(2).fill(expect.stringContaining('saved=yes')));
+    expect(await saveTwice('Approve and save')).toContain('Saved.');
     await home.ai.data('control_device', { target: 'Shed', set: { locked: true } });
     expect(await home.value(`${SHED}.bolt`)).toBe(true);
   });
@@ -252,8 +227,8 @@ describe('renaming', () => {
     await open('/names?query=Büro Licht');
     await nameField('Büro Licht').fill('  ');
     await press('Save');
-    expect(await text('[role=alert]')).toMatch(/A name has 1 to/);
-    await nameField('').fill('Desk light');
+    expect(await text('.field:has(input:focus) .problem')).toMatch(/A name has 1 to/);
+    await nameField('  ').fill('Desk light');
     await press('Save');
     const [{ id }] = await devicesNamed('Desk light');
     expect((await home.db.getObject(id))?.common.name).toBe('Desk light');
@@ -285,15 +260,16 @@ it('lists the writable states that belong to no device, a page at a time', async
 
   await home.db.setObject(`${TV}.Relay0.Quirk`, stateObject(`${TV}.Relay0.Quirk`));
   await expect.poll(() => open('/states?query=quirk&inside=yes').then(ids)).toEqual([`${TV}.Relay0.Quirk`]);
-  await Promise.all([page.waitForNavigation(), page.getByLabel('Where').selectOption('')]);
+  await page.getByLabel('Where').selectOption('');
+  await press('Show');
   expect(await ids()).toEqual([]);
 });
 
 it('fits a phone, in German', async () => {
-  const phone = await signIn({ locale: 'de-DE', colorScheme: 'dark', viewport: { width: 375, height: 700 } });
+  const phone = await signIn('/console/home', 'owner', { locale: 'de-DE', viewport: { width: 375, height: 700 } });
   const fits = async (name: string) => {
     await photograph(phone, `phone-${name}`);
-    expect(await phone.evaluate('document.documentElement.scrollWidth')).toBe(375);
+    await expectUsable(phone);
   };
   await follow('Kellertür', phone);
   await fits('device');
@@ -309,7 +285,7 @@ it('fits a phone, in German', async () => {
 });
 
 it('lets the owner correct a device where assistants may not change objects', async () => {
-  const strict = await signIn({}, (await home.iobroker.addInstance('mcp')).url);
+  const strict = await signIn(`${(await home.iobroker.addInstance('mcp')).url}/console/home`);
   await follow('TV', strict);
   await choose('Type', 'pump', strict);
   await press('Save', strict);

@@ -1,55 +1,33 @@
-import { readFileSync } from 'node:fs';
-import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import type { Page } from 'playwright-core';
+import { beforeAll, describe, expect, it } from 'vitest';
 import type { Instance } from '../../src/demo/scratch/instance.js';
-import { launchBrowser, photograph } from '../support/browser.js';
+import { photograph, pressButton } from '../support/browser.js';
+import { PASSWORD, useConsole } from '../support/console.js';
 import { useHome } from '../support/home.js';
 import { INITIALIZE, post } from '../support/http.js';
 import { postForm } from '../support/oauth.js';
 
 const MARKUP = '<img src=x onerror=alert(1)>"';
-const NOTE = '0_userdata.0.Haus.Notiz';
-const LOCK = 'hm-rpc.0.OEQ0500001.1.STATE';
-const PASSWORD = 'Secret123';
 
 const home = useHome(
   { compact: false, adapters: ['scenes'] },
-  { allowObjectChange: true, hidden: ['enum.rooms.upper.nursery'], readOnly: ['shelly.0.SHPLG-S#6B10F3#1'] },
+  {
+    allowObjectChange: true,
+    hidden: ['enum.rooms.upper.nursery'],
+    readOnly: ['shelly.0.SHPLG-S#6B10F3#1', 'hue.0.Stehlampe.ct'],
+    guarded: ['hue.0.Stehlampe.on'],
+  },
 );
-let browser: Browser;
+const signIn = useConsole(home);
 let page: Page;
-const complaints: string[] = [];
-
-async function signIn(url: string, username = 'owner', options: BrowserContextOptions = {}) {
-  const opened = await browser.newPage({ locale: 'en-GB', viewport: { width: 1200, height: 800 }, ...options });
-  opened.setDefaultTimeout(15_000);
-  opened.on('dialog', (dialog) => complaints.push(`dialog ${dialog.message()}`));
-  opened.on('pageerror', (error) => complaints.push(error.message));
-  opened.on('console', (message) => message.text().includes('Content Security') && complaints.push(message.text()));
-  opened.on('request', (request) => new URL(request.url()).hostname !== '127.0.0.1' && complaints.push(request.url()));
-  await opened.goto(url);
-  await opened.locator('[name=username]').fill(username);
-  await opened.keyboard.press('Tab');
-  await opened.keyboard.type(PASSWORD);
-  await Promise.all([opened.waitForNavigation(), opened.keyboard.press('Enter')]);
-  return opened;
-}
 
 const open = (section: string) => page.goto(`${home.mcp.url}/console${section}`);
 const press = (name: string, within = page.locator('main')) =>
-  Promise.all([page.waitForNavigation(), within.getByRole('button', { name, exact: true }).first().click()]);
+  pressButton(within.getByRole('button', { name, exact: true }).first());
 const rowOf = (text: string) => page.locator('tr, li').filter({ hasText: text }).first();
 
 beforeAll(async () => {
-  await home.iobroker.addUser('owner', PASSWORD, ['administrator']);
-  await home.iobroker.addUser('guest', PASSWORD, ['user']);
-  browser = await launchBrowser();
   page = await signIn(`${home.mcp.url}/mcp/console`);
-});
-
-afterAll(async () => {
-  await browser.close();
-  expect(complaints).toEqual([]);
 });
 
 it('is closed to anyone but an administrator, although sign-in is off', async () => {
@@ -76,72 +54,6 @@ it('gives the set-up to copy, and names what would stop a client', async () => {
   await photograph(page, 'connect');
 });
 
-describe('Activity', () => {
-  it('shows changes as they happen, with what waits', async () => {
-    await open('/activity');
-    await home.ai.data('control_device', { room: 'Küche', type: 'light', set: { power: false } });
-    await home.ai.failure('control_device', { target: 'Thermostat Bad', set: { temperature: 215 } });
-    await home.ai.data('control_device', { target: 'Thermostat Bad', set: { temperature: 21.5 } });
-    await home.ai.data('run_scene', { scene: 'Fernsehabend', delay_seconds: 3600 });
-    await home.ai.failure('control_device', { target: 'Haustür', set: { locked: false } });
-    await page.getByRole('link', { name: 'Review' }).waitFor();
-    expect(await rowOf('SET_POINT_TEMPERATURE').innerText()).toMatch(/Bathroom thermostat 23 → 21.5/);
-    await photograph(page, 'activity');
-    // The owner can cancel a timer also while changes are stopped.
-    await home.db.setState('mcp.0.control.readOnly', { val: true });
-    await expect.poll(async () => (await home.db.getState('mcp.0.control.readOnly'))?.ack).toBe(true);
-    await press('Delete');
-    await home.db.setState('mcp.0.control.readOnly', { val: false });
-    expect((await home.ai.data('list_automations')).timers).toEqual([]);
-  });
-
-  it('approves, and asks again before an undo unlocks', async () => {
-    await page.getByRole('link', { name: 'Review' }).click();
-    await page.waitForURL(/approvals/);
-    await photograph(page, 'approval');
-    await press('Approve');
-    await home.ai.data('control_device', { target: 'Haustür', set: { locked: false } });
-    await home.ai.data('control_device', { target: 'Haustür', set: { locked: true } });
-    await open('/activity');
-    await press('Undo');
-    expect(await home.value(LOCK)).toBe(false);
-    await press('Approve and undo');
-    expect(await home.value(LOCK)).toBe(true);
-  });
-
-  it('filters, undoes over a later change, and exports formulas as text', async () => {
-    await home.ai.data('set_state', { id: NOTE, value: `=HYPERLINK("x");@cmd ${MARKUP}` });
-    await home.db.setState(NOTE, { val: 'later' });
-    await page.getByLabel('Search').fill('notiz');
-    await press('Filter');
-    expect(await page.locator('tbody tr').allInnerTexts()).toEqual([expect.stringContaining(MARKUP)]);
-    const [download] = await Promise.all([
-      page.waitForEvent('download'),
-      page.getByRole('button', { name: 'CSV' }).click(),
-    ]);
-    const lines = readFileSync(await download.path(), 'utf8')
-      .trim()
-      .split('\r\n');
-    expect(lines).toEqual([
-      expect.stringContaining('"before","after"'),
-      expect.stringContaining(`"Mülltonne rausstellen","'=HYPERLINK(""x"");'@cmd`),
-    ]);
-    await press('Undo');
-    await press('Undo anyway');
-    expect(await home.value(NOTE)).toBe('Mülltonne rausstellen');
-  });
-
-  it('stops changes and switches the endpoint off', async () => {
-    await press('Stop changes');
-    expect((await home.ai.failure('set_state', { id: NOTE, value: 'x' })).code).toBe('read_only');
-    await press('Allow changes');
-    await press('Switch off');
-    expect((await post(`${home.mcp.url}/mcp`, INITIALIZE)).status).toBe(404);
-    await press('Switch on');
-    expect((await post(`${home.mcp.url}/mcp`, INITIALIZE)).status).toBe(200);
-  });
-});
-
 it("shows the home as a user's assistant sees it", async () => {
   await open('/home');
   await photograph(page, 'home');
@@ -154,8 +66,43 @@ it("shows the home as a user's assistant sees it", async () => {
     await Promise.all(['Front door', 'PC Steckdose', 'Night light'].map((name) => rowOf(name).innerText())),
   ).toEqual([/guarded/, /read-only/, /hidden/].map((text) => expect.stringMatching(text)));
   expect(await rowOf('Kitchen light').innerText()).not.toMatch(/read-only/);
-  await Promise.all([page.waitForNavigation(), page.getByLabel('As this user').selectOption('guest')]);
+  await page.getByLabel('As this user').selectOption('guest');
+  await press('Show');
   expect(await rowOf('Kitchen light').innerText()).toMatch(/read-only/);
+});
+
+it('says of which commands a badge is true, as the gate then judges them', async () => {
+  await open('/home');
+  expect(await rowOf('Floor lamp').innerText()).toMatch(
+    /partly read-only: Color temperature\s+partly guarded: On and off/,
+  );
+  await home.db.setState('hue.0.Stehlampe.on', { val: true, ack: true });
+  const lamp = (set: object) => ({ target: 'Stehlampe', set });
+  await home.ai.data('control_device', lamp({ brightness: 40 }));
+  expect((await home.ai.failure('control_device', lamp({ color_temperature: 3000 }))).code).toBe('read_only');
+  expect(await home.ai.failure('control_device', lamp({ power: false }))).toMatchObject({
+    code: 'approval_required',
+    question: 'Darf der Assistent das tun?\n• Stehlampe (hue.0.Stehlampe.on) → aus',
+  });
+});
+
+it('shows a device in each of its rooms', async () => {
+  const kitchen = (await home.db.getObject('enum.rooms.ground.kitchen')) as ioBroker.EnumObject;
+  kitchen.common.members!.push('hue.0.Stehlampe');
+  await home.db.setObject(kitchen._id, kitchen);
+  const rooms = () => page.locator('section', { hasText: 'Floor lamp' }).locator('h2').allInnerTexts();
+  await expect.poll(() => open('/home').then(rooms)).toEqual(['Kitchen', 'Living room']);
+});
+
+it('tells clients without sign-in apart, and says what a token does in that mode', async () => {
+  for (const name of ['Cursor', 'Cursor', 'n8n']) await (await home.connect({ name })).data('home_overview');
+  const programs = () => page.locator('section').first().locator('strong').allInnerTexts();
+  await expect
+    .poll(() => open('/access').then(programs))
+    .toEqual(
+      expect.toSatisfy((all: string[]) => all.filter((text) => /^no sign-in · (Cursor|n8n)$/.test(text)).length === 3),
+    );
+  expect(await page.locator('main').innerText()).toContain('A client that sends none has all the rights of admin.');
 });
 
 describe('Access', () => {
@@ -183,6 +130,8 @@ describe('Access', () => {
     expect(await statusWith(token)).toBe(200);
     await photograph(page, 'access');
     await press('Delete');
+    expect(await statusWith(token)).toBe(200);
+    await press('Delete');
     expect(await statusWith(token)).toBe(401);
   });
 
@@ -201,26 +150,13 @@ describe('Access', () => {
     expect(await statusWith(json.access_token)).toBe(200);
     await page.goto(`${secured.url}/console/access`);
     await press('Revoke');
+    expect(await statusWith(json.access_token)).toBe(200);
+    await press('Revoke');
     expect(await statusWith(json.access_token)).toBe(401);
     await press('Delete', rowOf('auth_callback'));
+    await press('Delete');
     expect(await page.locator('main').innerText()).not.toContain('auth_callback');
   });
-});
-
-it('fits a phone, in German and in the dark', async () => {
-  const phone = await signIn(`${home.mcp.url}/console`, 'owner', {
-    locale: 'de-DE',
-    colorScheme: 'dark',
-    viewport: { width: 375, height: 700 },
-  });
-  for (const name of ['Verbinden', 'Zuhause', 'Zugang', 'Aktivität']) {
-    await Promise.all([phone.waitForNavigation(), phone.getByRole('link', { name }).click()]);
-    expect([
-      await phone.locator('h1').innerText(),
-      await phone.evaluate('document.documentElement.scrollWidth'),
-    ]).toEqual([name, 375]);
-  }
-  await photograph(phone, 'phone');
 });
 
 it('works inside web, linked from its welcome page', async () => {
@@ -230,5 +166,8 @@ it('works inside web, linked from its welcome page', async () => {
   expect(await (await fetch(web.url)).text()).toContain('mcp/console');
   page = await signIn(`${web.url}/mcp/console/activity`);
   await press('Stop changes');
-  expect([page.url(), await home.value('mcp.2.control.readOnly')]).toEqual([`${web.url}/mcp/console/activity`, true]);
+  expect([page.url().split('?')[0], await home.value('mcp.2.control.readOnly')]).toEqual([
+    `${web.url}/mcp/console/activity`,
+    true,
+  ]);
 });

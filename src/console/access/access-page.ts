@@ -1,23 +1,57 @@
 import { Injectable } from '@nestjs/common';
-import { offeredScopes } from '../../access/caller.js';
+import { offeredScopes, type Scope } from '../../access/caller.js';
 import { OAuthClients } from '../../auth/oauth/records/oauth-clients.js';
 import { OAuthGrants } from '../../auth/oauth/records/oauth-grants.js';
 import { ApiTokens } from '../../auth/tokens/api-tokens.js';
+import type { TokenInfo } from '../../auth/tokens/token.dto.js';
 import { Catalog } from '../../catalog/catalog.js';
+import type { Say } from '../../i18n/wording.js';
 import { Presence } from '../../mcp/transport/presence.js';
 import { type Html, html } from '../../pages/html.js';
+import type { Fields } from '../../pages/kit/fields.js';
+import { askFirst, badge, card, notice, table } from '../../pages/kit/parts.js';
 import { Settings } from '../../settings/settings.js';
-import { badge, bareUser, card, type ConsoleView, table } from '../console-view.js';
+import type { ConsoleView } from '../console-view.js';
+import { bareUser, clientInWords } from '../people.js';
+import { ACCESS, clientFields, tokenFields } from './access-forms.js';
 
-const ROUTE = '/console/access';
+const scopesInWords = (scopes: readonly Scope[], say: Say): string =>
+  scopes.map((scope) => say(`access.scope.${scope}`)).join(', ');
 
-const scopeBadges = (scopes: readonly string[]): Html => html`${scopes.map((scope) => html`${badge(scope)} `)}`;
+const hasExpired = ({ expiresAt }: TokenInfo): boolean => expiresAt !== null && Date.parse(expiresAt) <= Date.now();
 
-function standing({ say }: ConsoleView, problem: string | null, isDisabled: boolean = false): Html {
-  if (isDisabled) return badge(say('access.disabled'), 'warn');
-  return problem
-    ? html`<span title="${problem}">${badge(say('access.noLongerValid'), 'bad')}</span>`
-    : badge(say('access.active'), 'good');
+function standingOf(token: TokenInfo, say: Say): Html {
+  if (hasExpired(token)) return badge(say('access.expired'), 'bad');
+  if (!token.enabled) return badge(say('access.disabled'), 'warn');
+  if (!token.problem) return badge(say('access.active'), 'good');
+  return html`${badge(say('access.noLongerValid'), 'bad')}
+    <div class="muted">${say('access.userChanged')}</div>`;
+}
+
+/** It stays open after a refusal. */
+function foldedForm(
+  view: ConsoleView,
+  at: string,
+  title: string,
+  route: string,
+  content: (fields: Fields) => Html,
+): Html {
+  const fields = view.result.fieldsAt(at);
+  const form = view.form(route, content(fields), 'fields');
+  return html`<details ${fields.typed && 'open'}>
+    <summary>${title}</summary>
+    ${view.outcome(at)}${form}
+  </details>`;
+}
+
+function newSecrets(view: ConsoleView): Html | undefined {
+  const secrets = view.result.of('secret')?.details?.secrets as [label: string, value: string][] | undefined;
+  const shown = secrets?.map(
+    ([label, value]) =>
+      html`<h2>${label}</h2>
+        ${view.copyable(value)}`,
+  );
+  return shown && html`<section class="card" id="secret">${view.outcome('secret')}${shown}</section>`;
 }
 
 @Injectable()
@@ -31,97 +65,79 @@ export class AccessPage {
     private readonly presence: Presence,
   ) {}
 
-  async show(view: ConsoleView, message?: Html, status?: number): Promise<void> {
+  async show(view: ConsoleView): Promise<void> {
     const cards = [
+      newSecrets(view),
       this.connected(view),
       await this.tokenCard(view),
       await this.grantCard(view),
       await this.clientCard(view),
     ];
-    view.show('/access', html`${message}${cards}`, status);
+    view.show('/access', html`${cards}`);
   }
 
   private connected(view: ConsoleView): Html {
     const { say } = view;
     const rows = this.presence
       .recent()
-      .map(({ client, program, user, address, lastSeen, open }) => [
-        html`<strong>${client}</strong> <span class="muted">${program}</span>`,
+      .map(({ client, program, user, address, firstSeen, lastSeen, open }) => [
+        html`<strong>${clientInWords({ client, program }, say)}</strong>`,
         bareUser(user),
         address,
+        view.time(firstSeen),
         open > 0 ? badge(say('access.connected'), 'good') : view.time(lastSeen),
       ]);
-    const headings = ['Client', say('access.user'), say('common.address'), say('access.lastSeen')];
+    const headings = (
+      ['access.client', 'access.user', 'common.address', 'activity.since', 'access.lastSeen'] as const
+    ).map((key) => say(key));
     return card(say('access.whoIsConnected'), table(headings, rows, say('access.nobodyLastHour')));
   }
 
   private async tokenCard(view: ConsoleView): Promise<Html> {
     const { say } = view;
-    const rows = (await this.tokens.list()).map(
-      ({ id, name, user, scopes, enabled, problem, lastUsedAt, expiresAt }) => [
-        html`<strong>${name}</strong> ${standing(view, problem, !enabled)}`,
+    const { auth, defaultUser } = this.settings;
+    const rows = (await this.tokens.list()).map((token) => {
+      const { id, name, user, scopes, enabled, lastUsedAt, expiresAt } = token;
+      const label = say(enabled ? 'access.disable' : 'access.enable');
+      return [
+        html`<strong>${name}</strong> ${standingOf(token, say)}`,
         bareUser(user),
-        scopeBadges(scopes),
+        scopesInWords(scopes, say),
         view.time(lastUsedAt),
         view.time(expiresAt),
-        html`${view.button(`${ROUTE}/tokens/${id}`, enabled ? say('access.disable') : say('access.enable'), { enabled: String(!enabled) })}
-        ${view.button(`${ROUTE}/tokens/${id}/delete`, say('common.delete'), {}, 'small danger')}`,
-      ],
+        html`${!hasExpired(token) && view.button(`${ACCESS}/tokens/${id}`, label, { enabled: String(!enabled) })}
+        ${askFirst(view.path(`${ACCESS}/tokens/${id}/delete`), say('common.delete'))}`,
+      ];
+    });
+    const headings = (['common.name', 'access.user', 'access.may', 'access.lastUsed', 'access.expires'] as const).map(
+      (key) => say(key),
     );
-    const headings = [
-      'Name',
-      say('access.user'),
-      say('access.scopes'),
-      say('access.lastUsed'),
-      say('access.expires'),
-      '',
-    ];
-    const meanings = {
-      read: say('access.read'),
-      control: say('access.switch'),
-      configure: say('access.changeObjectsFiles'),
-      upkeep: say('access.upkeep'),
-    };
     const users = this.catalog
       .below('system.user')
-      .map(
-        ({ id }) =>
-          html`<option value="${id}" ${id === this.settings.defaultUser && 'selected'}>${bareUser(id)}</option>`,
-      );
-    const fields = html` <label>Name<input name="name" required maxlength="100" /></label>
-      <label
-        >${say('access.user')}<select name="user">
-          ${users}
-        </select></label
-      >
-      <label>${say('access.expiresOptional')}<input name="expiresAt" type="date" /></label>
-      <fieldset>
-        <legend>${say('access.may')}</legend>
-        ${offeredScopes(this.settings).map((scope) => html`<label class="choice"><input type="checkbox" name="scopes" value="${scope}" ${['read', 'control'].includes(scope) && 'checked'} />${meanings[scope]}</label>`)}
-      </fieldset>
-      <button class="primary">${say('access.createToken')}</button>`;
+      .flatMap(({ id, type, extra }) => (type === 'user' && extra.enabled !== false ? id : []));
     return card(
       say('access.apiTokens'),
-      html`${table(headings, rows, say('access.noTokens'))}
-        <details>
-          <summary>${say('access.newToken')}</summary>
-          ${view.form(`${ROUTE}/tokens`, fields, 'fields')}
-        </details>`,
+      html`${view.outcome('tokens')}${!auth && notice(say('access.signInOff', { user: bareUser(defaultUser) }), 'warn')}
+      ${table([...headings, ''], rows, say('access.noTokens'))}
+      ${foldedForm(view, 'new-token', say('access.newToken'), `${ACCESS}/tokens`, (fields) =>
+        tokenFields(fields, say, users, defaultUser, offeredScopes(this.settings)),
+      )}`,
     );
   }
 
   private async grantCard(view: ConsoleView): Promise<Html> {
     const { say } = view;
     const rows = (await this.grants.list()).map(({ id, clientName, user, scopes, problem, lastUsedAt }) => [
-      html`<strong>${clientName}</strong> ${standing(view, problem)}`,
+      html`<strong>${clientName}</strong>
+        ${problem ? badge(say('access.noLongerValid'), 'bad') : badge(say('access.active'), 'good')}`,
       bareUser(user),
-      scopeBadges(scopes),
+      scopesInWords(scopes, say),
       view.time(lastUsedAt),
-      view.button(`${ROUTE}/grants/${id}/delete`, say('access.revoke'), {}, 'small danger'),
+      askFirst(view.path(`${ACCESS}/grants/${id}/delete`), say('access.revoke')),
     ]);
-    const headings = ['Client', say('access.user'), say('access.scopes'), say('access.lastUsed'), ''];
+    const headings = [say('access.client'), say('access.user'), say('access.may'), say('access.lastUsed'), ''];
     const none = this.settings.webInstance ? say('access.grantsInWeb') : say('access.noGrants');
-    return card(say('access.grants'), table(headings, rows, none));
+    return card(say('access.grants'), html`${view.outcome('grants')}${table(headings, rows, none)}`);
   }
 
   private async clientCard(view: ConsoleView): Promise<Html | false> {
@@ -136,19 +152,14 @@ export class AccessPage {
       html`<strong>${name}</strong><br /><code class="muted">${id}</code>`,
       html`${redirectUris.map((uri) => html`<code>${uri}</code><br />`)}`,
       sources[source],
-      view.button(`${ROUTE}/clients/${encodeURIComponent(id)}/delete`, say('common.delete'), {}, 'small danger'),
+      askFirst(view.path(`${ACCESS}/clients/${encodeURIComponent(id)}/delete`), say('common.delete')),
     ]);
-    const headings = ['Name', say('access.returnsTo'), say('access.registered'), ''];
-    const fields = html` <label>Name<input name="name" required maxlength="100" /></label>
-      <label>${say('access.redirectUris')}<input name="redirectUris" required /></label>
-      <button class="primary">${say('access.registerClient')}</button>`;
+    const headings = [say('common.name'), say('access.returnsTo'), say('access.registered'), ''];
     return card(
       say('access.oauthClients'),
-      html`${table(headings, rows, say('access.noClients'))}
-        <details>
-          <summary>${say('access.newClient')}</summary>
-          ${view.form(`${ROUTE}/clients`, fields, 'fields')}
-        </details>`,
+      html`${view.outcome('clients')}${!this.settings.oauth && notice(say('access.oauthOff'), 'plain')}
+      ${table(headings, rows, say('access.noClients'))}
+      ${foldedForm(view, 'new-client', say('access.newClient'), `${ACCESS}/clients`, (fields) => clientFields(fields, say))}`,
     );
   }
 }

@@ -1,39 +1,23 @@
-import { Body, Get, Param, Post, Res, type Type } from '@nestjs/common';
-import { plainToInstance } from 'class-transformer';
-import { validateSync } from 'class-validator';
+import { Get, Param, Post, Res } from '@nestjs/common';
 import type { Response } from 'express';
 import type { Caller } from '../../access/caller.js';
 import { CurrentCaller } from '../../auth/authentication.js';
 import { OAuthClients } from '../../auth/oauth/records/oauth-clients.js';
 import { OAuthGrants } from '../../auth/oauth/records/oauth-grants.js';
-import { NewClient } from '../../auth/oauth/records/oauth.dto.js';
 import { ApiTokens } from '../../auth/tokens/api-tokens.js';
-import { NewToken } from '../../auth/tokens/token.dto.js';
-import { asFailure, Failure } from '../../common/failure.js';
-import type { JsonRecord } from '../../common/json.js';
-import { type Html, html } from '../../pages/html.js';
-import { type ConsoleView, ConsoleViews, notice } from '../console-view.js';
+import { asFailure } from '../../common/failure.js';
+import type { Key, Say } from '../../i18n/wording.js';
+import type { Outcome } from '../../pages/kit/outcome.js';
+import { ConsoleViews } from '../console-view.js';
 import { ConsoleSection } from '../owner-only.js';
+import { bareUser } from '../people.js';
+import { ACCESS, readClient, readToken } from './access-forms.js';
 import { AccessPage } from './access-page.js';
 
-function read<T extends object>(type: Type<T>, form: JsonRecord): T {
-  const input = plainToInstance(type, form);
-  const [problem] = validateSync(input, { whitelist: true }).flatMap(({ constraints = {} }) =>
-    Object.values(constraints),
-  );
-  if (problem) throw new Failure('invalid_argument', `${problem}.`, '');
-  return input;
-}
+type Kind = 'token' | 'client' | 'grant';
 
-function shownOnce(view: ConsoleView, name: string, values: [label: string, value: string][]): Html {
-  const warning = view.say('access.shownOnce', { name });
-  return html`<section class="card" id="secret">
-    ${notice(warning, 'good')}${values.map(
-      ([label, value]) =>
-        html`<h2>${label}</h2>
-          ${view.copyable(value)}`,
-    )}
-  </section>`;
+function shownOnce(say: Say, name: string, secrets: [label: string, value: string][]): Outcome {
+  return { tone: 'good', text: say('access.shownOnce', { name }), at: 'secret', details: { secrets } };
 }
 
 @ConsoleSection('/access')
@@ -47,57 +31,94 @@ export class AccessController {
   ) {}
 
   @Get()
-  show(@Res() response: Response): Promise<void> {
-    return this.page.show(this.views.of(response));
+  async show(@Res() response: Response): Promise<void> {
+    return this.page.show(await this.views.of(response));
   }
 
   @Post('tokens')
-  addToken(@Res() response: Response, @CurrentCaller() caller: Caller, @Body() form: JsonRecord): Promise<void> {
-    return this.act(response, async (view) => {
-      // With every box unticked a browser sends no scopes at all, which must not mean the default ones.
-      const { name, token } = await this.tokens.add(read(NewToken, { scopes: [], ...form }), caller.user);
-      return shownOnce(view, name, [['Token', token]]);
+  addToken(@Res() response: Response, @CurrentCaller() caller: Caller): Promise<void> {
+    return this.views.answer(response, { route: ACCESS, at: 'new-token' }, async (form, say) => {
+      const { name, token } = await this.tokens.add(readToken(form, say), caller.user);
+      return shownOnce(say, name, [[say('common.token'), token]]);
     });
   }
 
   @Post('tokens/:id')
-  switchToken(@Res() response: Response, @Param('id') id: string, @Body() form: JsonRecord): Promise<void> {
-    return this.act(response, async () => {
-      await this.tokens.change(id, { enabled: form.enabled === 'true' });
+  switchToken(@Res() response: Response, @Param('id') id: string): Promise<void> {
+    return this.views.answer(response, { route: ACCESS, at: 'tokens' }, async (form, say) => {
+      const { name, enabled } = await this.tokens.change(id, { enabled: form.enabled === 'true' });
+      return { tone: 'good', text: say(enabled ? 'access.tokenEnabled' : 'access.tokenDisabled', { name }) };
     });
+  }
+
+  @Get('tokens/:id/delete')
+  async askAboutToken(@Res() response: Response, @Param('id') id: string): Promise<void> {
+    const token = (await this.tokens.list()).find((candidate) => candidate.id === id);
+    return this.ask(response, 'token', 'common.delete', token);
   }
 
   @Post('tokens/:id/delete')
   removeToken(@Res() response: Response, @Param('id') id: string): Promise<void> {
-    return this.act(response, () => this.tokens.remove(id));
+    return this.remove(response, 'token', () => this.tokens.remove(id));
   }
 
   @Post('clients')
-  addClient(@Res() response: Response, @Body() form: JsonRecord): Promise<void> {
-    return this.act(response, async (view) => {
-      const { name, id, secret = '' } = await this.clients.add(read(NewClient, form));
-      return shownOnce(view, name, [
-        ['Client ID', id],
-        [view.say('access.clientSecret'), secret],
+  addClient(@Res() response: Response): Promise<void> {
+    return this.views.answer(response, { route: ACCESS, at: 'new-client' }, async (form, say) => {
+      const { name, id, secret = '' } = await this.clients.add(readClient(form, say));
+      return shownOnce(say, name, [
+        [say('access.clientId'), id],
+        [say('access.clientSecret'), secret],
       ]);
     });
   }
 
+  @Get('clients/:id/delete')
+  async askAboutClient(@Res() response: Response, @Param('id') id: string): Promise<void> {
+    return this.ask(response, 'client', 'common.delete', await this.clients.find(id));
+  }
+
   @Post('clients/:id/delete')
   removeClient(@Res() response: Response, @Param('id') id: string): Promise<void> {
-    return this.act(response, () => this.clients.remove(id));
+    return this.remove(response, 'client', () => this.clients.remove(id));
+  }
+
+  @Get('grants/:id/delete')
+  async askAboutGrant(@Res() response: Response, @Param('id') id: string): Promise<void> {
+    const grant = (await this.grants.list()).find((candidate) => candidate.id === id);
+    return this.ask(response, 'grant', 'access.revoke', grant && { name: grant.clientName, user: grant.user });
   }
 
   @Post('grants/:id/delete')
   revokeGrant(@Res() response: Response, @Param('id') id: string): Promise<void> {
-    return this.act(response, () => this.grants.revoke(id));
+    return this.remove(response, 'grant', () => this.grants.revoke(id));
   }
 
-  /** A secret is shown in the answer to the form itself, so that it is in no URL. */
-  private async act(response: Response, work: (view: ConsoleView) => Promise<Html | void>): Promise<void> {
-    const view = this.views.of(response);
-    const result = await work(view).catch(asFailure);
-    if (result instanceof Failure) return this.page.show(view, notice(result.message, 'bad'), 400);
-    return result ? this.page.show(view, result) : view.goTo('/console/access');
+  private async ask(
+    response: Response,
+    kind: Kind,
+    label: Key,
+    thing?: { name: string; user?: string },
+  ): Promise<void> {
+    const view = await this.views.of(response);
+    const { say } = view;
+    view.askToDelete(
+      '/access',
+      thing && {
+        question: say(`access.${kind}.question`, { name: thing.name, user: bareUser(thing.user ?? '') }),
+        consequence: say(`access.${kind}.consequence`),
+        label: say(label),
+      },
+    );
+  }
+
+  /** What has gone already is as the form wants it. */
+  private remove(response: Response, kind: Kind, work: () => Promise<void>): Promise<void> {
+    return this.views.answer(response, { route: ACCESS, at: `${kind}s` }, async (_, say) => {
+      await work().catch((error: unknown) => {
+        if (asFailure(error).code !== 'not_found') throw error;
+      });
+      return { tone: 'good', text: say(`access.${kind}.gone`) };
+    });
   }
 }

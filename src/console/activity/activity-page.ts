@@ -1,186 +1,108 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../../access/caller.js';
-import { Catalog } from '../../catalog/catalog.js';
-import { nameOf } from '../../catalog/entry.js';
-import { asFailure, Failure } from '../../common/failure.js';
-import { isRecord, textOf } from '../../common/json.js';
-import type { HomeView } from '../../devices/home-view.js';
 import { Home } from '../../devices/home.js';
 import { languageOf } from '../../i18n/request-language.js';
 import { OwnInstance } from '../../iobroker/own-instance.js';
-import { type ActionFilter, ActionLog, type ActionView } from '../../journal/action-log.js';
-import { type ActionOutcome, type ChangeSummary, OUTCOMES } from '../../journal/action-record.js';
-import { Approvals } from '../../journal/approvals.js';
+import { type Approval, Approvals } from '../../journal/approvals.js';
+import type { TimerRecord } from '../../journal/timer-record.js';
 import { type Html, html } from '../../pages/html.js';
+import { askFirst, badge, card } from '../../pages/kit/parts.js';
 import { TimerBook } from '../../timers/timer-book.js';
-import { badge, bareUser, card, type ConsoleView, notice, table, type Tone } from '../console-view.js';
+import type { ConsoleView } from '../console-view.js';
+import { bareUser, clientInWords } from '../people.js';
+import { ACTIVITY, JournalCard } from './journal-card.js';
+import { timerInWords } from './timer-words.js';
 
-const ROUTE = '/console/activity';
-const CHANGES_SHOWN = 6;
+const NAMES_SHOWN = 6;
 
-const TONES: Partial<Record<ActionOutcome, Tone>> = {
-  done: 'good',
-  failed: 'bad',
-  refused: 'bad',
-  offline: 'bad',
-  declined: 'bad',
-  approved: 'plain',
-};
+const item = (content: Html, button: Html): Html =>
+  html`<li>
+    <div>${content}</div>
+    ${button}
+  </li>`;
 
-export function filterOf(query: unknown): Record<'query' | 'outcome' | 'since' | 'cursor', string> {
-  const text = (key: string): string => (isRecord(query) ? textOf(query[key]).trim() : '');
-  return { query: text('query'), outcome: text('outcome'), since: text('since'), cursor: text('cursor') };
+const listOr = (items: Html[], none: string): Html =>
+  items.length > 0
+    ? html`<ul class="rows">
+        ${items}
+      </ul>`
+    : html`<p class="muted">${none}</p>`;
+
+function approvalItem(view: ConsoleView, { id, client, origin, user, at, changes, answer, expiresAt }: Approval): Html {
+  const { say } = view;
+  return item(
+    html`${changes.map((line) => html`<div>${say(line)}</div>`)}
+      <div class="muted">${clientInWords({ client, ...origin }, say)} · ${bareUser(user)} · ${view.time(at)}</div>
+      ${answer && html`<div class="muted">${badge(say('approval.unused'), 'warn')} ${say('approval.until')} ${view.time(expiresAt)}</div>`}`,
+    answer
+      ? view.button(`/approvals/${id}`, say('approval.withdraw'), { answer: 'withdraw' }, 'small danger')
+      : html`<a class="button small primary" href="${view.path(`/approvals/${id}`)}">${say('activity.review')}</a>`,
+  );
 }
-
-const side = (value: unknown): string =>
-  value === null || value === undefined ? '–' : typeof value === 'string' ? value : JSON.stringify(value);
 
 @Injectable()
 export class ActivityPage {
   constructor(
-    private readonly catalog: Catalog,
     private readonly instance: OwnInstance,
-    private readonly log: ActionLog,
     private readonly approvals: Approvals,
     private readonly timers: TimerBook,
     private readonly home: Home,
+    private readonly journal: JournalCard,
   ) {}
 
-  async show(view: ConsoleView, owner: Caller, message?: Html): Promise<void> {
+  async show(view: ConsoleView, owner: Caller): Promise<void> {
     const { say } = view;
-    const filter = filterOf(view.request.query);
-    const options = OUTCOMES.map(
-      (outcome) =>
-        html`<option value="${outcome}" ${outcome === filter.outcome && 'selected'}>
-          ${say(`outcome.${outcome}`)}
-        </option>`,
-    );
+    const approvals = (await this.approvals.open()).map((approval) => approvalItem(view, approval));
+    const inWords = await this.timerWords(view, owner);
+    const timers = (await this.timers.visibleTo(owner))
+      .sort((a, b) => a.at - b.at)
+      .map((timer) =>
+        item(
+          html`${inWords(timer)}
+            <div class="muted">${view.time(timer.at)} ${timer.missed && badge(say('activity.missed'), 'warn')}</div>`,
+          askFirst(view.path(`${ACTIVITY}/timers/${timer.id}/delete`), say('common.delete')),
+        ),
+      );
     view.show(
       '/activity',
-      html`
-        ${message}
-        <div class="columns" id="waiting" data-live>${this.switches(view)}${await this.waiting(view, owner)}</div>
-        <section class="card">
-          <h2>Journal</h2>
-          <form method="get" action="${view.path(ROUTE)}" class="filters">
-            <label>${say('activity.search')}<input type="search" name="query" value="${filter.query}" /></label>
-            <label
-              >${say('activity.outcome')}<select name="outcome" data-submits>
-                <option value="">${say('activity.any')}</option>
-                ${options}
-              </select></label
-            >
-            <label
-              >${say('activity.since')}<input
-                name="since"
-                value="${filter.since}"
-                placeholder="${say('activity.sinceExample')}"
-            /></label>
-            <button>${say('activity.filter')}</button>
-            <button formaction="${view.path(`${ROUTE}/journal.csv`)}">CSV</button>
-          </form>
-          <div id="journal" data-live>${await this.journal(view, owner, { ...filter, limit: 50 })}</div>
-        </section>
-      `,
+      html`${view.liveWarnings()}
+        <div class="columns" id="waiting" data-live>
+          ${this.switches(view)} ${card(say('activity.approvals'), listOr(approvals, say('activity.nothingIsWaiting')))}
+          ${card(say('activity.timers'), listOr(timers, say('activity.noneIsSet')))}
+        </div>
+        ${await this.journal.render(view, owner)}`,
     );
+  }
+
+  /** A label has the names in the home's language, as they were then. */
+  async timerWords({ say, request }: ConsoleView, owner: Caller): Promise<(timer: TimerRecord) => string> {
+    const home = await this.home.wholeViewFor(owner, languageOf(request));
+    return ({ label, stateIds }) => {
+      const { names, what } = timerInWords(label, say);
+      const devices = [...new Set(stateIds.map((id) => home.owning(id)))];
+      if (devices.length === 0 || devices.includes(undefined)) return `${names}: ${what}`;
+      const shown = devices.slice(0, NAMES_SHOWN).map((device) => home.nameOf(device!));
+      const more = devices.length - shown.length;
+      return `${shown.join(', ')}${more > 0 ? ` ${say('activity.andMore', { more })}` : ''}: ${what}`;
+    };
   }
 
   private switches(view: ConsoleView): Html {
     const { say } = view;
     const { enabled, readOnly } = this.instance.switches.value;
-    const line = (label: string, state: Html, button: Html): Html =>
-      html`<li>
-        <div><strong>${label}</strong> ${state}</div>
-        ${button}
-      </li>`;
-    return card(
-      say('activity.switches'),
-      html`<ul class="rows">
-        ${line(say('common.endpoint'), enabled ? badge(say('common.on'), 'good') : badge(say('common.off'), 'bad'), view.button(`${ROUTE}/switches`, enabled ? say('activity.switchOff') : say('activity.switchOn'), { enabled: String(!enabled) }))}
-        ${line(say('activity.changes'), readOnly ? badge(say('activity.stopped'), 'bad') : badge(say('activity.allowed'), 'good'), view.button(`${ROUTE}/switches`, readOnly ? say('activity.allowChanges') : say('activity.stopChanges'), { readOnly: String(!readOnly) }))}
-      </ul>`,
+    const route = `${ACTIVITY}/switches`;
+    const endpoint = item(
+      html`<strong>${say('common.endpoint')}</strong>
+        ${enabled ? badge(say('common.on'), 'good') : badge(say('common.off'), 'bad')}`,
+      view.button(route, say(enabled ? 'activity.switchOff' : 'activity.switchOn'), { enabled: String(!enabled) }),
     );
-  }
-
-  private async waiting(view: ConsoleView, owner: Caller): Promise<Html[]> {
-    const { say } = view;
-    const approvals = (await this.approvals.pending()).map(
-      ({ id, client, changes }) =>
-        html`<li>
-          <div>${changes.map((line) => html`<div>${say(line)}</div>`)}<span class="muted">${client}</span></div>
-          <a class="button small primary" href="${view.path(`/approvals/${id}`)}">${say('activity.review')}</a>
-        </li>`,
+    const changes = item(
+      html`<strong>${say('activity.changes')}</strong>
+        ${readOnly ? badge(say('activity.stopped'), 'bad') : badge(say('activity.allowed'), 'good')}`,
+      view.button(route, say(readOnly ? 'activity.allowChanges' : 'activity.stopChanges'), {
+        readOnly: String(!readOnly),
+      }),
     );
-    const timers = (await this.timers.list(owner)).map(
-      ({ id, at, label, status }) =>
-        html`<li>
-          <div>
-            ${label}
-            <div class="muted">${view.time(at)} ${status === 'missed' && badge(say('activity.missed'), 'warn')}</div>
-          </div>
-          ${view.button(`${ROUTE}/timers/${id}/delete`, say('common.delete'), {}, 'small danger')}
-        </li>`,
-    );
-    const listOr = (items: Html[], none: string): Html =>
-      items.length > 0
-        ? html`<ul class="rows">
-            ${items}
-          </ul>`
-        : html`<p class="muted">${none}</p>`;
-    return [
-      card(say('activity.approvals'), listOr(approvals, say('activity.nothingIsWaiting'))),
-      card(say('activity.timers'), listOr(timers, say('activity.noneIsSet'))),
-    ];
-  }
-
-  private async journal(view: ConsoleView, owner: Caller, filter: ActionFilter): Promise<Html> {
-    const { say } = view;
-    const page = await this.log.listForOwner(filter).catch(asFailure);
-    if (page instanceof Failure) return notice(`${page.message} ${page.hint}`, 'bad');
-    const home = await this.home.viewFor(owner, languageOf(view.request));
-    const headings = [say('activity.when'), say('activity.who'), say('common.what'), say('activity.outcome'), ''];
-    const older = new URLSearchParams({ ...filterOf(view.request.query), cursor: page.nextCursor ?? '' });
-    return html`${table(
-      headings,
-      page.actions.map((action) => this.row(view, home, action)),
-      say('activity.nothingRecordedFits'),
-    )}
-    ${page.nextCursor && html`<a class="button small" href="${view.path(ROUTE)}?${older.toString()}">${say('activity.older')}</a>`}`;
-  }
-
-  private row(view: ConsoleView, home: HomeView, action: ActionView): (Html | string)[] {
-    const { say } = view;
-
-    const more = action.changeCount - CHANGES_SHOWN;
-    return [
-      html`<span class="whole">${view.time(action.ts)}</span>`,
-      html`${action.client} ${action.program} <span class="muted">· ${bareUser(action.user)}</span>
-        <div class="muted">${action.tool}</div>`,
-      html`${action.changes.length === 0 && html`<div><strong>${action.name}</strong> ${action.target}</div>`}${action.changes.slice(0, CHANGES_SHOWN).map((change) => this.change(home, change))}
-      ${more > 0 && html`<div class="muted">${say('activity.andMore', { more })}</div>`}${action.error && html`<div class="muted">${action.error.replace(/^[a-z_]+: /, '')}</div>`}`,
-      html`${badge(say(`outcome.${action.outcome}`), TONES[action.outcome] ?? 'warn')}
-      ${action.undoneBy && badge(say('activity.undone'))}
-      ${action.partlyUndoneBy && badge(say('activity.partlyUndone'), 'warn')}
-      ${action.declinedBy && badge(`${say('activity.declinedBy')} ${bareUser(action.declinedBy)}`)}
-      ${action.approvedBy && badge(`${say('activity.approvedBy')} ${bareUser(action.approvedBy)}`)}`,
-      action.undoable && !action.undoneBy && action.outcome !== 'failed'
-        ? view.button(`${ROUTE}/actions/${action.id}/undo`, say('activity.undo'))
-        : '',
-    ];
-  }
-
-  private change(home: HomeView, { kind, target, name: noted, before, after }: ChangeSummary): Html {
-    const [device, entry] = [home.owning(target), this.catalog.get(target)];
-    const name = device
-      ? home.nameOf(device)
-      : kind === 'timer'
-        ? 'Timer'
-        : entry
-          ? nameOf(entry, home.language)
-          : noted;
-    return html`<div class="change">
-      <span><strong>${name}</strong> <del>${side(before)}</del> → <ins>${side(after)}</ins></span
-      ><code class="muted">${target}</code>
-    </div>`;
+    return card(say('activity.switches'), listOr([endpoint, changes], ''));
   }
 }

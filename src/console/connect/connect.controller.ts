@@ -3,8 +3,9 @@ import type { Response } from 'express';
 import { Urls } from '../../auth/urls.js';
 import { OwnInstance } from '../../iobroker/own-instance.js';
 import { type Html, html } from '../../pages/html.js';
+import { card, notice } from '../../pages/kit/parts.js';
 import { Settings } from '../../settings/settings.js';
-import { card, type ConsoleView, ConsoleViews, notice } from '../console-view.js';
+import { type ConsoleView, ConsoleViews } from '../console-view.js';
 import { ConsoleSection } from '../owner-only.js';
 import { checkSetup } from './setup-check.js';
 
@@ -18,8 +19,8 @@ export class ConnectController {
   ) {}
 
   @Get()
-  show(@Res() response: Response): void {
-    const view = this.views.of(response);
+  async show(@Res() response: Response): Promise<void> {
+    const view = await this.views.of(response);
     const { say, request } = view;
     const url = this.urls.endpoint(request);
     const proxy = request.header('x-forwarded-for')

@@ -1,7 +1,7 @@
 import { isLocalHostname } from '../../common/addresses.js';
 import type { Say } from '../../i18n/wording.js';
+import type { Tone } from '../../pages/kit/parts.js';
 import type { Settings } from '../../settings/settings.js';
-import type { Tone } from '../console-view.js';
 
 export interface Circumstances {
   /** The origin that the server publishes. */

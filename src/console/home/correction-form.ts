@@ -1,4 +1,3 @@
-import { Failure } from '../../common/failure.js';
 import { type JsonRecord, textOf } from '../../common/json.js';
 import { LIMITS } from '../../common/limits.js';
 import { fold } from '../../common/text.js';
@@ -7,7 +6,10 @@ import { DEVICE_TYPES, type DeviceType } from '../../devices/model/device-types.
 import type { Device } from '../../devices/model/device.js';
 import { inEachLanguage, type Say, wording, type Wording } from '../../i18n/wording.js';
 import { type Html, html } from '../../pages/html.js';
-import { asTyped, checkName, type Edit, fingerprint, languageFor, LONGEST_NAME } from './edit.js';
+import type { Fields } from '../../pages/kit/fields.js';
+import { refuseIfAny } from '../../pages/kit/outcome.js';
+import { hiddenFields } from '../../pages/kit/parts.js';
+import { asTyped, type Edit, fingerprint, languageFor, LONGEST_NAME, nameProblem } from './edit.js';
 
 const FIELDS = ['name', 'nicknames', 'type', 'inverted', 'ungrouped', 'ignored'] as const;
 type Field = (typeof FIELDS)[number];
@@ -70,15 +72,12 @@ function sentValue(form: JsonRecord, field: Field): string {
   return field === 'nicknames' ? linesOf(textOf(form[field])).join('\n') : asTyped(textOf(form[field]));
 }
 
-function check(field: Field, value: string, say: Say): void {
-  const refuse: (...words: Parameters<Say>) => Failure = (...words) =>
-    new Failure('invalid_argument', say(...words), '');
-  if (field === 'name') checkName(value, say);
-  if (CHOICES[field]?.has(value) === false) throw refuse('home.noSuchChoice', { field: LABELS[field] });
-  if (field !== 'nicknames') return;
+function problemWith(field: Field, value: string, say: Say): string | false {
+  if (field === 'name') return nameProblem(value, say);
+  if (field !== 'nicknames') return !CHOICES[field]!.has(value) && say('home.noSuchChoice', { field: LABELS[field] });
   const [names, most] = [linesOf(value), LIMITS.nicknamesPerDevice];
-  if (names.length > most) throw refuse('home.tooManyNicknames', { most });
-  if (names.some((name) => fold(name) === '')) throw refuse('home.emptyNickname');
+  if (names.length > most) return say('home.tooManyNicknames', { most });
+  return names.some((name) => fold(name) === '') && say('home.emptyNickname');
 }
 
 /** Only the fields that the owner touched, so that an old form takes back nothing that was changed since. */
@@ -89,10 +88,13 @@ export function readCorrections(home: HomeView, device: Device, form: JsonRecord
   if (touched.length === 0) return undefined;
   const stored = storedValues(home, device);
   const changed = touched.filter((field) => sentValue(form, field) !== stored[field]);
-  for (const field of changed) check(field, sentValue(form, field), say);
+  refuseIfAny(
+    say('form.refused'),
+    Object.fromEntries(changed.map((field) => [field, problemWith(field, sentValue(form, field), say)])),
+  );
   const sent = <T>(field: Field, parse: (value: string) => T): T | undefined =>
     changed.includes(field) ? parse(sentValue(form, field)) : undefined;
-  const line = (field: Field, language: keyof Wording): string => {
+  const line = (field: Field, language: string): string => {
     const sides = [stored[field], sentValue(form, field)].map(
       (value) => CHOICES[field]?.get(value)?.[language] ?? (value.replaceAll('\n', ', ') || '–'),
     );
@@ -113,31 +115,21 @@ export function readCorrections(home: HomeView, device: Device, form: JsonRecord
   };
 }
 
-/** Without `autocomplete="off"`, Back would bring old entries into a fresh form. */
-function control(field: Field, value: string, say: Say): Html {
-  const common = html`id="${field}" name="${field}" autocomplete="off"
-  ${HINTS[field] && html`aria-describedby="${field}-hint"`}`;
-  if (field === 'name') return html`<input ${common} value="${value}" required maxlength="${LONGEST_NAME}" />`;
-  if (field === 'nicknames') return html`<textarea ${common} rows="3">${value}</textarea>`;
-  const options = [...CHOICES[field]!].map(([choice, label]) => ({ choice, label: say(label) }));
-  if (field === 'type') options.push(...options.splice(1).sort((a, b) => a.label.localeCompare(b.label)));
-  return html`<select ${common}>
-    ${options.map(({ choice, label }) => html`<option value="${choice}" ${choice === value && 'selected'}>${label}</option>`)}
-  </select>`;
+function control(fields: Fields, name: Field, value: string, say: Say): Html {
+  const field = { name, value, label: say(LABELS[name]), hint: HINTS[name] && say(HINTS[name]) };
+  if (name === 'name') return fields.input({ ...field, attributes: html`required maxlength="${LONGEST_NAME}"` });
+  if (name === 'nicknames') return fields.textarea(field);
+  const options = [...CHOICES[name]!].map(([choice, label]): [string, string] => [choice, say(label)]);
+  if (name === 'type') options.push(...options.splice(1).sort((a, b) => a[1].localeCompare(b[1])));
+  return fields.select(field, options);
 }
 
-/** `refused` is a form that could not be saved, whose entries are shown again. */
-export function correctionFields(home: HomeView, device: Device, say: Say, refused: JsonRecord = {}): Html {
+export function correctionFields(home: HomeView, device: Device, fields: Fields, say: Say): Html {
   const stored = storedValues(home, device);
-  const fields = FIELDS.map((field) => {
-    const [label, hint] = [LABELS[field], HINTS[field]];
-    const shown = textOf(refused[`shown-${field}`]) || fingerprint(stored[field]);
-    return html`<div class="field">
-      <label for="${field}">${say(label)}</label>
-      ${control(field, field in refused ? sentValue(refused, field) : stored[field], say)}
-      ${hint && html`<small class="muted" id="${field}-hint">${say(hint)}</small>`}
-      <input type="hidden" name="shown-${field}" value="${shown}" />
-    </div>`;
-  });
-  return html`${fields}<button class="primary">${say('common.save')}</button>`;
+  const shown = FIELDS.map((field): [string, string] => [
+    `shown-${field}`,
+    textOf(fields.typed?.[`shown-${field}`]) || fingerprint(stored[field]),
+  ]);
+  return html`${FIELDS.map((field) => control(fields, field, stored[field], say))}
+    ${hiddenFields(Object.fromEntries(shown))}<button class="primary">${say('common.save')}</button>`;
 }

@@ -1,5 +1,4 @@
 import type { Entry } from '../../catalog/entry.js';
-import { Failure } from '../../common/failure.js';
 import { hashOf } from '../../common/hash.js';
 import { isRecord } from '../../common/json.js';
 import type { OrganizeRequest } from '../../devices/organizing/organizer.js';
@@ -25,8 +24,6 @@ export function languageFor(named: Entry[], shown: string): string | undefined {
 /** Stands in a form for the value that a field was shown with, which would double the form's size. */
 export const fingerprint = (value: string): string => hashOf(value).slice(0, 12);
 
-export function checkName(name: string, say: Say): void {
-  if (name !== '' && name.length <= LONGEST_NAME) return;
-  const message = say('home.nameLength', { longest: LONGEST_NAME });
-  throw new Failure('invalid_argument', message, '');
+export function nameProblem(name: string, say: Say): string | false {
+  return (name === '' || name.length > LONGEST_NAME) && say('home.nameLength', { longest: LONGEST_NAME });
 }

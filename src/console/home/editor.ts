@@ -2,17 +2,18 @@ import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { acting } from '../../access/action.js';
 import type { Caller } from '../../access/caller.js';
+import { Policy } from '../../access/policy.js';
 import { CONFIGURATION, Locks } from '../../changes/locks.js';
-import { asFailure, type Failure } from '../../common/failure.js';
+import { asFailure } from '../../common/failure.js';
 import { KeyedQueue } from '../../common/keyed-queue.js';
 import { Organizer } from '../../devices/organizing/organizer.js';
+import type { Say } from '../../i18n/wording.js';
 import { OwnInstance } from '../../iobroker/own-instance.js';
 import { type Approval, ApprovalNeeded, Approvals } from '../../journal/approvals.js';
-import { type Html, html } from '../../pages/html.js';
+import type { Outcome } from '../../pages/kit/outcome.js';
 import { type Collection, Store } from '../../store/store.js';
-import { type ConsoleView, notice } from '../console-view.js';
 import type { Edit } from './edit.js';
-import { questionRoute, withQuery } from './routes.js';
+import { questionRoute } from './routes.js';
 
 /** An edit that waits for approval. It is kept, so that its page can be reloaded and returned to. */
 export interface Question extends Edit {
@@ -20,13 +21,17 @@ export interface Question extends Edit {
   approval: Pick<Approval, 'id' | 'changes'>;
   /** The page with the form. */
   back: string;
-  /** Where its answer led. */
+  /** Where its answer led, and with what. */
   answered?: string;
+  outcome?: Outcome;
 }
 
 const QUESTIONS: Collection<Question> = { name: 'console-questions' };
 
-/** Takes the owner's edits through the write gate. Each method answers with the route to go on to. */
+const saved = (say: Say): Outcome => ({ tone: 'good', text: say('home.saved') });
+const unchanged = (say: Say): Outcome => ({ tone: 'plain', text: say('home.nothingWasChanged') });
+
+/** Takes the owner's edits through the write gate. */
 @Injectable()
 export class Editor {
   /** So that the second click of a double click finds the work done. */
@@ -38,20 +43,20 @@ export class Editor {
     private readonly store: Store,
     private readonly locks: Locks,
     private readonly instance: OwnInstance,
+    private readonly policy: Policy,
   ) {}
 
   /** `read` gives nothing for a form that was sent untouched. */
-  save(owner: Caller, back: string, read: () => Promise<Edit | undefined>): Promise<string | Failure> {
-    const work = async (): Promise<string> => {
+  save(owner: Caller, back: string, say: Say, read: () => Promise<Edit | undefined>): Promise<Outcome> {
+    return this.queue.run(owner.user, async (): Promise<Outcome> => {
       const edit = await read();
-      if (!edit?.summary.length) return withQuery(back, { saved: edit ? 'yes' : 'nothing' });
-      return this.apply(owner, back, edit).catch((error: unknown) => {
+      if (!edit?.summary.length) return edit ? saved(say) : unchanged(say);
+      return this.apply(owner, back, edit, say).catch((error: unknown) => {
         // That was the answer to an earlier try, and is now used up.
-        if (asFailure(error).code === 'declined') return this.apply(owner, back, edit);
+        if (asFailure(error).code === 'declined') return this.apply(owner, back, edit, say);
         throw error;
       });
-    };
-    return this.queue.run(owner.user, work).catch(asFailure);
+    });
   }
 
   async question({ user }: Caller, id: string): Promise<Question | undefined> {
@@ -59,47 +64,35 @@ export class Editor {
     return question?.user === user ? question : undefined;
   }
 
-  answer(owner: Caller, id: string, isApproved: boolean): Promise<string | Failure> {
-    const work = async (): Promise<string> => {
+  answer(owner: Caller, id: string, isApproved: boolean, say: Say): Promise<Outcome> {
+    return this.queue.run(owner.user, async (): Promise<Outcome> => {
       const question = await this.question(owner, id);
-      if (!question || question.answered) return question?.answered ?? questionRoute(id);
+      if (!question || question.answered) return question?.outcome ?? unchanged(say);
       const { approval, back } = question;
       await this.approvals.answer(approval.id, isApproved, owner.user);
-      const answered = isApproved ? await this.apply(owner, back, question) : withQuery(back, { saved: 'nothing' });
-      await this.store.update(QUESTIONS, id, (kept) => ({ ...kept, answered }));
-      return answered;
-    };
-    return this.queue.run(owner.user, work).catch(asFailure);
+      const outcome = { goTo: back, ...(isApproved ? await this.apply(owner, back, question, say) : unchanged(say)) };
+      await this.store.update(QUESTIONS, id, (kept) => ({ ...kept, answered: outcome.goTo, outcome }));
+      return outcome;
+    });
   }
 
-  /** How the last edit went, and what would stop the next. */
-  notices(view: ConsoleView, failure?: Failure): Html {
-    const { say } = view;
-    const obstacle = this.obstacle(view);
-    if (failure) return notice(`${say('home.notSaved')} ${obstacle ?? failure.message}`, 'bad');
-    const { saved } = view.request.query;
-    const undo = html`${say('home.savedWithUndo')}
-      <a href="${view.path('/console/activity')}">${say('home.activity')}</a>.`;
-    return html`${saved === 'yes' && notice(undo, 'good')}
-    ${saved === 'nothing' && notice(say('home.nothingWasChanged'), 'plain')} ${obstacle && notice(obstacle, 'warn')}`;
+  /** Why these objects cannot be edited now, if they cannot. */
+  obstacleTo(ids: string[], say: Say): string | false {
+    if (this.instance.switches.value.readOnly) return say('home.allChangesStopped');
+    return ids.some((id) => this.policy.lists('readOnly', id)) && say('home.listedReadOnly');
   }
 
-  private obstacle({ say }: ConsoleView): string | undefined {
-    if (!this.instance.switches.value.readOnly) return undefined;
-    return say('home.allChangesStopped');
-  }
-
-  private async apply(owner: Caller, back: string, { request, summary }: Edit): Promise<string> {
+  private async apply(owner: Caller, back: string, { request, summary }: Edit, say: Say): Promise<Outcome> {
     try {
       const actor = acting(owner, { tool: 'organize_objects' });
       await this.locks.during(actor.action, [CONFIGURATION], () => this.organizer.organize(actor, request));
-      return withQuery(back, { saved: 'yes' });
+      return saved(say);
     } catch (error) {
       if (!(error instanceof ApprovalNeeded)) throw error;
       const [id, { id: approvalId, changes, expiresAt }] = [randomUUID(), error.approval];
       const question = { request, summary, back, user: owner.user, approval: { id: approvalId, changes } };
       await this.store.put(QUESTIONS, id, question, expiresAt);
-      return questionRoute(id);
+      return { tone: 'plain', text: say('home.notSavedYet'), goTo: questionRoute(id) };
     }
   }
 }

@@ -1,11 +1,10 @@
 import { Get, Query, Res } from '@nestjs/common';
 import type { Response } from 'express';
-import { Access } from '../../access/access.js';
-import { type Caller, SCOPES } from '../../access/caller.js';
+import { SCOPES } from '../../access/caller.js';
 import { Policy } from '../../access/policy.js';
 import { Catalog } from '../../catalog/catalog.js';
-import { nameOf } from '../../catalog/entry.js';
-import { WriteGate } from '../../changes/write-gate.js';
+import { type Entry, nameOf } from '../../catalog/entry.js';
+import { type Standing, Standings } from '../../changes/standings.js';
 import { textOf } from '../../common/json.js';
 import { isSettable } from '../../devices/capabilities/index.js';
 import type { HomeView } from '../../devices/home-view.js';
@@ -17,11 +16,14 @@ import { StatusReader } from '../../devices/status/status-reader.js';
 import { languageOf } from '../../i18n/request-language.js';
 import type { Say } from '../../i18n/wording.js';
 import { type Html, html } from '../../pages/html.js';
+import { badge, card, notice } from '../../pages/kit/parts.js';
 import { Settings } from '../../settings/settings.js';
-import { badge, bareUser, card, type ConsoleView, ConsoleViews, notice } from '../console-view.js';
+import { type ConsoleView, ConsoleViews } from '../console-view.js';
 import { ConsoleSection } from '../owner-only.js';
+import { bareUser } from '../people.js';
 import { describeValues } from './device-words.js';
 import { deviceLink, HOME, showInHome } from './routes.js';
+import { standingBadges } from './standing.js';
 
 const DEVICES_SHOWN = 600;
 
@@ -31,9 +33,8 @@ export class HomeController {
     private readonly views: ConsoleViews,
     private readonly settings: Settings,
     private readonly catalog: Catalog,
-    private readonly access: Access,
     private readonly policy: Policy,
-    private readonly writeGate: WriteGate,
+    private readonly standings: Standings,
     private readonly model: HomeModel,
     private readonly home: Home,
     private readonly statuses: StatusReader,
@@ -45,7 +46,7 @@ export class HomeController {
     @Query('user') typedUser: unknown,
     @Query('query') typedQuery: unknown,
   ): Promise<void> {
-    const view = this.views.of(response);
+    const view = await this.views.of(response);
     const { say, request } = view;
     const users = this.catalog.below('system.user').map(({ id }) => id);
     const caller = {
@@ -59,11 +60,14 @@ export class HomeController {
     const devices = found.filter(({ corrections }) => !corrections.ignored);
     const ignored = found.filter(({ corrections }) => corrections.ignored);
     const statuses = await this.statuses.read(caller, devices.slice(0, DEVICES_SHOWN));
-    const rooms = [...Map.groupBy(statuses, ({ device }) => home.enumsOf(device, 'rooms')[0] ?? '~')].sort(
-      ([a], [b]) => (a < b ? -1 : 1),
-    );
-    const cards = rooms.map(async ([roomId, inRoom]) => {
-      const items = await Promise.all(inRoom.map((status) => this.item(view, caller, home, status)));
+    const placed = statuses.flatMap((status) => {
+      const roomIds = home.roomsOf(status.device);
+      return (roomIds.length > 0 ? roomIds : ['~']).map((roomId) => ({ roomId, status }));
+    });
+    const rooms = [...Map.groupBy(placed, ({ roomId }) => roomId)].sort(([a], [b]) => (a < b ? -1 : 1));
+    const standingOf = await this.standings.for(caller);
+    const cards = rooms.map(([roomId, inRoom]) => {
+      const items = inRoom.map(({ status }) => this.item(view, home, status, standingOf));
       return card(
         roomId === '~' ? say('home.withoutARoom') : home.labelOf(roomId),
         html`<ul class="devices">
@@ -77,7 +81,7 @@ export class HomeController {
       html`
         <form method="get" class="card filters">
           <label
-            >${say('home.asUser')}<select name="user" data-submits>
+            >${say('home.asUser')}<select name="user">
               ${users.map((id) => html`<option value="${id}" ${id === caller.user && 'selected'}>${bareUser(id)}</option>`)}
             </select></label
           >
@@ -87,30 +91,24 @@ export class HomeController {
         ${devices.length === 0 && notice(say('home.assistantSeesNoSuch'), 'plain')}
         ${devices.length > DEVICES_SHOWN && notice(say('home.showingSome', { shown: DEVICES_SHOWN, length: devices.length }), 'plain')}
         <div class="masonry">
-          ${await Promise.all(cards)}${this.ignored(view, home, ignored)}${!query && (await this.unseen(home, say))}
+          ${cards}${this.ignored(view, home, ignored)}${!query && (await this.unseen(home, say))}
         </div>
       `,
     );
   }
 
-  private async item(view: ConsoleView, caller: Caller, home: HomeView, status: DeviceStatus): Promise<Html> {
+  private item(view: ConsoleView, home: HomeView, status: DeviceStatus, standingOf: (state: Entry) => Standing): Html {
     const [{ say }, { device }] = [view, status];
     const takesCommands = isSettable(device);
-    const isReadOnly =
-      this.policy.lists('readOnly', device.main.id) ||
-      !this.access.canWriteState(caller, device.main) ||
-      !this.settings.allowSetState;
     return html`<li>
       <div>
         ${deviceLink(view, home, device)}
         <span class="muted">${say(`type.${device.type}`)}</span>
       </div>
       <div class="muted">
-        ${describeValues(status, say)} ${status.isOffline && badge('offline', 'bad')}
+        ${describeValues(status, say)} ${status.isOffline && badge(say('measure.offline'), 'bad')}
         ${status.doubts().unconfirmed && badge(say('home.unconfirmed'), 'warn')}
-        ${status.is('low_battery') && badge(say('home.lowBattery'), 'warn')}
-        ${takesCommands && isReadOnly && badge(say('home.readOnly'))}
-        ${takesCommands && (await this.writeGate.guards(device.main)) && badge(say('home.guarded'), 'good')}
+        ${status.is('low_battery') && badge(say('home.lowBattery'), 'warn')} ${standingBadges(device, standingOf, say)}
         ${takesCommands && device.ungrouped && badge(say('home.notInGroups'))}
         ${device.polarity === 'unknown' && badge(say('home.directionUnknown'), 'warn')}
       </div>

@@ -14,7 +14,8 @@ import { HomeModel } from '../../devices/model/home-model.js';
 import { statesIn } from '../../devices/slots/slot.js';
 import { languageOf } from '../../i18n/request-language.js';
 import { html } from '../../pages/html.js';
-import { ConsoleViews, table } from '../console-view.js';
+import { table } from '../../pages/kit/parts.js';
+import { ConsoleViews } from '../console-view.js';
 import { ConsoleSection } from '../owner-only.js';
 import { pageOf } from './paging.js';
 import { asOwner, deviceLink, showInHome, STATES, withQuery } from './routes.js';
@@ -43,7 +44,7 @@ export class LooseStatesController {
 
   @Get()
   async show(@Res() response: Response, @CurrentCaller() caller: Caller): Promise<void> {
-    const view = this.views.of(response);
+    const view = await this.views.of(response);
     const { say, request } = view;
     const [query, inside] = [textOf(request.query.query).trim(), request.query.inside === 'yes' ? 'yes' : ''];
     const home = await this.home.wholeViewFor(asOwner(caller), languageOf(request));
@@ -57,7 +58,7 @@ export class LooseStatesController {
       state.role || '–',
       state.valueType ?? '–',
     ]);
-    const headings = ['Name', 'ID', say('home.role'), say('home.type')];
+    const headings = [say('common.name'), 'ID', say('home.role'), say('home.type')];
     showInHome(
       view,
       STATES,
@@ -66,7 +67,7 @@ export class LooseStatesController {
         <form method="get" class="filters">
           <label>${say('home.nameIdRole')}<input type="search" name="query" value="${query}" /></label>
           <label
-            >${say('home.where')}<select name="inside" data-submits>
+            >${say('home.where')}<select name="inside">
               <option value="">${say('home.outsideDevices')}</option>
               <option value="yes" ${inside && 'selected'}>${say('home.alsoUnusedOnesInside')}</option>
             </select></label

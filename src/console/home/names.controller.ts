@@ -1,10 +1,9 @@
-import { Body, Get, Post, Res } from '@nestjs/common';
-import type { Response } from 'express';
+import { Get, Post, Res } from '@nestjs/common';
+import type { Request, Response } from 'express';
 import type { Caller } from '../../access/caller.js';
 import { CurrentCaller } from '../../auth/authentication.js';
 import { type Entry, nameOf } from '../../catalog/entry.js';
 import { Enums } from '../../catalog/enums.js';
-import { Failure } from '../../common/failure.js';
 import { type JsonRecord, textOf } from '../../common/json.js';
 import { fold, percentDecode } from '../../common/text.js';
 import type { HomeView } from '../../devices/home-view.js';
@@ -12,15 +11,18 @@ import { Home } from '../../devices/home.js';
 import { languageOf } from '../../i18n/request-language.js';
 import { inEachLanguage, type Say } from '../../i18n/wording.js';
 import { type Html, html } from '../../pages/html.js';
-import { card, type ConsoleView, ConsoleViews, notice } from '../console-view.js';
+import { Refused, refuseIfAny } from '../../pages/kit/outcome.js';
+import { card, notice } from '../../pages/kit/parts.js';
+import { type ConsoleView, ConsoleViews } from '../console-view.js';
 import { ConsoleSection } from '../owner-only.js';
-import { asTyped, checkName, type Edit, fingerprint, languageFor, LONGEST_NAME } from './edit.js';
+import { asTyped, type Edit, fingerprint, languageFor, LONGEST_NAME, nameProblem } from './edit.js';
 import { Editor } from './editor.js';
 import { pageOf } from './paging.js';
 import { asOwner, NAMES, showInHome, withQuery } from './routes.js';
 
 // With long ids and names, more would not fit into the largest form that is accepted.
 const NAMES_PER_PAGE = 80;
+const FIELDS_IN_VIEW = 6;
 
 interface Named {
   id: string;
@@ -35,14 +37,23 @@ interface Named {
 const FIELD = /^name:([^:]+):(.+)$/s;
 const fieldOf = ({ id, name }: Named): string => `name:${fingerprint(name)}:${encodeURIComponent(id)}`;
 
-/** What the owner typed over, by id. */
-function touchedIn(form: JsonRecord): Map<string, string> {
-  const touched = Object.entries(form).flatMap(([field, value]): [string, string][] => {
+const routeOf = ({ query }: Request): string =>
+  withQuery(NAMES, { query: textOf(query.query).trim(), page: textOf(query.page) });
+
+interface Sent {
+  field: string;
+  name: string;
+  isTouched: boolean;
+}
+
+/** By id. */
+function sentIn(form: JsonRecord): Map<string, Sent> {
+  const sent = Object.entries(form).flatMap(([field, value]): [string, Sent][] => {
     const [, shown, id] = FIELD.exec(field) ?? [];
     const name = asTyped(textOf(value));
-    return id && fingerprint(name) !== shown ? [[percentDecode(id), name]] : [];
+    return id ? [[percentDecode(id), { field, name, isTouched: fingerprint(name) !== shown }]] : [];
   });
-  return new Map(touched);
+  return new Map(sent);
 }
 
 /** Renames rooms and many devices in one form. */
@@ -56,32 +67,32 @@ export class NamesController {
   ) {}
 
   @Get()
-  show(@Res() response: Response, @CurrentCaller() caller: Caller): Promise<void> {
-    return this.render(this.views.of(response), asOwner(caller));
+  async show(@Res() response: Response, @CurrentCaller() caller: Caller): Promise<void> {
+    return this.render(await this.views.of(response), asOwner(caller));
   }
 
   @Post()
-  async rename(@Res() response: Response, @CurrentCaller() caller: Caller, @Body() form: JsonRecord): Promise<void> {
-    const [view, owner, touched] = [this.views.of(response), asOwner(caller), touchedIn(form)];
-    const next = await this.editor.save(owner, this.routeOf(view), () => this.read(view, owner, touched));
-    return next instanceof Failure ? this.render(view, owner, next, touched) : view.goTo(next);
+  rename(@Res() response: Response, @CurrentCaller() caller: Caller): Promise<void> {
+    const [owner, route] = [asOwner(caller), routeOf(response.req)];
+    return this.views.answer(response, { route, at: 'names' }, (form, say) =>
+      this.editor.save(owner, route, say, () => this.read(response.req, owner, form, say)),
+    );
   }
 
-  private routeOf({ request: { query } }: ConsoleView): string {
-    return withQuery(NAMES, { query: textOf(query.query).trim(), page: textOf(query.page) });
-  }
-
-  private async read(view: ConsoleView, owner: Caller, touched: Map<string, string>): Promise<Edit | undefined> {
-    if (touched.size === 0) return undefined;
-    const { say } = view;
-    const home = await this.home.wholeViewFor(owner, languageOf(view.request));
+  private async read(request: Request, owner: Caller, form: JsonRecord, say: Say): Promise<Edit | undefined> {
+    const touched = [...sentIn(form)].filter(([, { isTouched }]) => isTouched);
+    if (touched.length === 0) return undefined;
+    const home = await this.home.wholeViewFor(owner, languageOf(request));
     const present = new Map(this.named(home, '', say).map((named) => [named.id, named]));
-    const renames = [...touched].flatMap(([id, name]) => {
-      const was = present.get(id);
-      if (!was) throw new Failure('not_found', say('home.idNoLongerExists', { id }), '');
-      checkName(name, say);
-      return name === was.name ? [] : [{ was, name }];
-    });
+    const gone = touched.find(([id]) => !present.has(id));
+    if (gone) throw new Refused(say('home.idNoLongerExists', { id: gone[0] }));
+    refuseIfAny(
+      say('form.refused'),
+      Object.fromEntries(touched.map(([, { field, name }]) => [field, nameProblem(name, say)])),
+    );
+    const renames = touched
+      .map(([id, { name }]) => ({ was: present.get(id)!, name }))
+      .filter(({ was, name }) => name !== was.name);
     return {
       request: {
         renames: renames.map(({ was, name }) => ({ target: was.id, name })),
@@ -113,47 +124,43 @@ export class NamesController {
     return [...rooms, ...devices];
   }
 
-  private async render(
-    view: ConsoleView,
-    owner: Caller,
-    failure?: Failure,
-    typed?: Map<string, string>,
-  ): Promise<void> {
+  private async render(view: ConsoleView, owner: Caller): Promise<void> {
     const { say, request } = view;
     const query = textOf(request.query.query).trim();
     const home = await this.home.wholeViewFor(owner, languageOf(request));
     const { items, links } = pageOf(view, withQuery(NAMES, { query }), this.named(home, query, say), NAMES_PER_PAGE);
-    const field = (named: Named): Html =>
-      html`<label title="${named.id}"
-        ><span class="muted">${named.label}</span
-        ><input
-          name="${fieldOf(named)}"
-          value="${typed?.get(named.id) ?? named.name}"
-          required
-          maxlength="${LONGEST_NAME}"
-          autocomplete="off"
-      /></label>`;
-    const group = (title: string, members: Named[]): Html | false =>
-      members.length > 0 && card(title, html`<div class="columns">${members.map(field)}</div>`);
-    const fields = html`${group(
-        say('home.rooms'),
-        items.filter(({ isRoom }) => isRoom),
-      )}
-      ${group(
-        say('home.devices'),
-        items.filter(({ isRoom }) => !isRoom),
-      )}
-      <p class="actions saving">
+    const fields = view.result.fieldsAt('names');
+    const refused = sentIn(fields.typed ?? {});
+    const obstacle = this.editor.obstacleTo([], say);
+    const field = (named: Named): Html => {
+      const own = !obstacle && this.editor.obstacleTo([named.id, named.namedBy.id], say);
+      return fields.input({
+        name: refused.get(named.id)?.field ?? fieldOf(named),
+        label: named.label,
+        value: named.name,
+        hint: own || undefined,
+        attributes: html`required maxlength="${LONGEST_NAME}" title="${named.id}"
+        ${(own || (obstacle && !fields.typed)) && 'readonly'}`,
+      });
+    };
+    const group = (title: string, areRooms: boolean): Html | false => {
+      const members = items.filter(({ isRoom }) => isRoom === areRooms);
+      return members.length > 0 && card(title, html`<div class="columns">${members.map(field)}</div>`);
+    };
+    const saving =
+      (!obstacle || fields.typed) &&
+      html`<p class="actions saving">
         <button class="primary">${say('common.save')}</button>
         <span class="muted">${say('home.nameSeveralLanguages')}</span>
       </p>`;
-    const body = html`${this.editor.notices(view, failure)}
+    const content = html`${saving}${group(say('home.rooms'), true)}${group(say('home.devices'), false)}${items.length > FIELDS_IN_VIEW && saving}`;
+    const body = html`${obstacle && notice(obstacle, 'warn')}
       <form method="get" action="${view.path(NAMES)}" class="card filters">
         <label>${say('home.deviceOrRoom')}<input type="search" name="query" value="${query}" /></label>
         <button>${say('home.show')}</button>
       </form>
       ${links}
-      ${items.length > 0 ? view.form(this.routeOf(view), fields, 'names') : notice(say('home.noRoomDeviceFits'), 'plain')}`;
-    showInHome(view, NAMES, body, failure && 400);
+      ${items.length > 0 ? view.form(routeOf(request), content, 'names') : notice(say('home.noRoomDeviceFits'), 'plain')}`;
+    showInHome(view, NAMES, body);
   }
 }

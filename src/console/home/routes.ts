@@ -8,7 +8,6 @@ export const HOME = '/console/home';
 export const NAMES = `${HOME}/names`;
 export const STATES = `${HOME}/states`;
 
-// Ids are in the path, because only that survives the sign-in after a form was sent too late.
 export const deviceRoute = (id: string): string => `${HOME}/devices/${encodeURIComponent(id)}`;
 export const questionRoute = (id: string): string => `${HOME}/questions/${encodeURIComponent(id)}`;
 

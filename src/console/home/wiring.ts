@@ -3,7 +3,7 @@ import { BUTTON } from '../../devices/slots/codecs.js';
 import { type Link, type Links, linksIn, type Point, pointOf, statesIn } from '../../devices/slots/slot.js';
 import { inEachLanguage, type Say, wordingIfAny } from '../../i18n/wording.js';
 import { type Html, html } from '../../pages/html.js';
-import { table } from '../console-view.js';
+import { table } from '../../pages/kit/parts.js';
 
 const SLOT_ORDER = [...SLOTS.keys()];
 

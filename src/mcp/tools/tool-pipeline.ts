@@ -68,6 +68,7 @@ export class ToolPipeline {
     if (!(outcome instanceof Failure)) return outcome;
     const link = outcome instanceof ApprovalNeeded && {
       approvalUrl: `${client.pagesUrl}/approvals/${outcome.approval.id}`,
+      question: questionOf(outcome.approval, this.catalog.language).message,
     };
     return { content: [{ type: 'text', text: boundJson({ ok: false, ...outcome.fields(), ...link }) }], isError: true };
   }

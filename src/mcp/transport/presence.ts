@@ -5,9 +5,11 @@ import type { Caller, Origin } from '../../access/caller.js';
 import { NO_SIGN_IN } from '../../auth/token-verifiers.js';
 import { hashOf } from '../../common/hash.js';
 import { textOf } from '../../common/json.js';
+import { LIMITS } from '../../common/limits.js';
 import { isGone } from '../../common/responses.js';
 
-const VISITORS_KEPT = 200;
+const SESSION_HEADER = 'mcp-session-id';
+const VISITORS_KEPT = 2 * LIMITS.sessions;
 const RECENT_MS = 60 * 60_000;
 
 export interface Visitor {
@@ -16,6 +18,7 @@ export interface Visitor {
   /** What the client calls itself. */
   program: string;
   address: string;
+  firstSeen: number;
   lastSeen: number;
   /** Its requests and streams that are open now. */
   open: number;
@@ -41,21 +44,44 @@ export function originOf({ credential }: Caller, program: string, { ip: address 
 @Injectable()
 export class Presence {
   private readonly visitors = new LRUCache<string, Visitor>({ max: VISITORS_KEPT });
+  private readonly programs = new LRUCache<string, string>({ max: VISITORS_KEPT });
 
   note({ user, client }: Caller, request: Request, response: Response): void {
-    const address = request.ip ?? '';
-    const key = `${user} ${address} ${client}`;
-    const visitor = this.visitors.get(key) ?? { user, client, program: '', address, lastSeen: 0, open: 0 };
-    visitor.program = programIn(request) || visitor.program;
-
-    this.visitors.set(key, visitor);
-
+    const [address, program] = [request.ip ?? '', programIn(request)];
+    const keyOf = (name: string): string => JSON.stringify([user, client, address, name]);
+    const session = request.header(SESSION_HEADER);
+    const now = Date.now();
+    const known = this.visitors.get(keyOf(session ?? program));
+    const visitor = known ?? {
+      user,
+      client,
+      program: this.programs.get(session ?? '') ?? program,
+      address,
+      firstSeen: now,
+      lastSeen: now,
+      open: 0,
+    };
+    this.visitors.set(keyOf(session ?? program), visitor);
     if (isGone(response)) return;
     visitor.open++;
     response.once('close', () => Object.assign(visitor, { open: visitor.open - 1, lastSeen: Date.now() }));
+    // A session's program is named only in the request that opens it.
+    if (!session)
+      response.once('finish', () => this.programs.set(textOf(response.getHeader(SESSION_HEADER)) || '-', program));
   }
 
+  /** Each that is connected now. Of the others, and some open a session for each call, one for each program. */
   recent(): Visitor[] {
-    return [...this.visitors.values()].filter(({ open, lastSeen }) => open > 0 || lastSeen > Date.now() - RECENT_MS);
+    const lately = [...this.visitors.values()].filter(
+      ({ open, lastSeen }) => open > 0 || lastSeen > Date.now() - RECENT_MS,
+    );
+    const alike = Map.groupBy(lately, ({ user, client, address, program }) =>
+      JSON.stringify([user, client, address, program]),
+    );
+    return [...alike.values()].flatMap((visits) => {
+      const connected = visits.filter(({ open }) => open > 0);
+      const firstSeen = Math.min(...visits.map((visit) => visit.firstSeen));
+      return connected.length > 0 ? connected : [{ ...visits[0]!, firstSeen }];
+    });
   }
 }

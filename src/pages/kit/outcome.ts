@@ -28,3 +28,8 @@ export class Refused extends Error {
     super(text);
   }
 }
+
+export function refuseIfAny(text: string, problems: Record<string, string | false | undefined>): void {
+  const found = Object.entries(problems).filter((pair): pair is [string, string] => Boolean(pair[1]));
+  if (found.length > 0) throw new Refused(text, Object.fromEntries(found));
+}

@@ -1,3 +1,4 @@
+import type { JsonRecord } from '../../common/json.js';
 import { type Html, html } from '../html.js';
 import { Fields } from './fields.js';
 import type { Outcome } from './outcome.js';
@@ -8,6 +9,10 @@ export class Result {
   private fields?: Fields;
 
   constructor(private readonly outcome?: Outcome) {}
+
+  get details(): JsonRecord {
+    return this.outcome?.details ?? {};
+  }
 
   /** The outcome, if it belongs to this place. */
   of(at: string): Outcome | undefined {

@@ -2,8 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { WriteGate } from '../../../changes/write-gate.js';
 import { asFailure, Failure } from '../../../common/failure.js';
 import { textsOf } from '../../../common/json.js';
-import { localTime } from '../../../common/time.js';
 import { DevicePlanner, type DeviceRequest, writesOf } from '../../../control/device-planner.js';
+import { momentIn } from '../../../i18n/formats.js';
 import { inEachLanguage } from '../../../i18n/wording.js';
 import type { TimerRecord } from '../../../journal/timer-record.js';
 import { TimerBook } from '../../../timers/timer-book.js';
@@ -56,7 +56,7 @@ export class TimerPlaces {
       before,
       after,
       writes,
-      when: inEachLanguage(() => localTime(before.at)),
+      when: inEachLanguage((say) => say('timer.at', { time: momentIn(say, before.at) })),
     });
     replacement.edits.add(before.id, `${named.join(', ')} → ${ids.join(', ')}`);
   }
