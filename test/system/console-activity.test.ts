@@ -156,9 +156,13 @@ describe('the search', () => {
   it('finds every row by all that it shows, in the other language too', async () => {
     const [inEnglish, inGerman] = [await rows(''), await rows('', german)];
     expect(inEnglish.length).toBeGreaterThan(10);
+    // The changes that fit best come first in a row.
+    const wordsIn = (row: string) => row.split(' ').sort().join();
     for (const [index, row] of inEnglish.entries()) {
-      for (const text of [row, inGerman[index]!])
-        expect(await rows(text.replace(/Details|Einzelheiten \(englisch\)| (Undo|Rückgängig)$/g, ''))).toContain(row);
+      for (const text of [row, inGerman[index]!]) {
+        const found = await rows(text.replace(/Details|Einzelheiten \(englisch\)| (Undo|Rückgängig)$/g, ''));
+        expect(found.map(wordsIn), text).toContain(wordsIn(row));
+      }
     }
     expect(await rows('Küche Haustür')).toEqual([]);
   });
