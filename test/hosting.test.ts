@@ -5,14 +5,15 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { TLSSocket } from 'node:tls';
 import { promisify } from 'node:util';
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { SCENE_ID } from '../src/demo/home/automation.js';
 import { LOGGED_IDS } from '../src/demo/home/history.js';
 import { CONTROLLER_FOLDER, controllerEnvironment } from '../src/demo/scratch/configuration.js';
 import type { Instance } from '../src/demo/scratch/instance.js';
 import { Assistant, ERAS } from './support/clients.js';
-import { useHome } from './support/home.js';
-import { INITIALIZE, open, post, subscriber } from './support/http.js';
+import { object, useHome } from './support/home.js';
+import { INITIALIZE, open, post, statelessRequest, subscriber } from './support/http.js';
 import { startRelay } from './support/relay.js';
 
 const COUNTER = '0_userdata.0.Haus.Zaehler';
@@ -193,5 +194,68 @@ describe('through ioBroker Remote', () => {
     // The answer that tells a client to start a new session.
     await expect(before.tools()).rejects.toThrow(/Send initialize again/);
     await callEveryTool(await connect(relay.url, era), `after_${era}`);
+  });
+
+  describe('as the iot adapter is set to', () => {
+    async function relayTo(remoteMcpInstance: string) {
+      const id = 'system.adapter.iot.0';
+      await home.db.setObject(id, object(id, 'instance', { name: 'iot', enabled: false }, { remoteMcpInstance }));
+      const relay = await startRelay(`${home.mcp.url}/mcp`);
+      onTestFinished(relay.close);
+      onTestFinished(() => home.db.deleteObject(id));
+      return relay.url;
+    }
+
+    function ask(url: string, method: string, params = {}) {
+      const { message, headers } = statelessRequest(method, params);
+      return post(url, message, headers);
+    }
+
+    async function relayToUs() {
+      const url = await relayTo(home.mcp.id);
+      await expect.poll(async () => (await ask(url, 'server/discover')).status).toBe(200);
+      return url;
+    }
+
+    it('revision 2026-07-28 needs no session, and a client can ask its person', async () => {
+      const ai = await Assistant.connect(await relayToUs(), {
+        era: 'stateless',
+        elicit: () => ({ action: 'accept', content: { approve: true } }),
+      });
+      onTestFinished(() => ai.close());
+      await home.mcp.restart();
+      await callEveryTool(ai, 'relayed');
+      expect(await ai.call('control_device', { target: 'Haustür', set: { locked: false } })).toMatchObject({
+        ok: true,
+      });
+      expect((await ai.read('iobhome://rooms/Küche')).devices).not.toEqual([]);
+    });
+
+    it('a client that speaks nothing else connects, and waits for no stream', async () => {
+      const url = await relayToUs();
+      const client = new Client(
+        { name: 'pinned', version: '1' },
+        { versionNegotiation: { mode: { pin: '2026-07-28' } }, listChanged: { tools: { onChanged: () => {} } } },
+      );
+      await client.connect(new StreamableHTTPClientTransport(new URL(url)));
+      onTestFinished(() => client.close());
+      expect(client.getServerCapabilities()).toMatchObject({ tools: { listChanged: false } });
+      expect((await client.listTools()).tools).not.toEqual([]);
+      await expect(client.listen({ toolsListChanged: true })).rejects.toThrow(/no streams/);
+    });
+
+    it('a header that contradicts the body is still refused', async () => {
+      await relayToUs();
+      const { message, headers } = statelessRequest('tools/call', { name: 'list_rooms' });
+      const { 'mcp-method': _, ...nameOnly } = headers;
+      for (const wrong of [{ 'mcp-method': 'tools/list' }, { 'mcp-name': 'set_state' }])
+        expect((await post(`${home.mcp.url}/mcp`, message, { ...nameOnly, ...wrong })).json.error.code).toBe(-32020);
+    });
+
+    it('another instance keeps asking for the headers, and tells a client to use a session', async () => {
+      const url = await relayTo('mcp.9');
+      expect(await ask(url, 'tools/list')).toMatchObject({ status: 400, json: { error: { code: -32020 } } });
+      expect(await ask(url, 'server/discover')).toMatchObject({ status: 400, json: { error: { code: -32000 } } });
+    });
   });
 });

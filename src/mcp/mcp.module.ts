@@ -1,5 +1,6 @@
 import { type MiddlewareConsumer, Module, type NestModule } from '@nestjs/common';
 import { DiscoveryModule } from '@nestjs/core';
+import { CatalogModule } from '../catalog/catalog.module.js';
 import { ChangesModule } from '../changes/changes.module.js';
 import { DevicesModule } from '../devices/devices.module.js';
 import { CallGuard } from './call-guard.js';
@@ -15,12 +16,13 @@ import { EndpointSwitch } from './transport/endpoint-switch.js';
 import { jsonBody } from './transport/json-body.js';
 import { McpController } from './transport/mcp.controller.js';
 import { Presence } from './transport/presence.js';
+import { RemoteRelay } from './transport/remote-relay.js';
 import { ScopeCheck } from './transport/scope-check.js';
 import { Sessions } from './transport/sessions.js';
 import { StatelessRequests } from './transport/stateless-requests.js';
 
 @Module({
-  imports: [DiscoveryModule, ChangesModule, DevicesModule],
+  imports: [DiscoveryModule, CatalogModule, ChangesModule, DevicesModule],
   controllers: [McpController],
   providers: [
     ActionRunner,
@@ -30,6 +32,7 @@ import { StatelessRequests } from './transport/stateless-requests.js';
     Metrics,
     Presence,
     PromptRegistry,
+    RemoteRelay,
     ResourceRegistry,
     ScopeCheck,
     Sessions,

@@ -11,11 +11,14 @@ import type { McpClient } from '../mcp-client.js';
 import { McpService } from '../mcp-service.js';
 import { ResourceRegistry } from '../resources/resource-registry.js';
 import type { Subscriptions } from '../resources/subscriptions.js';
+import { RemoteRelay, restoreHeaders } from './remote-relay.js';
 import { sendRpcError } from './rpc-error.js';
 
 const REMEMBERED_LISTENS = 10_000;
+const NO_STREAMS = { code: -32601, message: 'ioBroker Remote carries no streams. Call get_changes instead.' };
 
 interface ListenRequest {
+  id?: unknown;
   method?: string;
   params?: {
     notifications?: { resourceSubscriptions?: unknown };
@@ -32,14 +35,23 @@ export class StatelessRequests implements BeforeApplicationShutdown {
   constructor(
     private readonly service: McpService,
     private readonly resources: ResourceRegistry,
+    private readonly relay: RemoteRelay,
   ) {}
 
   async handle(client: McpClient, request: Request, response: Response): Promise<void> {
     const { statelessHandler, toNodeHandler } = await import('./stateless-server.js');
-    if (isGone(response)) return;
-    // A handler of its own gives each stream its own event bus, so no client hears what another may read.
-    const handler = statelessHandler(this.service, client);
     const body = request.body as ListenRequest | undefined;
+    const lacksHeaders = request.header('mcp-method') === undefined;
+    const isRelayed = lacksHeaders && (await this.relay.isInUse());
+    if (isGone(response)) return;
+    if (isRelayed) restoreHeaders(request);
+    // The revision's own error for this would tell a client that the revision is spoken here, and so not to fall back.
+    else if (lacksHeaders && body?.method === 'server/discover')
+      return sendRpcError(response, 400, 'The Mcp-Method header did not arrive. Send initialize to use a session.');
+    if (isRelayed && body?.method === 'subscriptions/listen')
+      return void response.json({ jsonrpc: '2.0', id: body.id ?? null, error: NO_STREAMS });
+    // A handler of its own gives each stream its own event bus, so no client hears what another may read.
+    const handler = statelessHandler(this.service, client, { hasStreams: !isRelayed });
     if (body?.method === 'subscriptions/listen') {
       if (this.streams.size >= LIMITS.listenStreams)
         return sendRpcError(response, 503, `${LIMITS.listenStreams} streams are open already.`);

@@ -16,6 +16,17 @@ import { rpcFailure } from './rpc-error.js';
 
 export { toNodeHandler } from '@modelcontextprotocol/node';
 
+/** Promises no notifications, so that a client does not wait for a stream that cannot open. */
+const WITHOUT_STREAMS = {
+  ...SERVER_OPTIONS,
+  capabilities: {
+    ...SERVER_OPTIONS.capabilities,
+    tools: { listChanged: false },
+    resources: { subscribe: false, listChanged: false },
+    prompts: { listChanged: false },
+  },
+};
+
 class Asking extends Error {
   constructor(readonly question: Question) {
     super('The person must be asked');
@@ -45,9 +56,9 @@ function asQuestion(error: unknown): InputRequiredResult {
   });
 }
 
-function statelessServer(service: McpService, client: McpClient): Server {
+function statelessServer(service: McpService, client: McpClient, hasStreams: boolean): Server {
   const { caller } = client;
-  const server = new Server(SERVER_INFO, SERVER_OPTIONS);
+  const server = new Server(SERVER_INFO, hasStreams ? SERVER_OPTIONS : WITHOUT_STREAMS);
   server.setRequestHandler('tools/list', () => service.listTools(client).catch(rpcFailure({})) as never);
   server.setRequestHandler('tools/call', ({ params }, { mcpReq }) =>
     service
@@ -72,6 +83,10 @@ function statelessServer(service: McpService, client: McpClient): Server {
 }
 
 /** One request of revision 2026-07-28, bound to the service through `@modelcontextprotocol/server`. */
-export function statelessHandler(service: McpService, client: McpClient): McpHttpHandler {
-  return createMcpHandler(() => statelessServer(service, client), { legacy: 'reject' });
+export function statelessHandler(
+  service: McpService,
+  client: McpClient,
+  { hasStreams }: { hasStreams: boolean },
+): McpHttpHandler {
+  return createMcpHandler(() => statelessServer(service, client, hasStreams), { legacy: 'reject' });
 }
