@@ -1,7 +1,7 @@
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { getHeapStatistics } from 'node:v8';
 import { Controller, Get, Header, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import { ApiOkResponse, ApiProduces, ApiTags } from '@nestjs/swagger';
+import { ApiBasicAuth, ApiBearerAuth, ApiOkResponse, ApiProduces, ApiTags } from '@nestjs/swagger';
 import { prometheusContentType } from 'prom-client';
 import { Authentication } from '../auth/authentication.js';
 import { Catalog } from '../catalog/catalog.js';
@@ -11,6 +11,8 @@ import { Sessions } from '../mcp/transport/sessions.js';
 const SAMPLE_MS = 50;
 
 @ApiTags('health')
+@ApiBearerAuth()
+@ApiBasicAuth()
 @Authentication('client')
 @Controller('metrics')
 export class MetricsController implements OnModuleInit, OnModuleDestroy {

@@ -1,5 +1,5 @@
 import { Body, Delete, Get, HttpCode, Param, Patch, Post } from '@nestjs/common';
-import { ApiCreatedResponse, ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
+import { ApiBody, ApiCreatedResponse, ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
 import type { Caller, Scope } from '../../access/caller.js';
 import { Settings } from '../../settings/settings.js';
 import { AdminApi } from '../admin-api.js';
@@ -22,6 +22,10 @@ export class TokensController {
   }
 
   @Post()
+  @ApiBody({
+    type: NewToken,
+    examples: { 'To read': { value: { name: 'Cursor', scopes: ['read'], expiresAt: '+90d' } } },
+  })
   @ApiCreatedResponse({ type: IssuedToken, description: 'The new token' })
   addMCPToken(@CurrentCaller() caller: Caller, @Body() token: NewToken): Promise<IssuedToken> {
     this.checkGrantable(caller, token.scopes);
@@ -29,6 +33,7 @@ export class TokensController {
   }
 
   @Patch(':id')
+  @ApiBody({ type: TokenChange, examples: { Disable: { value: { enabled: false } } } })
   @ApiOkResponse({ type: TokenInfo, description: 'The token after the change' })
   setMCPToken(
     @CurrentCaller() caller: Caller,

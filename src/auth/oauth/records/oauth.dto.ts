@@ -7,13 +7,17 @@ const SOURCES = ['administrator', 'self-registered', '1.1.7'] as const;
 export type ClientSource = (typeof SOURCES)[number];
 
 export class NewClient {
-  @ApiProperty({ description: 'Shown on the consent page' })
+  @ApiProperty({ description: 'Shown on the consent page', example: 'Claude' })
   @Transform(({ value }) => (typeof value === 'string' ? value.trim() : value))
   @IsString()
   @Length(1, 100)
   name!: string;
 
-  @ApiProperty({ type: [String], description: 'Where a sign-in may return to' })
+  @ApiProperty({
+    type: [String],
+    description: 'Where a sign-in may return to',
+    example: ['https://claude.ai/api/mcp/auth_callback'],
+  })
   @Transform(({ value }) => (typeof value === 'string' ? value.split(/\s+/).filter(Boolean) : value))
   @IsArray()
   @IsString({ each: true })
