@@ -1,9 +1,7 @@
 import { createHash } from 'node:crypto';
-import { once } from 'node:events';
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
-import Provider from 'oidc-provider';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import type { Instance } from '../src/demo/scratch/instance.js';
 import { freePort } from '../src/demo/scratch/ports.js';
@@ -12,13 +10,14 @@ import { CookieJar } from './support/cookie-jar.js';
 import { encrypted } from './support/encrypted.js';
 import { useHome } from './support/home.js';
 import { EventStream, INITIALIZE, JSON_HEADERS, open, post, rpc, send, statelessRequest } from './support/http.js';
+import { startSsoProvider } from './support/sso-provider.js';
 
 const LIGHT = 'hm-rpc.0.OEQ0100001.1.STATE';
 const PASSWORD = 'pass:wörd 1';
 
 const home = useHome({ compact: false }, {});
 let secured: Instance;
-let closeProvider: () => void;
+let provider: Awaited<ReturnType<typeof startSsoProvider>>;
 
 const basic = (user: string, password = PASSWORD) => ({
   authorization: `Basic ${Buffer.from(`${user}:${password}`).toString('base64')}`,
@@ -49,46 +48,18 @@ async function listen(headers: Record<string, string>) {
   return stream;
 }
 
-async function startProvider(callback: string) {
-  const issuer = `http://127.0.0.1:${await freePort()}`;
-  const provider = new Provider(issuer, {
-    clients: [
-      {
-        client_id: 'iobroker',
-        client_secret: 'sso-secret',
-        redirect_uris: [callback],
-        token_endpoint_auth_method: 'client_secret_post',
-      },
-    ],
-    pkce: { required: () => true },
-    claims: { email: ['email', 'email_verified'], profile: ['groups'] },
-    findAccount: (_, sub) => ({
-      accountId: sub,
-      claims: () => ({
-        sub,
-        email: `${sub.replace('fake-', '')}@example.com`,
-        email_verified: !sub.startsWith('fake-'),
-        groups: sub === 'tech' ? ['staff', 'facility'] : [],
-      }),
-    }),
-  });
-  const server = provider.listen(Number(new URL(issuer).port), '127.0.0.1');
-  await once(server, 'listening');
-  closeProvider = () => server.close().closeAllConnections();
-  return issuer;
-}
-
 beforeAll(async () => {
   await home.iobroker.addGroup('viewers', { object: { read: true, list: true }, state: { read: true, list: true } });
   await home.iobroker.addUser('boss', PASSWORD, ['administrator']);
   for (const name of ['guest', 'leaver', 'target']) await home.iobroker.addUser(name, PASSWORD, ['viewers']);
   const port = await freePort();
+  provider = await startSsoProvider(`http://127.0.0.1:${port}/sso/callback`);
   secured = await home.iobroker.addInstance('mcp', {
     port,
     auth: true,
     allowObjectChange: true,
     trustedProxies: '127.0.0.1',
-    ssoIssuer: `${await startProvider(`http://127.0.0.1:${port}/sso/callback`)}/`,
+    ssoIssuer: `${provider.issuer}/`,
     ssoClientId: 'iobroker',
     ssoClientSecret: await encrypted(home.iobroker, 'sso-secret'),
     ssoMappings: [
@@ -97,7 +68,7 @@ beforeAll(async () => {
     ],
   });
 });
-afterAll(() => closeProvider());
+afterAll(() => provider.close());
 
 describe('credentials', () => {
   it('words a missing header, an unknown token and a disabled one differently, each with the challenge', async () => {
@@ -316,13 +287,29 @@ describe('the login page', () => {
       `${secured.url}/console`,
     );
   });
+
+  it('goes on when its form arrives again after the cookie was renewed', async () => {
+    const jar = new CookieJar();
+    const page = await jar.visit(`${secured.url}/login?next=/console/access`);
+    const click = async () => (await jar.submit(page, { username: 'boss', password: PASSWORD })).url.pathname;
+    expect([await click(), await click()]).toEqual(['/console/access', '/console/access']);
+  });
+
+  it("says in the person's language that it serves only the local network, or not under this name", async () => {
+    const headers = { accept: 'text/html', 'accept-language': 'de' };
+    const unknown = await send(`${home.mcp.url}/login`, { headers: { ...headers, host: 'other.example' } });
+    expect(unknown).toMatchObject({ status: 403, body: expect.stringContaining('nicht auf den Namen other.example') });
+    const local = await home.iobroker.addInstance('mcp', { trustedProxies: '127.0.0.1' });
+    const outside = await send(`${local.url}/login`, { headers: { ...headers, 'x-forwarded-for': '203.0.113.5' } });
+    expect(outside).toMatchObject({ status: 511, body: expect.stringContaining('nur im lokalen Netz') });
+    await local.stop();
+  });
 });
 
 describe('single sign-on', () => {
   async function arrive(login: string, jar = new CookieJar()) {
     const form = await jar.visit(`${secured.url}/sso/start?next=/status`);
-    const consent = await jar.submit(form, { login, password: 'any' });
-    return { jar, callback: (await jar.submit(consent, {}, (url) => url.pathname === '/sso/callback')).url };
+    return { jar, callback: (await jar.submit(form, { login }, (url) => url.pathname === '/sso/callback')).url };
   }
 
   function signedInUsers() {

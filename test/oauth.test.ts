@@ -242,18 +242,113 @@ describe('the code flow', () => {
     expect((await token(foreign)).json.error).toBe('invalid_target');
   });
 
-  it('ends the grant when a refresh token is used again, also at the same moment', async () => {
+  it('tells a person in their language that their address has asked too often', async () => {
+    const headers = { ...newAddress(), accept: 'text/html', 'accept-language': 'de' };
+    const ask = () => send(`${base}/oauth/authorize`, { headers });
+    await Promise.all(Array.from({ length: LIMITS.oauthRequestsPerMinute }, ask));
+    expect(await ask()).toMatchObject({ status: 429, body: expect.stringMatching(/Warte eine Minute[^]*<a /) });
+  });
+});
+
+describe('a second click on the consent page', () => {
+  const ALLOW = Object.entries({ decision: 'allow', scope: 'read' });
+  const DENY = Object.entries({ decision: 'deny' });
+
+  async function atConsent() {
+    const client_id = await newClient();
+    const { url, verifier } = authorize({ client_id });
+    const person = await new Person(OWNER, newAddress()).reachConsent(url);
+    const [page, csrf] = [person.url.href, /name="csrf" value="([^"]+)"/.exec(person.page.body)![1]!];
+    const form = { grant_type: 'authorization_code', client_id, redirect_uri: CALLBACK, code_verifier: verifier };
+    return {
+      person,
+      click: async (fields: string[][]) => (await person.visit(page, [['csrf', csrf], ...fields])).url,
+      /** The browser drops the answer, and does not follow it. */
+      cutShort: (fields: string[][]) => postForm(page, [['csrf', csrf], ...fields], { cookie: person.cookie }),
+      trade: async (callback: URL) => (await token({ ...form, code: callback.searchParams.get('code')! })).json,
+      grants: async () => (await api('GET', 'grants')).json.filter(({ clientId }: any) => clientId === client_id),
+    };
+  }
+
+  it('leaves one grant when the first clicks were cut short', async () => {
+    const { click, cutShort, trade, grants } = await atConsent();
+    await Promise.all([cutShort(ALLOW), cutShort(ALLOW), cutShort(ALLOW)]);
+    expect(await statusWith((await trade(await click(ALLOW))).access_token)).toBe(200);
+    expect(await grants()).toHaveLength(1);
+  });
+
+  it('sends the same code again, which gives the same tokens twice', async () => {
+    const { click, trade, grants } = await atConsent();
+    const [first, second] = [await click(ALLOW), await click(ALLOW)];
+    expect(second.href).toBe(first.href);
+    const [one, other] = await Promise.all([trade(first), trade(second)]);
+    expect([other, await statusWith(one.access_token), (await grants()).length]).toEqual([one, 200, 1]);
+  });
+
+  it('does not send a code again that the client has traded', async () => {
+    const { person, click, trade } = await atConsent();
+    const { access_token } = await trade(await click(ALLOW));
+    expect([(await click(ALLOW)).origin, await statusWith(access_token)]).toEqual([base, 200]);
+    expect(person.page.body).toContain('already allowed');
+  });
+
+  it('repeats a no, and never turns one into a code', async () => {
+    const twice = await atConsent();
+    expect((await twice.click(DENY)).href).toBe((await twice.click(DENY)).href);
+    expect([(await twice.click(ALLOW)).origin, await twice.grants()]).toEqual([base, []]);
+    const inTime = await atConsent();
+    await inTime.cutShort(ALLOW);
+    expect([(await inTime.click(DENY)).searchParams.get('error'), await inTime.grants()]).toEqual([
+      'access_denied',
+      [],
+    ]);
+    const tooLate = await atConsent();
+    await tooLate.click(ALLOW);
+    expect((await tooLate.click(DENY)).origin).toBe(base);
+    expect(tooLate.person.page.body).toContain('already allowed');
+  });
+
+  it('gives the code to no other browser', async () => {
+    const { person, click } = await atConsent();
+    const resume = person.url.href.replace('consent', 'authorize');
+    await click(ALLOW);
+    expect((await new Person(OWNER).visit(resume)).page.status).toBe(400);
+  });
+});
+
+describe('a refresh token that is used again', () => {
+  it('gives the same tokens, also at the same moment, until those have been refreshed', async () => {
+    const first = await signIn();
+    const answers = await Promise.all(Array.from({ length: 8 }, () => refresh(first)));
+    answers.push(await refresh(first));
+    expect(new Set(answers.map(({ status, body }) => `${status} ${body}`)).size).toBe(1);
+    const second = { ...first, ...answers[0]!.json };
+    expect([await statusWith(second.access_token), await statusWith(second.refresh_token)]).toEqual([200, 401]);
+    const third = { ...first, ...(await refresh(second)).json };
+    expect(await statusWith(third.access_token)).toBe(200);
+    expect((await refresh(first)).json.error).toBe('invalid_grant');
+    expect(await statusWith(third.access_token)).toBe(401);
+    for (const tokens of [second, third]) expect((await refresh(tokens)).json.error).toBe('invalid_grant');
+  });
+
+  it('ends the grant once the grace is over, which repeating does not prolong', async () => {
     const first = await signIn();
     const second = { ...first, ...(await refresh(first)).json };
-    expect(await statusWith(second.access_token)).toBe(200);
-    expect(await statusWith(second.refresh_token)).toBe(401);
-    expect((await refresh(first)).json.error).toBe('invalid_grant');
+    await expect.poll(async () => (await refresh(first)).json.error, { interval: 1000 }).toBe('invalid_grant');
     expect(await statusWith(second.access_token)).toBe(401);
     expect((await refresh(second)).json.error).toBe('invalid_grant');
-    const raced = await signIn();
-    const answers = await Promise.all(Array.from({ length: 8 }, () => refresh(raced)));
-    expect(answers.filter(({ status }) => status === 400).length).toBeGreaterThanOrEqual(7);
-    expect(await statusWith(raced.access_token)).toBe(401);
+  });
+
+  it("gives nothing without the client's secret, or after the grant was revoked", async () => {
+    const { id, secret } = (await api('POST', 'clients', { name: 'Confidential', redirectUris: [CALLBACK] })).json;
+    const client = { client_id: id, client_secret: secret };
+    const first = { ...client, ...(await token({ ...(await codeForm({ client_id: id })), ...client })).json };
+    const { refresh_token } = (await refresh(first, client)).json;
+    for (const wrong of [{}, { client_secret: 'wrong' }]) expect((await refresh(first, wrong)).status).toBe(401);
+    expect((await refresh(first, { client_id: await newClient() })).json.error).toBe('invalid_grant');
+    expect((await refresh(first, client)).json.refresh_token).toBe(refresh_token);
+    await postForm(`${base}/oauth/revoke`, { ...client, token: refresh_token });
+    expect((await refresh(first, client)).json.error).toBe('invalid_grant');
   });
 });
 
@@ -417,6 +512,7 @@ describe('across restarts', () => {
   it('keeps tokens, a sign-in under way and the removal of a 1.1.7 client through kill -9, with no secret on disk', async () => {
     const form = await codeForm({ client_id: 'kept' });
     const tokens = { ...form, ...(await token(form)).json };
+    const renewed = (await refresh(await signIn())).json;
     const { client_secret } = (await register({ token_endpoint_auth_method: 'client_secret_basic' })).json;
     const person = await new Person(OWNER).reachConsent(authorize({ client_id: 'kept' }).url);
     expect((await api('DELETE', 'clients/removed')).status).toBe(204);
@@ -427,7 +523,7 @@ describe('across restarts', () => {
       .map((name) => readFileSync(join(folder, name), 'latin1'))
       .join();
     expect(disk).toContain('system.user.owner');
-    for (const secret of [form.code, tokens.access_token, tokens.refresh_token, client_secret])
+    for (const secret of [form.code, tokens.access_token, tokens.refresh_token, renewed.refresh_token, client_secret])
       expect(disk.includes(secret)).toBe(false);
 
     await home.mcp.start();

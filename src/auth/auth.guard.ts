@@ -3,11 +3,13 @@ import { Reflector } from '@nestjs/core';
 import type { Request, RequestHandler, Response } from 'express';
 import { Access } from '../access/access.js';
 import { BASIC_SCOPES, SCOPES } from '../access/caller.js';
+import { sayFor } from '../i18n/request-language.js';
 import { Pages } from '../pages/pages.js';
 import { Settings } from '../settings/settings.js';
 import { Authentication, callers, type Requirement } from './authentication.js';
 import type { Identity } from './identity.js';
 import { Logins } from './login/logins.js';
+import { pageOfForm } from './login/way-back.js';
 import { mayMeanApiToken } from './open-access.js';
 import { OpenResponses } from './open-responses.js';
 import { Refusal } from './refusal.js';
@@ -73,8 +75,10 @@ export class AuthGuard implements CanActivate {
     const isPost = request.method !== 'GET' && request.method !== 'HEAD';
     const binding = await this.logins.of(request);
     if (!binding) {
-      const back = isPost ? (URL.parse(request.header('referer') ?? '')?.pathname ?? '') : this.pages.path(request.url);
-      throw new Refusal(303, 'login_required', 'Sign in first.', { Location: this.logins.loginPath(back) });
+      const Location = isPost
+        ? this.logins.loginPath(pageOfForm(request, this.pages.path('')), { dropped: '1' })
+        : this.logins.loginPath(this.pages.path(request.url));
+      throw new Refusal(303, 'login_required', sayFor(request)('login.signInFirst'), { Location });
     }
     if (isPost) this.logins.checkForm(request, response);
     return {

@@ -1,7 +1,9 @@
 import type { RequestHandler } from 'express';
 import ipaddr from 'ipaddr.js';
 import { isLocalAddress } from '../common/addresses.js';
+import { wording } from '../i18n/wording.js';
 import type { Settings } from '../settings/settings.js';
+import { turnAway } from './turn-away.js';
 
 export function networkCheck({ lanOnly, auth }: Settings): RequestHandler {
   const reason = auth ? 'the setting lanOnly is on' : 'sign-in is off';
@@ -9,7 +11,8 @@ export function networkCheck({ lanOnly, auth }: Settings): RequestHandler {
   return (request, response, next) => {
     if ((auth && !lanOnly) || isLocalAddress(request.ip ?? '')) return next();
     const error_description = `This server answers only its local network, because ${reason}.`;
-    response.status(511).json({ error: 'network_authentication_required', error_description });
+    const json = { error: 'network_authentication_required', error_description };
+    turnAway(request, response, next, { status: 511, json, text: wording('login.localNetworkOnly') });
   };
 }
 

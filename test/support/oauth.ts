@@ -28,10 +28,13 @@ export class Person {
     private readonly headers: Record<string, string> = {},
   ) {}
 
+  get cookie() {
+    return [...this.cookies].map((pair) => pair.join('=')).join('; ');
+  }
+
   async visit(address: string | URL, form?: string[][]): Promise<this> {
     const url = (this.url = new URL(address, this.url));
-    const cookie = [...this.cookies].map((pair) => pair.join('=')).join('; ');
-    const headers = { accept: 'text/html', cookie, ...this.headers };
+    const headers = { accept: 'text/html', cookie: this.cookie, ...this.headers };
     this.page = await (form ? postForm(url.href, form, headers) : send(url.href, { headers }));
     for (const line of this.page.headers['set-cookie'] ?? []) {
       const [, name, value] = /^([^=]+)=([^;]*)/.exec(line)!;

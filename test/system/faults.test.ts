@@ -381,6 +381,6 @@ describe('an end of the process', () => {
 
     await expectNothingLost(await home.connect({ headers: bearer(chain.at(-1)) }), lanes);
     expect(await refresh(resting)).toHaveProperty('access_token');
-    expect(await refresh(chain.at(-2))).toMatchObject({ error: 'invalid_grant' });
+    expect(await refresh(chain.at(-3))).toMatchObject({ error: 'invalid_grant' });
   });
 });

@@ -104,6 +104,22 @@ it('redeems a code once', async () => {
   expect((await postForm(`${b.url}/oauth/token`, next)).json.error).toBe('invalid_grant');
 });
 
+it('gives one line of tokens for a refresh that reaches both at once', async () => {
+  const form = await codeForm();
+  const refresh = async ({ url }: Instance, { refresh_token }: any) =>
+    (await postForm(`${url}/oauth/token`, { grant_type: 'refresh_token', client_id: form.client_id, refresh_token }))
+      .json;
+  const first = (await postForm(`${a.url}/oauth/token`, form)).json;
+  const [second, ...repeats] = await Promise.all([a, b, a, b].map((to) => refresh(to, first)));
+  expect(repeats).toEqual([second, second, second]);
+  const third = await refresh(b, second);
+  expect(third).toHaveProperty('access_token');
+  expect([(await refresh(a, first)).error, (await refresh(b, third)).error]).toEqual([
+    'invalid_grant',
+    'invalid_grant',
+  ]);
+});
+
 it('redeems an approval once, and undoes on one replica what the other did', async () => {
   const { onA, onB } = await onBoth('approvals');
   const args = { id: GUARDED, value: 7 };

@@ -1,9 +1,12 @@
 import { type MiddlewareConsumer, Module, type NestModule } from '@nestjs/common';
 import { json, type RequestHandler } from 'express';
+import { ChangesModule } from '../../changes/changes.module.js';
+import { Sealer } from '../../journal/sealer.js';
 import { formBody } from '../../pages/form-body.js';
 import { AccessTokens } from './server/access-tokens.js';
 import { AuthorizeController } from './server/authorize.controller.js';
 import { ClientDocuments } from './server/client-documents.js';
+import { ConsentAnswers } from './server/consent-answers.js';
 import { ConsentController } from './server/consent.controller.js';
 import { DiscoveryController } from './server/discovery.controller.js';
 import { PasswordGrant } from './server/password-grant.js';
@@ -11,6 +14,8 @@ import { ProviderStorage } from './server/provider-storage.js';
 import { Providers } from './server/providers.js';
 import { RateLimits } from './server/rate-limits.js';
 import { RegistrationController } from './server/registration.controller.js';
+import { Repeats } from './server/repeats.js';
+import { TokenExchange } from './server/token-exchange.js';
 import { TokenController } from './server/token.controller.js';
 
 const OPEN_PATHS = [
@@ -27,8 +32,20 @@ const allowEveryOrigin: RequestHandler = (request, response, next) => {
 
 /** The authorization server. Import it only dynamically: oidc-provider costs memory and start time. */
 @Module({
+  imports: [ChangesModule],
   controllers: [AuthorizeController, ConsentController, DiscoveryController, RegistrationController, TokenController],
-  providers: [AccessTokens, ClientDocuments, PasswordGrant, Providers, ProviderStorage, RateLimits],
+  providers: [
+    AccessTokens,
+    ClientDocuments,
+    ConsentAnswers,
+    PasswordGrant,
+    Providers,
+    ProviderStorage,
+    RateLimits,
+    Repeats,
+    Sealer,
+    TokenExchange,
+  ],
 })
 export class OAuthModule implements NestModule {
   configure(consumer: MiddlewareConsumer): void {

@@ -12,6 +12,8 @@ export interface Endpoints {
   authorization: string;
   token: string;
   userInfo: string;
+  /** The `prompt` that lets a person pick another account. Every provider must know `login`; some refuse the other. */
+  promptForAccount: 'select_account' | 'login';
 }
 
 async function fetchJson(url: string, headers: Record<string, string> = {}): Promise<JsonRecord> {
@@ -43,7 +45,13 @@ export class SsoProvider {
     if (withoutSlash(issuer) !== configured) throw new Error(`the provider calls itself ${issuer}, not ${configured}`);
     if (![authorization, token, userInfo || token].every(isSafeUrl))
       throw new Error('the provider names an endpoint without HTTPS');
-    this.known = { endpoints: { issuer, authorization, token, userInfo }, until: Date.now() + REDISCOVER_MS };
+    const promptForAccount = [metadata.prompt_values_supported].flat().includes('select_account')
+      ? 'select_account'
+      : 'login';
+    this.known = {
+      endpoints: { issuer, authorization, token, userInfo, promptForAccount },
+      until: Date.now() + REDISCOVER_MS,
+    };
     return this.known.endpoints;
   }
 

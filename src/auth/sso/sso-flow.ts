@@ -16,20 +16,18 @@ import { SsoProvider } from './provider.js';
 
 const ATTEMPT_MS = 10 * 60_000;
 
-interface Attempt {
-  verifier: string;
-  next: string;
-}
-
 /** By the hash of `state` and of the browser that began it, so that no other browser can finish it. */
-const ATTEMPTS: Collection<Attempt> = { name: 'sso-attempts' };
+const ATTEMPTS: Collection<{ verifier: string }> = { name: 'sso-attempts' };
+/** By the hash of `state` alone. It outlasts its attempt, so that a new try after any failure leads to the same page. */
+const DESTINATIONS: Collection<string> = { name: 'sso-destinations' };
 
-export interface Arrival {
-  claims: JsonRecord;
+interface Departure {
   next: string;
+  /** The provider must not pick the account that is still signed in there. */
+  asksWho: boolean;
 }
 
-type Done<T> = (error: Error | null, result?: T | false, info?: unknown) => void;
+type Done<T> = (error: Error | null, result?: T | false) => void;
 
 /** The authorization code flow with state and PKCE, as a client of the company's provider. */
 @Injectable()
@@ -44,8 +42,10 @@ export class SsoFlow {
   ) {}
 
   /** Answers with the redirect to the provider. */
-  async begin(request: Request, response: Response, next: string): Promise<void> {
+  async begin(request: Request, response: Response, { next, asksWho }: Departure): Promise<void> {
     const strategy = await this.strategy(request, response, next);
+    const { promptForAccount: prompt } = await this.provider.endpoints();
+    strategy.authorizationParams = (): object => (asksWho ? { prompt } : {});
     await new Promise((resolve, reject) => {
       response.once('close', resolve);
       (privatePassport().authenticate(strategy, { session: false }) as RequestHandler)(
@@ -56,17 +56,20 @@ export class SsoFlow {
     });
   }
 
-  async finish(request: Request, response: Response): Promise<Arrival> {
+  destinationOf({ query }: Request): Promise<string | undefined> {
+    return this.store.get(DESTINATIONS, hashOf(textOf(query.state)));
+  }
+
+  /** Resolves to the person's claims. */
+  async finish(request: Request, response: Response): Promise<JsonRecord> {
     const { code, error, iss } = request.query;
     if (error || !textOf(code)) throw new Error(`the provider answered ${textOf(error) || 'without a code'}`);
     if (iss && iss !== (await this.provider.endpoints()).issuer)
       throw new Error('the answer came from another provider');
     const strategy = await this.strategy(request, response, '');
-    const arrival = new Promise<Arrival>((resolve, reject) => {
-      const done: Done<JsonRecord> = (failure, claims, info) =>
-        claims
-          ? resolve({ claims, next: (info as { state: string }).state })
-          : reject(failure ?? new Error('it has expired, or began in another browser'));
+    const arrival = new Promise<JsonRecord>((resolve, reject) => {
+      const done: Done<JsonRecord> = (failure, claims) =>
+        claims ? resolve(claims) : reject(failure ?? new Error('it has expired, or began in another browser'));
       (privatePassport().authenticate(strategy, { session: false }, done) as RequestHandler)(request, response, reject);
     });
     return withDeadline(arrival, 2 * LIMITS.databaseCallMs, () => new Error('the provider did not answer'));
@@ -80,14 +83,13 @@ export class SsoFlow {
     const store = {
       store: (_request: Request, verifier: string, _state: unknown, _meta: unknown, done: Done<string>): void => {
         const state = newSecret();
-        this.store
-          .put(ATTEMPTS, keyOf(state), { verifier, next }, Date.now() + ATTEMPT_MS)
-          .then(() => done(null, state), done);
+        Promise.all([
+          this.store.put(ATTEMPTS, keyOf(state), { verifier }, Date.now() + ATTEMPT_MS),
+          this.store.put(DESTINATIONS, hashOf(state), next, Date.now() + 6 * ATTEMPT_MS),
+        ]).then(() => done(null, state), done);
       },
       verify: (_request: Request, state: unknown, done: Done<string>): void => {
-        this.store
-          .take(ATTEMPTS, keyOf(state))
-          .then((attempt) => done(null, attempt?.verifier ?? false, attempt?.next), done);
+        this.store.take(ATTEMPTS, keyOf(state)).then((attempt) => done(null, attempt?.verifier ?? false), done);
       },
     };
     const verify = (

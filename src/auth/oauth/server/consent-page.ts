@@ -1,6 +1,7 @@
 import type { Scope } from '../../../access/caller.js';
 import type { Say } from '../../../i18n/wording.js';
 import { type Html, html } from '../../../pages/html.js';
+import { notice } from '../../../pages/kit/parts.js';
 import type { Page } from '../../../pages/pages.js';
 import { isLoopbackUri } from '../records/redirect-uris.js';
 
@@ -28,10 +29,14 @@ function destinationOf(redirectUri: string, say: Say): Html {
 
 export function consentPage(question: Question, say: Say): Page {
   const { clientName, publisher, user, redirectUri, scopes, path, csrfField, isNothingTicked } = question;
+  const marks = (scope: Scope, index: number): Html | string | false =>
+    isNothingTicked
+      ? html`aria-invalid="true" aria-describedby="tick-one" ${index === 0 && 'autofocus'}`
+      : scope !== 'upkeep' && 'checked';
   const choices = scopes.map(
-    (scope) =>
+    (scope, index) =>
       html`<label class="choice">
-        <input type="checkbox" name="scope" value="${scope}" ${!isNothingTicked && scope !== 'upkeep' && 'checked'} />
+        <input type="checkbox" name="scope" value="${scope}" ${marks(scope, index)} />
         <span>${say(`scope.${scope}`)}<small>${say(`scope.${scope}.detail`)}</small></span>
       </label>`,
   );
@@ -58,10 +63,10 @@ export function consentPage(question: Question, say: Say): Page {
       </dd>
     </dl>
     <form method="post" action="${path}">
-      ${csrfField} ${isNothingTicked && html`<p class="notice bad" role="alert">${tickOne}</p>`}
+      ${csrfField}
       <fieldset>
         <legend>${say('consent.withinOwnRights')}</legend>
-        ${choices}
+        ${isNothingTicked && html`<p class="problem" id="tick-one">${tickOne}</p>`}${choices}
       </fieldset>
       <div class="actions">
         <button name="decision" value="allow" class="primary">${say('consent.allow')}</button>
@@ -71,4 +76,11 @@ export function consentPage(question: Question, say: Say): Page {
   `;
   const title = say('consent.title', { clientName });
   return { title, body, status: isNothingTicked ? 400 : 200, leavesSite: true };
+}
+
+/** For a second click, or Back, after the client has been sent its code. */
+export function allowedPage(say: Say): Page {
+  const body = html`${notice(say('consent.alreadyAllowed'), 'good')}
+    <p>${say('consent.revokeInConsole')} <a href="/console/access">${say('login.toConsole')}</a></p>`;
+  return { title: say('consent.allowed'), body };
 }

@@ -1,6 +1,7 @@
 import type { Request } from 'express';
 import { sayFor } from '../../../i18n/request-language.js';
 import { html } from '../../../pages/html.js';
+import { notice } from '../../../pages/kit/parts.js';
 import type { Page } from '../../../pages/pages.js';
 
 /** For errors that cannot be sent back to the client, because it is not known where that would be safe. */
@@ -11,11 +12,17 @@ export function errorPage(request: Request, error: string, detail?: string): Pag
     invalid_client: say('consent.unknownApp'),
     invalid_redirect_uri: say('consent.unknownRedirect'),
   };
-  const explanation = explanations[error] ?? say('consent.badRequest');
   const body = html`
-    <p class="notice bad" role="alert">${explanation}</p>
+    ${notice(explanations[error] ?? say('consent.badRequest'), 'bad')}
     <p>${say('consent.goBackAppConnect')}</p>
-    ${detail && html`<p class="muted" lang="en"><code>${error}: ${detail}</code></p>`}
+    ${
+      detail &&
+      html`<details>
+        <summary>${say('consent.forDevelopers')}</summary>
+        <p class="muted" lang="en"><code>${error}: ${detail}</code></p>
+      </details>`
+    }
+    <p><a href="/console">${say('login.toConsole')}</a></p>
   `;
   return { title: say('consent.signInFailed'), body, status: 400 };
 }

@@ -1,12 +1,11 @@
 import { type Configuration, errors, interactionPolicy, type ResourceServer } from 'oidc-provider';
 import { SCOPES } from '../../../access/caller.js';
 import { LIMITS } from '../../../common/limits.js';
+import { consentPath } from '../consent-paths.js';
 import { AUTH_METHODS, SCRIPT_CLIENT } from './client-metadata.js';
 import type { ProviderKeys } from './provider-keys.js';
 
 const OFF = { enabled: false } as const;
-
-export const consentPath = (uid: string): string => `/oauth/consent/${uid}`;
 
 function alwaysAskForConsent(): interactionPolicy.Prompt {
   const { Prompt, Check } = interactionPolicy;

@@ -52,6 +52,18 @@ export class ProviderStorage {
     return payload && { ...payload, jti: id };
   }
 
+  /** Notes that a code goes to its client a second time, which may then trade it twice. False if it is used or gone. */
+  async sendAgain(code: string): Promise<boolean> {
+    const marked = await this.store.update(collectionOf('AuthorizationCode'), hashOf(code), (payload) =>
+      payload.consumed ? undefined : { ...payload, isSentTwice: true },
+    );
+    return marked !== undefined;
+  }
+
+  async wasSentTwice(code: string): Promise<boolean> {
+    return (await this.find('AuthorizationCode', code))?.isSentTwice === true;
+  }
+
   private async save(model: string, id: string, payload: AdapterPayload, expiresAt: number): Promise<void> {
     await this.store.put(collectionOf(model), hashOf(id), { ...payload, jti: undefined }, expiresAt);
     if (model === 'RefreshToken') await this.grants.extend(payload.grantId!, expiresAt);

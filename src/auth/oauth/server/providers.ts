@@ -21,6 +21,13 @@ import { ProviderStorage } from './provider-storage.js';
 
 const PROVIDERS_KEPT = 8;
 
+interface Forwarding {
+  /** Makes it a POST. */
+  form?: URLSearchParams;
+  /** Runs when the provider's answer is ready, even if nobody waits for it any more. */
+  beforeSending?: (answer: { status: number; body: unknown }) => Promise<void>;
+}
+
 /** What the provider takes for a client's secret is its hash. */
 function matchesSecretHash(this: Client, secret: string): boolean {
   return timingSafeEqual(Buffer.from(hashOf(secret)), Buffer.from(this.clientSecret!));
@@ -30,6 +37,7 @@ function matchesSecretHash(this: Client, secret: string): boolean {
 @Injectable()
 export class Providers {
   private readonly providers = new LRUCache<string, Provider>({ max: PROVIDERS_KEPT });
+  private readonly forwarded = new WeakMap<IncomingMessage, Forwarding>();
 
   constructor(
     private readonly settings: Settings,
@@ -56,7 +64,8 @@ export class Providers {
   }
 
   /** Lets the provider answer a cleaned copy of the request, which has our origin and no header that it need not see. */
-  async forward(request: Request, response: Response, url: string, form?: URLSearchParams): Promise<void> {
+  async forward(request: Request, response: Response, url: string, forwarding: Forwarding = {}): Promise<void> {
+    const { form } = forwarding;
     const provider = await this.of(request);
     const { protocol, host } = new URL(provider.issuer);
     const { accept, authorization, cookie } = request.headers;
@@ -72,6 +81,7 @@ export class Providers {
     Object.assign(copy, { method: form ? 'POST' : 'GET', url, headers, complete: true });
     if (body) copy.push(body);
     copy.push(null);
+    this.forwarded.set(copy, forwarding);
     await provider.callback()(copy, response);
   }
 
@@ -92,12 +102,16 @@ export class Providers {
       renderError: (context, { error, error_description }): void => {
         const response = context.res as Response;
         const isExpired = context.oidc.route === 'resume' && context.status < 500;
-        const page = errorPage(response.req, isExpired ? 'expired' : error, error_description);
+        const page = isExpired ? errorPage(response.req, 'expired') : errorPage(response.req, error, error_description);
         context.respond = false;
         this.pages.send(response.req, response, { ...page, status: context.status });
       },
     });
     provider.proxy = true;
+    provider.use(async (context, next) => {
+      await next();
+      await this.forwarded.get(context.req)?.beforeSending?.(context);
+    });
     provider.Client.prototype.compareClientSecret = matchesSecretHash;
     provider.on('server_error', (context, error) => this.log.fault(`OAuth's ${context.oidc.route} failed`, error));
     return provider;

@@ -1,5 +1,8 @@
 import { Injectable } from '@nestjs/common';
+import type { Request } from 'express';
 import { LIMITS } from '../../../common/limits.js';
+import { sayFor } from '../../../i18n/request-language.js';
+import { html } from '../../../pages/html.js';
 import { Store } from '../../../store/store.js';
 import { networkOf } from '../../passwords/password-throttle.js';
 import { Refusal } from '../../refusal.js';
@@ -20,6 +23,16 @@ export class RateLimits {
     const seconds = Math.max(1, Math.ceil((resetsAt - Date.now()) / 1000));
     throw new Refusal(429, 'too_many_requests', `Too many ${kind} from this address. Try again in ${seconds} s.`, {
       'Retry-After': String(seconds),
+    });
+  }
+
+  /** For a route that a person's browser opens. */
+  async countPage(request: Request): Promise<void> {
+    await this.count('requests', request.ip).catch((error: unknown) => {
+      if (!(error instanceof Refusal)) throw error;
+      const say = sayFor(request);
+      const wayOut = html`<p class="actions"><a class="button" href="${request.url}">${say('login.tryAgain')}</a></p>`;
+      throw new Refusal(429, 'too_many_requests', say('login.busy'), error.headers, wayOut);
     });
   }
 }

@@ -9,6 +9,7 @@ import { PasswordGrant } from './password-grant.js';
 import { ProviderStorage } from './provider-storage.js';
 import { Providers } from './providers.js';
 import { RateLimits } from './rate-limits.js';
+import { TokenExchange } from './token-exchange.js';
 
 const CLIENT = ['client_id', 'client_secret'];
 const GRANT = ['grant_type', 'code', 'code_verifier', 'redirect_uri', 'refresh_token', 'resource'];
@@ -21,6 +22,7 @@ export class TokenController {
     private readonly providers: Providers,
     private readonly storage: ProviderStorage,
     private readonly passwordGrant: PasswordGrant,
+    private readonly exchange: TokenExchange,
     private readonly limits: RateLimits,
   ) {}
 
@@ -38,7 +40,7 @@ export class TokenController {
       const held = knownScopes((await this.storage.find('RefreshToken', textOf(body.refresh_token)))?.scope);
       form.set('scope', asked.filter((scope) => held.includes(scope)).join(' ') || asked.join(' '));
     }
-    await this.providers.forward(request, response, '/oauth/token', form);
+    await this.exchange.trade(request, response, form);
   }
 
   @Post(['oauth/revoke', 'revoke'])
@@ -48,7 +50,7 @@ export class TokenController {
     // For a client without a secret, holding the token is all the proof there can be.
     if (!form.has('client_id') && !request.headers.authorization)
       form.set('client_id', (await this.ownerOf(textOf(body.token))) ?? SCRIPT_CLIENT.client_id);
-    await this.providers.forward(request, response, '/oauth/revoke', form);
+    await this.providers.forward(request, response, '/oauth/revoke', { form });
   }
 
   private async ownerOf(token: string): Promise<string | undefined> {
