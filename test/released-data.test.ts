@@ -4,6 +4,7 @@ import { DatabaseSync } from 'node:sqlite';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { startDemoHome } from '../src/demo/demo-home.js';
 import { TestHome } from './support/home.js';
+import { Person } from './support/oauth.js';
 
 // The build of commit 00b44d0 made these fixtures on its demo home, from the calls that answers.json lists as actions.
 // store.sql is a dump of its store. iobroker.json has the objects and states that the calls changed, and the made-up
@@ -63,6 +64,18 @@ describe('the store of the release', () => {
     const { actions } = await home.ai.data('list_actions');
     expect(shifted(timers)).toMatchObject(shifted(answers.timers, shiftMs));
     expect(shifted(actions)).toMatchObject(shifted(answers.actions, shiftMs));
+  });
+
+  it('shows them on the console in words, and exports every change', async () => {
+    await home.iobroker.addUser('owner', 'Secret123', ['administrator']);
+    const person = new Person({ username: 'owner', password: 'Secret123' });
+    const { page } = await person.reachConsent(`${home.mcp.url}/console/activity`);
+    const shown = page.body.replace(/<details[^]*?<\/details>|<[^>]*>/g, '').replace(/\s+/g, ' ');
+    expect(shown).toContain('Front door: unlock');
+    expect(shown).toContain('Kitchen light (Kitchen) on → off');
+    expect(shown).not.toMatch(/[{}]|\d\dT\d\d|Invalid|undefined/);
+    const { body: csv } = (await person.visit('/console/activity/journal.csv')).page;
+    for (const { changes } of answers.actions) for (const { target } of changes) expect(csv).toContain(`"${target}"`);
   });
 
   it.each([

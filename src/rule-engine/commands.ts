@@ -54,7 +54,7 @@ export function createCommands(language: string, { world, values, conditions }: 
       room: () => origin?.roomName,
       value: () => value,
       time: () => now.toTimeString().slice(0, 5),
-      date: () => now.toLocaleDateString(language === 'de' ? 'de' : 'en-GB', { dateStyle: 'medium' }),
+      date: () => now.toLocaleDateString(language === 'en' ? 'en-GB' : language, { dateStyle: 'medium' }),
     };
     const named = ({ source }: Probe): string =>
       source.unit ? `${source.name} (${values.show(source)})` : source.name;

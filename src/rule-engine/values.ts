@@ -91,7 +91,7 @@ export function createValues(
     const word = source.words?.find(([meant]) => meant === value)?.[1];
     if (word !== undefined || typeof value !== 'number') return (word ?? String(value)).slice(0, 300);
     const digits = String(Number(value.toFixed(3)));
-    return [language === 'de' ? digits.replace('.', ',') : digits, source.unit].filter(Boolean).join(' ');
+    return [digits.replace('.', (1.5).toLocaleString(language)[1]!), source.unit].filter(Boolean).join(' ');
   };
 
   return { convert, of, meets, show };

@@ -18,7 +18,7 @@ export const returnLabel = (names: string[]): string => listOf(names) + BACK;
 /** Of a scene's timer, only `names` is set. */
 export function readLabel(label: string): { names: string; set?: JsonRecord; span?: string; returns?: true } {
   if (label.endsWith(BACK)) return { names: label.slice(0, -BACK.length), returns: true };
-  const [, names, json = '', span] = /^(.*?): (\{".*\})(?: for (.+))?$/s.exec(label) ?? [];
+  const [, names, json = '', span] = /^(.*): (\{".*\})(?: for (.+))?$/s.exec(label) ?? [];
   try {
     const set: unknown = JSON.parse(json);
     return isRecord(set) ? { names: names!, set, span } : { names: label };

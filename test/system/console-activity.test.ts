@@ -72,9 +72,10 @@ it('shows changes as they happen, with what waits, in device terms', async () =>
   await page.getByRole('link', { name: 'Review' }).waitFor();
   await photograph(page, 'activity');
   const shown = plain(await page.locator('main').innerText());
-  expect(shown).toContain('Bathroom thermostat Bathroom Setpoint: 23 °C → 21.5 °C');
-  expect(shown).toContain('Kitchen light Kitchen on → off');
-  expect(shown).toContain('Front door Hall locked → unlocked');
+  expect(shown).toContain('Bathroom thermostat (Bathroom) Setpoint: 23 °C → 21.5 °C');
+  expect(shown).toContain('Kitchen light (Kitchen) on → off');
+  expect(shown).toMatch(/Floor lamp \(Living room\) Timer for \d+ \w+ 20\d\d, [\d:]+ lower brightness/);
+  expect(shown).toContain('Front door (Hall) locked → unlocked');
   expect(plain(await section('Timers').innerText())).toContain(
     'Floor lamp: lower brightness by 10 %, for 1 hr, 30 min, then back',
   );

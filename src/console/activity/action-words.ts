@@ -9,7 +9,6 @@ import type { Tone } from '../../pages/kit/parts.js';
 import { JobBook } from '../../upkeep/jobs/job-book.js';
 import { bareUser, clientInWords } from '../people.js';
 import { type ChangeLine, ChangeWords } from './change-words.js';
-import { timerInWords } from './timer-words.js';
 
 const TONES: Partial<Record<ActionOutcome, Tone>> = {
   done: 'good',
@@ -66,9 +65,9 @@ export class ActionWords {
   }
 
   private aimOf({ target, name }: ActionView, isByTimer: boolean): ChangeLine {
-    if (!isByTimer || !name || !name.includes(': ')) return { ...this.changes.subjectOf(target, name), shifts: [] };
-    const { names, what } = timerInWords(name, this.say);
-    return { name: names, shifts: [{ after: what }] };
+    return isByTimer && name?.includes(': ')
+      ? this.changes.ofTimerLabel(name)
+      : { ...this.changes.subjectOf(target, name), shifts: [] };
   }
 
   private marksOf({ outcome, undoneBy, partlyUndoneBy, approvedBy, declinedBy }: ActionView): [string, Tone][] {

@@ -2,7 +2,7 @@ import type { Catalog } from '../../catalog/catalog.js';
 import { nameOf } from '../../catalog/entry.js';
 import { isRecord, textOf, textsOf } from '../../common/json.js';
 import { memoized } from '../../common/memoized.js';
-import { LANGUAGES, translate } from '../../common/text.js';
+import { fold, LANGUAGES, translate } from '../../common/text.js';
 import type { HomeView } from '../../devices/home-view.js';
 import type { Device } from '../../devices/model/device.js';
 import type { Value } from '../../devices/slots/slot.js';
@@ -45,6 +45,7 @@ function parsed(text: string): unknown {
 export class ChangeWords {
   private readonly subjects = new Map<string, Subject | null>();
   private devices?: Map<string, Device>;
+  private byName?: Map<string, { device: Device }[]>;
 
   constructor(
     private readonly catalog: Catalog,
@@ -57,12 +58,25 @@ export class ChangeWords {
     const found = memoized(this.subjects, id, (): Subject | null => {
       const { home } = this;
       this.devices ??= new Map(home.devices.map((device) => [device.id, device]));
-      const [device, entry] = [home.owning(id) ?? this.devices.get(id), this.catalog.get(id)];
+      const entry = this.catalog.get(id);
+      const device = home.owning(id) ?? this.devices.get(id) ?? (entry ? undefined : this.deviceCalled(id));
       if (!device) return entry ? { name: nameOf(entry, home.language) } : null;
       const rooms = home.roomsOf(device).map((room) => home.labelOf(room));
       return { name: home.nameOf(device), rooms: rooms.join(', '), device };
     });
     return found ?? { name: noted ?? id };
+  }
+
+  /** Of a timer, the journal has only the names of its devices, in the home's language. */
+  ofTimerLabel(label: string, aspect?: string): ChangeLine {
+    const { names, what } = timerInWords(label, this.say);
+    const subjects = names.split(', ').map((name) => this.subjectOf(name));
+    const rooms = new Set(subjects.flatMap((subject) => subject.rooms?.split(', ') ?? []));
+    return {
+      name: subjects.map(({ name }) => name).join(', '),
+      rooms: [...rooms].filter(Boolean).join(', '),
+      shifts: [{ aspect, after: what }],
+    };
   }
 
   lineOf(change: ChangeSummary): ChangeLine {
@@ -117,9 +131,20 @@ export class ChangeWords {
 
   private ofTimer({ before, after }: ChangeSummary): ChangeLine {
     const [, label = '', at = ''] = /^(.*) at (\S+)$/s.exec(textOf(after ?? before)) ?? [];
-    const { names, what } = timerInWords(label, this.say);
     const aspect = this.say(after ? 'change.timerSet' : 'change.timerDeleted', { time: momentIn(this.say, at) });
-    return { name: names, shifts: [{ aspect, after: what }] };
+    return this.ofTimerLabel(label, aspect);
+  }
+
+  /** The one device that bears this very name, in any language. */
+  private deviceCalled(name: string): Device | undefined {
+    this.byName ??= Map.groupBy(
+      this.home.devices.flatMap((device) =>
+        [...new Set(device.nameText.split('|'))].map((folded) => ({ folded, device })),
+      ),
+      ({ folded }) => folded,
+    );
+    const found = fold(name) ? this.byName.get(fold(name)) : undefined;
+    return found?.length === 1 ? found[0]!.device : undefined;
   }
 
   private ofSwitch({ target, after }: ChangeSummary): ChangeLine {

@@ -39,7 +39,7 @@ function changeLine({ name, rooms, shifts }: ChangeLine, target: string): Html {
         >`,
   );
   return html`<div class="change" title="${target}">
-    <strong>${name}</strong> ${rooms && html`<span class="muted">${rooms}</span>`} <span>${parts}</span>
+    <strong>${name}</strong> ${rooms && html`<span class="muted">(${rooms})</span>`} <span>${parts}</span>
   </div>`;
 }
 

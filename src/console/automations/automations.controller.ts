@@ -20,7 +20,7 @@ import { type AutomationDetail, Automations } from '../../rules/automations.js';
 import { linesOf } from '../../rules/rule-words.js';
 import type { RunView } from '../../rules/run-views.js';
 import { ScriptEngines } from '../../rules/script-engines.js';
-import { type ConsoleView, ConsoleViews, type Offer } from '../console-view.js';
+import { type ConsoleView, ConsoleViews, type Offer, reasonIn } from '../console-view.js';
 import { pageOf } from '../home/paging.js';
 import { asOwner } from '../home/routes.js';
 import { ConsoleSection } from '../owner-only.js';
@@ -40,7 +40,7 @@ function runRow(
       html`<div>
         ${later && html`<span class="muted">${view.time(later)}</span>`} ${action}
         ${text && html`<span class="muted">${text}</span>`} ${result && badge(say(`automations.result.${result}`))}
-        ${error && badge(error, 'bad')}
+        ${error && html`${badge(say('automations.failed'), 'bad')}${reasonIn(say, error)}`}
       </div>`,
   );
   return [
@@ -150,7 +150,7 @@ export class AutomationsController {
       </div>
       ${view.outcome(id)}
       ${enabled && (await this.engines.obstacleTo(script)) && notice(say('automations.stalled'), 'bad')}
-      ${errors.map(({ message }) => notice(message, 'bad'))}
+      ${errors.map(({ message }) => notice(html`${say('automations.logged')} <span lang="en">${message}</span>`, 'bad'))}
       ${detail.rule?.description && html`<p class="muted">${detail.rule.description}</p>`}
       ${
         program instanceof Failure
