@@ -137,6 +137,8 @@ export class Undoer {
     };
     await this.writeGate.commit(caller, changes, { findings: { undoes: record.id, ...told } });
     if (!action.dryRun) await this.journal.markUndone(record, action);
+    // What is back may open the way for an earlier action.
+    this.reversible.clear();
     return {
       undone: record.id,
       ...told,

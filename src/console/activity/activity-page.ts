@@ -21,6 +21,9 @@ const item = (content: Html, button: Html): Html =>
     ${button}
   </li>`;
 
+/** Each by itself, because one that is being pointed at stands still. */
+const live = (id: string, content: Html): Html => html`<div id="${id}" data-live>${content}</div>`;
+
 const listOr = (items: Html[], none: string): Html =>
   items.length > 0
     ? html`<ul class="rows">
@@ -66,9 +69,10 @@ export class ActivityPage {
     view.show(
       '/activity',
       html`${view.liveWarnings()}
-        <div class="columns" id="waiting" data-live>
-          ${this.switches(view)} ${card(say('activity.approvals'), listOr(approvals, say('activity.nothingIsWaiting')))}
-          ${card(say('activity.timers'), listOr(timers, say('activity.noneIsSet')))}
+        <div class="columns">
+          ${live('switches', this.switches(view))}
+          ${live('approvals', card(say('activity.approvals'), listOr(approvals, say('activity.nothingIsWaiting'))))}
+          ${live('timers', card(say('activity.timers'), listOr(timers, say('activity.noneIsSet'))))}
         </div>
         ${await this.journal.render(view, owner)}`,
     );

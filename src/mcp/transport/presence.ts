@@ -6,6 +6,7 @@ import { NO_SIGN_IN } from '../../auth/token-verifiers.js';
 import { hashOf } from '../../common/hash.js';
 import { textOf } from '../../common/json.js';
 import { LIMITS } from '../../common/limits.js';
+import { memoized } from '../../common/memoized.js';
 import { isGone } from '../../common/responses.js';
 
 const SESSION_HEADER = 'mcp-session-id';
@@ -47,27 +48,25 @@ export class Presence {
   private readonly programs = new LRUCache<string, string>({ max: VISITORS_KEPT });
 
   note({ user, client }: Caller, request: Request, response: Response): void {
-    const [address, program] = [request.ip ?? '', programIn(request)];
-    const keyOf = (name: string): string => JSON.stringify([user, client, address, name]);
-    const session = request.header(SESSION_HEADER);
-    const now = Date.now();
-    const known = this.visitors.get(keyOf(session ?? program));
-    const visitor = known ?? {
+    const [address, session, now] = [request.ip ?? '', request.header(SESSION_HEADER), Date.now()];
+    const program = (session && this.programs.get(session)) || programIn(request);
+    const visitor = memoized(this.visitors, JSON.stringify([user, client, address, program, session]), () => ({
       user,
       client,
-      program: this.programs.get(session ?? '') ?? program,
+      program,
       address,
       firstSeen: now,
       lastSeen: now,
       open: 0,
-    };
-    this.visitors.set(keyOf(session ?? program), visitor);
+    }));
     if (isGone(response)) return;
     visitor.open++;
     response.once('close', () => Object.assign(visitor, { open: visitor.open - 1, lastSeen: Date.now() }));
     // A session's program is named only in the request that opens it.
-    if (!session)
-      response.once('finish', () => this.programs.set(textOf(response.getHeader(SESSION_HEADER)) || '-', program));
+    response.once('finish', () => {
+      const opened = !session && textOf(response.getHeader(SESSION_HEADER));
+      if (opened) this.programs.set(opened, program);
+    });
   }
 
   /** Each that is connected now. Of the others, and some open a session for each call, one for each program. */
