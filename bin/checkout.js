@@ -35,9 +35,11 @@ function modifiedAt(path) {
 
 /** @returns {boolean} */
 function buildIsCurrent() {
-  const sources = readdirSync(join(packageRoot, 'src'), { recursive: true, encoding: 'utf8' })
-    .filter((path) => !path.endsWith('.spec.ts'))
-    .map((path) => join('src', path));
+  const sources = ['src', 'src-admin'].flatMap((folder) =>
+    readdirSync(join(packageRoot, folder), { recursive: true, encoding: 'utf8' })
+      .filter((path) => !path.endsWith('.spec.ts'))
+      .map((path) => join(folder, path)),
+  );
   // The last file that a build writes.
   const builtAt = modifiedAt('dist/chart.html');
   return [...sources, 'src', 'tsconfig.json', 'tsconfig.build.json', 'nest-cli.json', 'package-lock.json'].every(

@@ -7,7 +7,7 @@ import { mountInWeb } from './http/web-mount.js';
 import { IoBrokerHost } from './iobroker/host.js';
 import { HostedInstance } from './iobroker/hosted-instance.js';
 import { Log } from './iobroker/log.js';
-import { loadHostedSettings, SettingsError } from './settings/load-settings.js';
+import { hostedNative, loadSettings, SettingsError } from './settings/load-settings.js';
 
 /** The server inside the web adapter, which loads this file, constructs the class and calls its methods. */
 export default class WebExtension {
@@ -47,7 +47,7 @@ export default class WebExtension {
     const log = new Log(this.host);
     try {
       await this.instance.prepare();
-      const settings = loadHostedSettings(native, webNative);
+      const settings = loadSettings(hostedNative(native, webNative));
       const application = await createApplication(this.host, settings);
       const warning = exposureWarning(settings);
       if (warning) log.write('warn', warning);

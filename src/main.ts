@@ -9,7 +9,7 @@ import {
 import { keepHeapSmall } from './heap-size.js';
 import { IoBrokerHost } from './iobroker/host.js';
 import { Log } from './iobroker/log.js';
-import { loadSettings, SettingsError } from './settings/load-settings.js';
+import { loadSettings, readSettings, SettingsError } from './settings/load-settings.js';
 
 /** The controller calls this in compact mode, where several adapters share one process. */
 export default function startAdapter(options: Partial<AdapterOptions> = {}): ioBroker.Adapter {
@@ -30,11 +30,12 @@ export default function startAdapter(options: Partial<AdapterOptions> = {}): ioB
     adapter.on('objectChange', (id, object) => host.objectChanges.next({ id, object: object ?? null }));
     try {
       await setConnected(false);
-      const settings = loadSettings(adapter.config);
-      if (settings.webInstance) {
-        leaveToWeb(settings.webInstance);
+      const { webInstance } = readSettings(adapter.config).settings;
+      if (webInstance) {
+        leaveToWeb(webInstance);
         return undefined;
       }
+      const settings = loadSettings(adapter.config);
       const { startStandalone } = await import('./standalone.js');
       const stop = await startStandalone(host, settings, import.meta.main ? keepHeapSmall : undefined);
       await setConnected(true);

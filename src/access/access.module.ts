@@ -3,6 +3,7 @@ import { CatalogModule } from '../catalog/catalog.module.js';
 import { References } from '../references/references.js';
 import { Access } from './access.js';
 import { Credentials } from './credentials.js';
+import { IdleEntries } from './idle-entries.js';
 import { Policy } from './policy.js';
 import { ReadGate } from './read-gate.js';
 
@@ -10,7 +11,7 @@ const SERVICES = [Access, Credentials, Policy, ReadGate, References];
 
 @Module({
   imports: [CatalogModule],
-  providers: SERVICES,
+  providers: [...SERVICES, IdleEntries],
   exports: [...SERVICES, CatalogModule],
 })
 export class AccessModule {}

@@ -1,7 +1,11 @@
 import type { Catalog } from '../catalog/catalog.js';
-import { membersOf } from '../catalog/entry.js';
+import { type Entry, membersOf } from '../catalog/entry.js';
 import type { Enums } from '../catalog/enums.js';
 import { isWithin, lineage, patternMatcher } from '../common/ids.js';
+
+/** What a list needs to know of the objects. The settings page has its own copy of them. */
+export type Objects = Pick<Catalog, 'get' | 'below' | 'all'>;
+export type Assignments = Pick<Enums, 'assignedTo'>;
 
 /** A setting's list of ids, patterns and enums. Each covers everything below it. */
 export class IdList {
@@ -12,17 +16,18 @@ export class IdList {
 
   constructor(
     items: string[],
-    private readonly catalog: Catalog,
-    private readonly enums: Enums,
+    private readonly catalog: Objects,
+    private readonly enums: Assignments,
   ) {
     // Case is forgiven, because a list that matched nothing would protect nothing. "hue.0.Lamp.*" means the lamp too.
     const patterns = items.flatMap((item) => [item.toLowerCase(), item.toLowerCase().replace(/\.\*$/, '')]);
     this.matchers = [...new Set(patterns)].map(patternMatcher);
     this.enumMatchers = patterns.filter((pattern) => pattern.startsWith('enum.')).map(patternMatcher);
     this.isEmpty = items.length === 0;
-    catalog.changes.subscribe(({ after }) => {
-      if (after?.type !== 'state') this.members = undefined;
-    });
+  }
+
+  forgetMembers(): void {
+    this.members = undefined;
   }
 
   /** What the listed enums hold. */
@@ -35,6 +40,11 @@ export class IdList {
     return lineage(id).some(
       (holder) => assigned.has(holder) || this.matchers.some((matches) => matches(holder.toLowerCase())),
     );
+  }
+
+  /** The objects that the list holds. An enum is not counted: an empty room protects nothing. */
+  *covered(): Generator<Entry> {
+    for (const entry of this.catalog.all()) if (entry.type !== 'enum' && this.holds(entry.id)) yield entry;
   }
 
   isListedEnum(id: string): boolean {

@@ -8,7 +8,7 @@ import { Settings } from '../settings/settings.js';
 import { IdList } from './id-list.js';
 import { MASK } from './secrets.js';
 
-const LISTS = ['hidden', 'readOnly', 'guarded'] as const;
+export const LISTS = ['hidden', 'readOnly', 'guarded'] as const;
 type ListName = (typeof LISTS)[number];
 
 /** The owner's lists of what is hidden, read-only and guarded. They hold for every caller. */
@@ -28,6 +28,7 @@ export class Policy {
     this.idLists = { hidden: listOf('hidden'), readOnly: listOf('readOnly'), guarded: listOf('guarded') };
     this.hidesAnything = settings.hidden.length > 0;
     catalog.changes.subscribe(({ id, after }) => {
+      if (after?.type !== 'state') for (const list of LISTS) this.idLists[list].forgetMembers();
       if (after?.type !== 'state' || /^(?:alias|enum|scene|script)\./.test(id)) this.hiddenIds.clear();
     });
   }

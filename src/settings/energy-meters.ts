@@ -3,7 +3,7 @@ import { Transform } from 'class-transformer';
 import { ValidateBy } from 'class-validator';
 import { isRecord, textOf } from '../common/json.js';
 
-const MEASURED = [
+export const MEASURED = [
   'gridImport',
   'feedIn',
   'production',

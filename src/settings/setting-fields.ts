@@ -10,9 +10,13 @@ export function Switch(): PropertyDecorator {
   );
 }
 
+/** The limits of each whole number, for the settings page to say. */
+export const RANGES = new Map<string | symbol, [min: number, max: number]>();
+
 export function Whole(min: number, max: number): PropertyDecorator {
   const message = `must be a whole number from ${min} to ${max}`;
   return applyDecorators(
+    (_: object, name?: string | symbol) => void RANGES.set(name!, [min, max]),
     Transform(({ value }) => (typeof value === 'string' ? Number(value) : value)),
     IsInt({ message }),
     Min(min, { message }),

@@ -218,3 +218,5 @@ export class Settings {
     return this.toolsets.length === 0 || this.toolsets.includes(toolset);
   }
 }
+
+export type SettingName = Exclude<keyof Settings, 'offers'>;

@@ -1,51 +1,59 @@
 import { execFile } from 'node:child_process';
-import { cpSync, existsSync, symlinkSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
+import { controllerEnvironment } from '../../src/demo/scratch/configuration.js';
+import { readIoPackage, writeInstanceObjects } from '../../src/demo/scratch/instance-objects.js';
+import { freePort } from '../../src/demo/scratch/ports.js';
 import { ScratchIoBroker } from '../../src/demo/scratch/scratch-iobroker.js';
 import { Assistant, ERAS } from '../support/clients.js';
+import { copyWorkingTree } from '../support/working-tree.js';
 
-let copy: string;
+const adminVersion = JSON.parse(readFileSync('config/admin/packages.json', 'utf8')).dependencies['iobroker.admin'];
 
-async function run(cwd: string, command: string, ...args: string[]) {
-  return (await promisify(execFile)(command, args, { cwd })).stdout;
+function commandsBelow(heading: string) {
+  const section = readFileSync('docs/installing.md', 'utf8').split(`## ${heading}\n`)[1]!;
+  return /```sh\n([^`]+)```/.exec(section)![1]!;
 }
 
-// Packing builds, and a build in the checkout would take dist/ away from the tests that run beside this one.
-beforeAll(async () => {
-  copy = await mkdtemp(join(tmpdir(), 'iobroker-mcp-'));
-  const files = await run('.', 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard');
-  for (const file of files.split('\0').filter(existsSync)) cpSync(file, join(copy, file));
-  const author = ['-c', 'user.name=test', '-c', 'user.email=test@localhost', '-c', 'commit.gpgsign=false'];
-  await run(copy, 'git', 'init', '--quiet');
-  await run(copy, 'git', 'add', '--all');
-  await run(copy, 'git', ...author, 'commit', '--quiet', '--message', 'Copy the working tree');
-});
-
-afterAll(() => rm(copy, { recursive: true }));
-
-async function tarball() {
-  symlinkSync(resolve('node_modules'), join(copy, 'node_modules'));
-  return join(copy, (await run(copy, 'npm', 'pack', '--silent')).trim().split('\n').at(-1)!);
-}
-
-it.each([
-  ['the tarball', tarball],
-  ['a git URL', async () => `git+${pathToFileURL(copy).href}`],
-])('installs from %s into an ioBroker, and serves /mcp', async (_, spec) => {
-  const iobroker = await ScratchIoBroker.create({ adapterSpec: await spec() });
+it.each(['From a git URL', 'From a tarball'])('%s, the commands of the docs end without an error', async (heading) => {
+  // These commands build, and a build in the checkout would take dist/ away from the tests that run beside this one.
+  const checkout = await copyWorkingTree();
+  const iobroker = await ScratchIoBroker.create({ adapterSpec: `iobroker.admin@${adminVersion}` });
   onTestFinished(() => iobroker.destroy());
+  const { db, folder } = iobroker;
   await iobroker.start();
-  const { url } = await iobroker.addInstance('mcp');
+  await writeInstanceObjects(db, readIoPackage(folder, 'admin'), 0, { common: {}, native: {} });
+  // A running controller would start the new instance on its default port.
+  await iobroker.stop();
+
+  const port = await freePort();
+  const script = `set -e
+    exec 2>&1
+    iobroker() { node "${join(folder, 'node_modules/iobroker.js-controller/iobroker.js')}" "$@"; }
+    ${commandsBelow(heading)}
+    iobroker set mcp.0 --port ${port}
+    "${join(folder, 'node_modules/.bin/iobroker-mcp')}" --help`;
+  const { stdout } = await promisify(execFile)('bash', ['-c', script], {
+    cwd: checkout,
+    env: controllerEnvironment(),
+  }).catch((error) => expect.unreachable(`Ended with ${error.code}: ${error.stdout.slice(-3000)}`));
+  expect(
+    stdout.split('\n').filter((line) => !line.startsWith('npm notice') && /cannot|could not|error/i.test(line)),
+  ).toEqual([]);
+  expect(stdout).toContain('demo');
+
+  await iobroker.start();
+  await iobroker.waitFor('mcp.0', async () => (await db.getState('mcp.0.info.connection'))?.val === true);
+  const url = `http://127.0.0.1:${port}`;
   for (const era of ERAS) {
     const ai = await Assistant.connect(`${url}/mcp`, { era });
-    expect((await ai.data('list_instances')).instances).toMatchObject([{ id: 'mcp.0', version: '2.0.0', alive: true }]);
+    expect((await ai.data('list_instances')).instances).toContainEqual(
+      expect.objectContaining({ id: 'mcp.0', version: '2.0.0', alive: true }),
+    );
     await ai.close();
   }
   expect((await fetch(`${url}/api/docs/swagger-ui-bundle.js`, { method: 'HEAD' })).status).toBe(200);
-  expect(await run(iobroker.folder, 'node_modules/.bin/iobroker-mcp', '--help')).toContain('demo');
+  expect(String(await db.readFile('mcp.admin', 'custom/settings.js'))).toContain('ProtectionList');
 });

@@ -10,7 +10,7 @@ import { linkDependencies, linkPackages, packageRoot, readJson, writeJson } from
 type ExtraAdapters = 'admin' | 'backitup' | 'databases' | 'device-adapters' | 'messengers';
 
 export interface InstallOptions {
-  /** Has npm install iobroker.mcp from this tarball path, git URL or version, in place of the current build. */
+  /** Has npm install this package, such as a version of iobroker.mcp, in place of the current build. */
   adapterSpec?: string;
   /** Also installs the adapters of that folder of `config`, which the demo does without. */
   extraAdapters?: ExtraAdapters;
@@ -67,7 +67,7 @@ function cachedDependencies({ onProgress, signal }: InstallOptions): Promise<str
   });
 }
 
-export function cachedAdapters(name: ExtraAdapters, { signal }: InstallOptions = {}): Promise<string> {
+export function cachedAdapters(name: ExtraAdapters | 'repochecker', { signal }: InstallOptions = {}): Promise<string> {
   const manifest = readJson(packageRoot, 'config', name, 'packages.json');
   return cachedFolder(`${name}-${cacheKey(manifest)}`, async (folder) => {
     writeJson(join(folder, 'package.json'), manifest);
