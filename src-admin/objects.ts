@@ -39,10 +39,10 @@ export class HomeObjects implements Objects, Assignments {
     for (const id of Object.keys(objects).toSorted()) {
       const entry = toEntry(id, objects[id] ?? {});
       this.entries.set(id, entry);
-      for (const holder of lineage(parentId(id))) memoized(this.children, holder, () => []).push(entry);
+      for (const holder of lineage(parentId(id))) memoized(this.children, holder, (): Entry[] => []).push(entry);
     }
     for (const group of this.below('enum'))
-      for (const id of membersOf(group)) memoized(this.enumsByMember, id, () => []).push(group);
+      for (const id of membersOf(group)) memoized(this.enumsByMember, id, (): Entry[] => []).push(group);
     this.searched = [...this.all()]
       .filter(({ id }) => id.includes('.'))
       .map((entry) => ({

@@ -196,9 +196,8 @@ describe('what the server would refuse', () => {
       fc.constantFrom(true, false, null, 1.5),
     );
     const value = fc.oneof(text, address, scalar, fc.array(fc.oneof(scalar, row), { maxLength: 2 }));
-    const natives = Object.keys(defaults).flatMap((name, index) =>
-      fc.sample(value, { seed: 15 + index, numRuns: 1000 }).map((typed) => ({ [name]: typed })),
-    );
+    const values = await fc.sample(value, { seed: 15, numRuns: 1000 });
+    const natives = Object.keys(defaults).flatMap((name) => values.map((typed) => ({ [name]: typed })));
     const { page } = await open('server');
     const inBrowser: string[] =
       await page.evaluate(`import('/adapter/mcp/custom/settings.js').then(({ readSettings }) =>
