@@ -1,5 +1,5 @@
 import { Failure, type FailureCode } from '../common/failure.js';
-import type { Say, Wording } from '../i18n/wording.js';
+import { type Key, type Say, type Wording, wording } from '../i18n/wording.js';
 
 interface Explanation {
   why: Wording;
@@ -24,6 +24,10 @@ export class Problem extends Failure {
   worded(say: Say): string {
     return `${say(this.explanation.why)} ${say(this.explanation.remedy)}`;
   }
+}
+
+export function badInput(field: Explanation['field'], why: Wording, remedy: Key): Problem {
+  return new Problem('invalid_argument', { field, why, remedy: wording(remedy) });
 }
 
 export const ON_THE_PAGE = 'The person does this on the page that open_setup starts.';

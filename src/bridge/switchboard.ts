@@ -50,6 +50,13 @@ export class Switchboard {
     }
   }
 
+  /** Does not wait for the next retry, once the controller is known to be back. */
+  reconnect(): void {
+    this.current()
+      .then((link) => link.session())
+      .catch(() => {});
+  }
+
   async close(): Promise<void> {
     await this.link?.close();
   }

@@ -13,7 +13,7 @@ import { ElicitRequestSchema, ToolListChangedNotificationSchema } from '@modelco
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import type { Instance } from '../../src/demo/scratch/instance.js';
-import { launchBrowser } from '../support/browser.js';
+import { launchBrowser, photograph, pressButton } from '../support/browser.js';
 import { type TestHome, useHome } from '../support/home.js';
 import { send } from '../support/http.js';
 
@@ -85,9 +85,9 @@ async function startBridge({ canAsk = false, args = [] as string[] } = {}) {
 }
 
 async function press(name: string, within = page.getByRole('region', { name: BARN })) {
-  await Promise.all([page.waitForEvent('load'), within.getByRole('button', { name, exact: true }).click()]);
+  await pressButton(within.getByRole('button', { name, exact: true }));
   said += await page.content();
-  return page.locator('.notice').innerText();
+  return (await page.locator('#result').allInnerTexts()).join();
 }
 
 beforeAll(async () => {
@@ -157,13 +157,12 @@ it('trusts a self-signed controller once a person has accepted it', async () => 
   await form.getByLabel('Token').fill('wrong');
   expect(await press('Add and test', form)).toContain('not trusted');
   expect(await page.getByRole('region', { name: BARN }).innerText()).toContain(fingerprint);
-  if (process.env.SCREENSHOTS)
-    await page.screenshot({ path: join(process.env.SCREENSHOTS, 'bridge.png'), fullPage: true });
+  await photograph(page, 'bridge');
   expect(await press('Trust this certificate')).toContain('The token is missing, wrong');
   const card = page.getByRole('region', { name: BARN });
-  await card.getByText('Edit').click();
+  await card.locator('summary').click();
   await card.getByLabel('Token', { exact: true }).fill(tokens.barn);
-  expect(await press('Save')).toMatch(/^Connected to/);
+  expect(await press('Save')).toMatch(/^Saved. Connected to/);
 });
 
 it('switches, tells the client, and leaves another bridge where it was', async () => {
@@ -254,7 +253,7 @@ it('closes the setup page to other sites and hosts, and gives each bridge its ow
     send(url, { headers: { host: 'other.example' } }),
     send(origin),
   ]);
-  expect(answers.map(({ status }) => status)).toEqual([200, 403, 403, 403, 403, 403]);
+  expect(answers.map(({ status }) => status)).toEqual([303, 403, 403, 403, 403, 403]);
   expect(answers[0].headers['content-security-policy']).toContain("default-src 'none'");
   const second = (await (await startBridge()).call('open_setup')).data.url;
   expect(new URL(second).origin).not.toBe(origin);
@@ -265,10 +264,12 @@ it('closes the setup page to other sites and hosts, and gives each bridge its ow
 
 it('does not move a token to a new address, removes a controller, and has never shown a token', async () => {
   const card = page.getByRole('region', { name: BARN });
-  await card.getByText('Edit').click();
+  await card.locator('summary').click();
   await card.getByLabel('Address').fill(officeMcp.url);
-  expect(await press('Save')).toContain('belongs to the old address');
-  expect(await press('Remove')).toBe('Removed.');
+  await press('Save');
+  expect(await card.locator('.problem').innerText()).toContain('belongs to the old address');
+  await press('Remove');
+  expect(await press('Remove', page.locator('main'))).toBe(`“${BARN}” is removed.`);
   expect((await bridge.call('list_controllers')).data.controllers).toMatchObject([{ name: 'Office' }]);
   expect(said).toContain('Office');
   for (const token of Object.values(tokens)) expect(said).not.toContain(token);

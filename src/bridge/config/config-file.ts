@@ -6,6 +6,8 @@ import { dirname, join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { attempt, Failure } from '../../common/failure.js';
 import { isRecord, type JsonRecord, textOf } from '../../common/json.js';
+import { type Key, type Wording, wording } from '../../i18n/wording.js';
+import { Problem } from '../problem.js';
 import { type Controller, FINGERPRINT, originOf, readToken, readUrl } from './controller.js';
 
 const FORMAT_VERSION = 1;
@@ -28,15 +30,17 @@ export function controllerIn({ id, name, url, token, pin }: JsonRecord): Control
   return { id: textOf(id), name: textOf(name), url: address, token: readToken(textOf(token)), fingerprint };
 }
 
-function faultOf(entry: unknown, index: number, all: unknown[]): string | undefined {
-  if (!isRecord(entry)) return 'It is not an object.';
+function faultOf(entry: unknown, index: number, all: unknown[]): Wording | undefined {
+  if (!isRecord(entry)) return wording('bridge.file.noObject');
   const missing = ['id', 'name', 'url'].find((key) => !textOf(entry[key]).trim());
-  if (missing) return `It needs "${missing}" as text.`;
-  if (typeof (entry.token ?? '') !== 'string') return 'Its "token" is not text.';
-  if (all.slice(0, index).some((other) => isRecord(other) && other.id === entry.id)) return 'Its "id" is used twice.';
-  if (entry.pin && !(isRecord(entry.pin) && FINGERPRINT.test(textOf(entry.pin.sha256)))) return 'Its "pin" is broken.';
+  if (missing) return wording('bridge.file.needsText', { field: missing });
+  if (typeof (entry.token ?? '') !== 'string') return wording('bridge.file.needsText', { field: 'token' });
+  if (all.slice(0, index).some((other) => isRecord(other) && other.id === entry.id))
+    return wording('bridge.file.idTwice');
+  if (entry.pin && !(isRecord(entry.pin) && FINGERPRINT.test(textOf(entry.pin.sha256))))
+    return wording('bridge.file.brokenPin');
   const controller = attempt(() => controllerIn(entry));
-  return controller instanceof Failure ? controller.message : undefined;
+  return controller instanceof Problem ? controller.explanation.why : undefined;
 }
 
 function codeOf(error: unknown): string | undefined {
@@ -64,11 +68,11 @@ export class ConfigFile {
 
   read(): Config {
     const config = this.parse(this.text());
-    if (!isRecord(config) || !Array.isArray(config.controllers)) throw this.unusable('It has no list "controllers".');
-    if (Number(config.version) > FORMAT_VERSION) throw this.unusable('A newer version of the bridge wrote it.');
+    if (!isRecord(config) || !Array.isArray(config.controllers)) throw this.unusable(wording('bridge.file.noList'));
+    if (Number(config.version) > FORMAT_VERSION) throw this.unusable(wording('bridge.file.newer'), 'bridge.do.update');
     const faults = config.controllers.map(faultOf);
     const index = faults.findIndex(Boolean);
-    if (index >= 0) throw this.unusable(`Controller ${index + 1}: ${faults[index]}`);
+    if (index >= 0) throw this.unusable(wording('bridge.file.entry', { number: index + 1, fault: faults[index] }));
     return config as Config;
   }
 
@@ -87,7 +91,8 @@ export class ConfigFile {
       });
     } catch (error) {
       await rm(draft, { force: true }).catch(() => {});
-      throw error instanceof Failure ? error : this.unusable(`It cannot be written (${codeOf(error)}).`);
+      if (error instanceof Failure) throw error;
+      throw this.unusable(wording('bridge.file.unwritable', { code: codeOf(error) }), 'bridge.do.checkFile');
     }
   }
 
@@ -97,8 +102,8 @@ export class ConfigFile {
     } catch (error) {
       const code = codeOf(error);
       if (code === 'ENOENT') return '';
-      const isEncoding = code === 'ERR_ENCODING_INVALID_ENCODED_DATA';
-      throw this.unusable(isEncoding ? 'It is not saved as UTF-8.' : `It cannot be read (${code}).`);
+      if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA') throw this.unusable(wording('bridge.file.notUtf8'));
+      throw this.unusable(wording('bridge.file.unreadable', { code }), 'bridge.do.checkFile');
     }
   }
 
@@ -108,16 +113,13 @@ export class ConfigFile {
     } catch (error) {
       // The parser's own message quotes the file, tokens and all.
       const position = /at position (\d+)/.exec((error as Error).message)?.[1];
-      const line = position ? ` in line ${text.slice(0, Number(position)).split('\n').length}` : '';
-      throw this.unusable(`It is not valid JSON${line}.`);
+      const line = position && text.slice(0, Number(position)).split('\n').length;
+      throw this.unusable(wording(line ? 'bridge.file.noJsonInLine' : 'bridge.file.noJson', { line }));
     }
   }
 
-  private unusable(reason: string): Failure {
-    return new Failure(
-      'unavailable',
-      `${this.path} cannot be used. ${reason}`,
-      'It was left as it is. Repair or move it.',
-    );
+  private unusable(reason: Wording, remedy: Key = 'bridge.do.repair'): Problem {
+    const why = wording('bridge.why.unusableFile', { path: this.path, reason });
+    return new Problem('unavailable', { why, remedy: wording(remedy) });
   }
 }

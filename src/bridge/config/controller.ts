@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
-import { Failure } from '../../common/failure.js';
 import { LIMITS } from '../../common/limits.js';
+import { wording } from '../../i18n/wording.js';
+import { badInput } from '../problem.js';
 
 export interface Controller {
   id: string;
@@ -19,11 +20,8 @@ const RECOGNISABLE_TOKEN_LENGTH = 8;
 
 export function readUrl(text: string): string {
   const url = /^https?:\/\//i.test(text.trim()) && URL.canParse(text.trim()) ? new URL(text.trim()) : undefined;
-  const hint = 'Write it like https://home.example or http://192.168.1.20:8093.';
-  if (!url)
-    throw new Failure('invalid_argument', 'The address is not a URL that starts with http:// or https://.', hint);
-  if (url.username || url.password)
-    throw new Failure('invalid_argument', 'The address holds a user name or password.', 'Use a token instead.');
+  if (!url) throw badInput('url', wording('bridge.why.noUrl'), 'bridge.do.writeUrl');
+  if (url.username || url.password) throw badInput('url', wording('bridge.why.passwordInUrl'), 'bridge.do.useToken');
   const path = url.pathname.replace(/\/+$/, '').replace(/\/mcp$/i, '');
   return `${url.origin}${path}/mcp${url.search}`;
 }
@@ -31,7 +29,7 @@ export function readUrl(text: string): string {
 export function readToken(text: string): string {
   const token = text.trim().replace(/^bearer\s+/i, '');
   if (/^[!-~]*$/.test(token)) return token;
-  throw new Failure('invalid_argument', 'The token holds spaces or special characters.', 'Copy it again.');
+  throw badInput('token', wording('bridge.why.oddToken'), 'bridge.do.copyToken');
 }
 
 export function tidy(name: string): string {
@@ -44,8 +42,8 @@ export function tidy(name: string): string {
 export function readName(text: string): string {
   const name = tidy(text);
   if (name && name.length <= LIMITS.controllerNameCharacters) return name;
-  const message = `A name has 1 to ${LIMITS.controllerNameCharacters} characters.`;
-  throw new Failure('invalid_argument', message, 'Name the building, such as "Office".');
+  const why = wording('bridge.why.nameLength', { most: LIMITS.controllerNameCharacters });
+  throw badInput('name', why, 'bridge.do.nameBuilding');
 }
 
 export function originOf(url: string): string {

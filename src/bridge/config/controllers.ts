@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { Failure } from '../../common/failure.js';
 import { type JsonRecord, textOf } from '../../common/json.js';
+import { wording } from '../../i18n/wording.js';
+import { Problem } from '../problem.js';
 import { type Config, type ConfigFile, controllerIn } from './config-file.js';
 import { type Controller, FINGERPRINT, originOf, present, readName, readToken, readUrl, tidy } from './controller.js';
 
@@ -17,13 +19,18 @@ function keyOf(name: unknown): string {
 
 function entryOf(config: Config, id: string): JsonRecord {
   const entry = config.controllers.find((candidate) => candidate.id === id);
-  if (!entry) throw new Failure('not_found', 'That controller has been removed.', 'Add it again.');
+  if (!entry)
+    throw new Problem('not_found', { why: wording('bridge.why.removed'), remedy: wording('bridge.do.addAgain') });
   return entry;
 }
 
 function assertUnused(config: Config, name: string, ownId?: string): void {
   if (config.controllers.some((entry) => entry.id !== ownId && keyOf(entry.name) === keyOf(name)))
-    throw new Failure('already_exists', 'A controller has that name.', 'Choose another, or edit it on the setup page.');
+    throw new Problem('already_exists', {
+      field: 'name',
+      why: wording('bridge.why.nameTaken'),
+      remedy: wording('bridge.do.chooseName'),
+    });
 }
 
 /** The stored controllers, and which of them this process talks to. */
@@ -83,11 +90,11 @@ export class Controllers {
       assertUnused(config, name, id);
       if (originOf(url) !== originOf(before.url)) {
         if (before.token && fields.token === undefined)
-          throw new Failure(
-            'conflict',
-            'The stored token belongs to the old address.',
-            'Enter one for the new address.',
-          );
+          throw new Problem('conflict', {
+            field: 'token',
+            why: wording('bridge.why.tokenOfOldAddress'),
+            remedy: wording('bridge.do.enterToken'),
+          });
         delete entry.pin;
       }
       Object.assign(entry, { name, url, token: readToken(fields.token ?? before.token) });
@@ -99,20 +106,37 @@ export class Controllers {
     return this.file.update((config) => {
       const entry = entryOf(config, id);
       if (originOf(controllerIn(entry).url) !== origin || !FINGERPRINT.test(sha256))
-        throw new Failure('invalid_value', 'That certificate is not for this address.', 'Test the controller again.');
+        throw new Problem('invalid_value', {
+          why: wording('bridge.why.otherAddress'),
+          remedy: wording('bridge.do.testAgain'),
+        });
       entry.pin = { origin, sha256 };
     });
   }
 
-  unpin(id: string): Promise<void> {
+  /** Forgets only the certificate that the person was asked about. */
+  unpin(id: string, sha256: string): Promise<void> {
     return this.file.update((config) => {
-      delete entryOf(config, id).pin;
+      const entry = entryOf(config, id);
+      const { fingerprint = sha256 } = controllerIn(entry);
+      if (fingerprint !== sha256)
+        throw new Problem('conflict', {
+          why: wording('bridge.why.pinnedAnew'),
+          remedy: wording('bridge.do.lookAgain'),
+        });
+      delete entry.pin;
+    });
+  }
+
+  deleteToken(id: string): Promise<void> {
+    return this.file.update((config) => {
+      entryOf(config, id).token = '';
     });
   }
 
   remove(id: string): Promise<void> {
     return this.file.update((config) => {
-      config.controllers.splice(config.controllers.indexOf(entryOf(config, id)), 1);
+      config.controllers = config.controllers.filter((entry) => entry.id !== id);
       if (config.activeControllerId === id) config.activeControllerId = null;
     });
   }

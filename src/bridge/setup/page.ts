@@ -1,117 +1,106 @@
+import { textOf } from '../../common/json.js';
 import type { Say } from '../../i18n/wording.js';
 import { type Html, html } from '../../pages/html.js';
+import type { Fields } from '../../pages/kit/fields.js';
+import { badge, notice } from '../../pages/kit/parts.js';
+import type { Result } from '../../pages/kit/result.js';
+import { onlyOnce } from '../../pages/kit/submissions.js';
 import { type Controller, originOf, present } from '../config/controller.js';
+import type { Controllers } from '../config/controllers.js';
+import type { Problem } from '../problem.js';
+import { fingerprintOf, form, frame, type Visit } from './frame.js';
+import { buttonsThatAsk } from './questions.js';
 
-export interface Notice {
-  tone: 'good' | 'bad';
-  text: string;
-  /** The controller that it is about. */
-  id?: string;
-  /** Of a certificate that the person may accept. */
-  fingerprint?: string;
+export const ADD_FORM = 'add';
+export const cardOf = (id: string): string => `card ${id}`;
+export const editFormOf = (id: string): string => `edit ${id}`;
+
+function inputs(say: Say, fields: Fields, controller?: Controller): Html {
+  const shown = controller && present(controller);
+  return html`${[
+    fields.input({ name: 'name', label: say('common.name'), value: shown?.name, attributes: html`required` }),
+    fields.input({
+      name: 'url',
+      label: say('common.address'),
+      value: shown?.url,
+      hint: say(shown?.pinned ? 'bridge.hint.pinnedAddress' : 'bridge.hint.address'),
+      attributes: html`required inputmode="url" spellcheck="false"`,
+    }),
+    fields.input({
+      name: 'token',
+      label: say('common.token'),
+      hint: say(controller?.token ? 'bridge.hint.storedToken' : 'bridge.hint.token'),
+      attributes: html`type="password" autocomplete="new-password"`,
+    }),
+  ]}`;
 }
 
-interface View {
-  say: Say;
-  csrf: string;
-  file: string;
-  controllers: Controller[];
-  selectedId?: string;
-  notice?: Notice;
-  /** What was typed into a form that was refused. */
-  typed?: { id: string; name: string; url: string };
+function cardNotice(visit: Visit, result: Result, controller: Controller): Html | false {
+  const { say } = visit;
+  const at = cardOf(controller.id);
+  const details = result.of(at)?.details;
+  if (!details) return result.noticeAt(at);
+  const [origin, fingerprint] = [textOf(details.origin), textOf(details.fingerprint)];
+  const question = html`<p>${say('bridge.compareFingerprint')}${fingerprintOf(fingerprint)}</p>
+    <button class="primary">${say('bridge.trustThisCertificate')}</button>`;
+  const shown = result.noticeAt(at, form(visit, { action: 'pin', id: controller.id, origin, fingerprint }, question));
+  // Back leads to the question after it was answered, or the address changed.
+  return origin === originOf(controller.url) && fingerprint !== controller.fingerprint && shown;
 }
 
-function form({ csrf }: View, id: string, content: Html): Html {
-  return html`<form method="post" action="./" autocomplete="off">
-    <input type="hidden" name="csrf" value="${csrf}" /><input type="hidden" name="id" value="${id}" />${content}
-  </form>`;
-}
-
-function button(action: string, label: string, style: string = ''): Html {
-  return html`<button name="action" value="${action}" class="${style}">${label}</button>`;
-}
-
-function banner({ tone, text }: Notice): Html {
-  return html`<p class="notice ${tone}" role="${tone === 'bad' ? 'alert' : 'status'}">${text}</p>`;
-}
-
-function fields({ say, typed }: View, controller?: Controller): Html {
-  const shown = typed?.id === (controller?.id ?? '') ? typed : controller && present(controller);
-  const keep = controller?.token ? say('bridge.leaveEmptyKeep') : '';
-  return html`<label>Name<input name="name" required value="${shown?.name}" /></label>
-    <label
-      >${say('common.address')}<input name="url" required placeholder="https://home.example" value="${shown?.url}"
-    /></label>
-    <label>Token<input name="token" type="password" autocomplete="new-password" placeholder="${keep}" /></label>
-    ${keep && html`<label class="choice"><input type="checkbox" name="anonymous" />${say('bridge.deleteStoredToken')}</label>`}`;
-}
-
-function certificateQuestion(view: View, { id, url }: Controller, fingerprint: string): Html {
-  const { say } = view;
-  const advice = say('bridge.compareFingerprint');
-  return form(
-    view,
-    id,
-    html`<p>${advice}<code class="fingerprint">${fingerprint}</code></p>
-      <input type="hidden" name="origin" value="${originOf(url)}" />
-      <input type="hidden" name="fingerprint" value="${fingerprint}" />
-      <p>${button('pin', say('bridge.trustThisCertificate'), 'primary')}</p>`,
-  );
-}
-
-function card(view: View, controller: Controller): Html {
-  const { say, typed } = view;
+function card(visit: Visit, result: Result, controller: Controller, isSelected: boolean): Html {
+  const { say } = visit;
   const { id, fingerprint } = controller;
   const { name, url } = present(controller);
-  const notice = view.notice?.id === id ? view.notice : undefined;
-  const isSelected = id === view.selectedId;
-  const actions = html`<p class="actions">
-    ${button('test', say('bridge.test'))} ${!isSelected && button('select', say('bridge.select'))}
-  </p>`;
-  const editing = html`${fields(view, controller)}
-    <div class="actions">
-      ${button('edit', say('common.save'), 'primary')} ${button('remove', say('bridge.remove'))}
-      ${fingerprint && button('unpin', say('bridge.forgetTheCertificate'))}
-    </div>`;
+  const fields = result.fieldsAt(editFormOf(id));
+  const editing = html`${inputs(say, fields, controller)}<button class="primary">${say('common.save')}</button>`;
   return html`<section class="card" aria-label="${name}">
-    <h2>${name} ${isSelected && html`<span class="muted">· ${say('bridge.selected')}</span>`}</h2>
+    <h2>${name} ${isSelected && badge(say('bridge.selected'), 'good')}</h2>
     <p><code>${url}</code></p>
-    ${fingerprint && html`<p class="muted">${say('bridge.pinnedCertificate')}<code class="fingerprint">${fingerprint}</code></p>`}
-    ${notice && banner(notice)} ${notice?.fingerprint && certificateQuestion(view, controller, notice.fingerprint)}
-    ${form(view, id, actions)}
-    <details ${typed?.id === id && 'open'}>
+    ${fingerprint && html`<p class="muted">${say('bridge.pinnedCertificate')}${fingerprintOf(fingerprint)}</p>`}
+    ${cardNotice(visit, result, controller)}
+    <div class="actions">
+      ${form(visit, { action: 'test', id }, html`<button>${say('bridge.test')}</button>`)}
+      ${!isSelected && form(visit, { action: 'select', id }, html`<button>${say('bridge.select')}</button>`)}
+    </div>
+    <details ${fields.typed && 'open'}>
       <summary>${say('bridge.edit')}</summary>
-      ${form(view, id, editing)}
+      ${result.noticeAt(editFormOf(id))} ${form(visit, { action: 'edit', id }, editing)}
+      <div class="actions losses">${buttonsThatAsk(visit, controller)}</div>
     </details>
   </section>`;
 }
 
-export function setupPage(view: View): Html {
-  const { say, controllers, notice } = view;
-  const title = say('bridge.yourControllers');
-  return html`<!doctype html>
-    <html lang="${say('format.language')}">
-      <head>
-        <meta charset="utf-8" />
-        <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <title>${title} · ioBroker MCP</title>
-        <link rel="icon" href="assets/icon.svg" />
-        <link rel="stylesheet" href="assets/style.css" />
-        <link rel="stylesheet" href="assets/bridge.css" />
-      </head>
-      <body>
-        <main class="narrow">
-          <p class="brand"><img src="assets/icon.svg" alt="" width="32" height="32" />ioBroker MCP Bridge</p>
-          <h1>${title}</h1>
-          ${notice && !controllers.some(({ id }) => id === notice.id) && banner(notice)}
-          ${controllers.map((controller) => card(view, controller))}
-          <section class="card" id="new">
-            <h2>${say('bridge.addAController')}</h2>
-            ${form(view, '', html`${fields(view)}${button('add', say('bridge.addAndTest'), 'primary')}`)}
-          </section>
-          <p class="muted">${say('bridge.storedIn')} <code>${view.file}</code></p>
-        </main>
-      </body>
-    </html>`;
+export function setupPage(visit: Visit, controllers: Controllers, result: Result): Html {
+  const { say } = visit;
+  const [all, selectedId] = [controllers.all(), controllers.selected()?.id];
+  const cards = all.map((controller) => card(visit, result, controller, controller.id === selectedId));
+  const adding = html`${onlyOnce()}${inputs(say, result.fieldsAt(ADD_FORM))}
+    <button class="primary">${say('bridge.addAndTest')}</button>`;
+  const addingNotice = result.noticeAt(ADD_FORM);
+  return frame(
+    say,
+    say('bridge.yourControllers'),
+    html`${result.notice()} ${all.length > 0 && !selectedId && notice(say('bridge.noneSelected'), 'warn')} ${cards}
+      <section class="card" id="new">
+        <h2>${say('bridge.addAController')}</h2>
+        ${addingNotice} ${form(visit, { action: 'add' }, adding)}
+      </section>
+      <p class="muted">${say('bridge.storedIn')} <code>${controllers.file.path}</code></p>
+      <p class="muted">${say('bridge.lifetime')}</p>`,
+  );
+}
+
+/** No form could work. `again` is the page that was asked for, which may still hold a refused form's input. */
+export function unusableFilePage({ say }: Visit, problem: Problem, again: string): Html {
+  return frame(
+    say,
+    say('bridge.yourControllers'),
+    html`${notice(problem.worded(say), 'bad')}
+      <p><a class="button" href="${again}">${say('bridge.checkAgain')}</a></p>`,
+  );
+}
+
+export function lapsedLinkPage(say: Say): Html {
+  return frame(say, say('bridge.linkLapsed'), html`<p>${say('bridge.askAssistantNewLink')}</p>`);
 }
