@@ -74,7 +74,13 @@ async function setup({ locale = 'en-GB', javaScriptEnabled = true, b = {} } = {}
   const card = (name: string) => page.getByRole('region', { name, exact: true });
   const button = (name: string, within = page.locator('main')) => within.getByRole('button', { name, exact: true });
   return {
-    ...{ page, url, file, call, card, button, posts },
+    page,
+    url,
+    file,
+    call,
+    card,
+    button,
+    posts,
     adding: page.locator('#new'),
     press: (name: string, within?: Locator) => pressButton(button(name, within)),
     edit: (name: string) => card(name).locator('summary').press('Enter'),
