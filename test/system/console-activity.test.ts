@@ -25,7 +25,7 @@ const signIn = useConsole(home);
 let page: Page;
 let german: Page;
 
-const open = (query = '', on = page) => on.goto(`${home.mcp.url}/console/activity?${new URLSearchParams({ query })}`);
+const open = (query = '', on = page) => on.goto(`${home.mcp.url}/console/activity?query=${encodeURIComponent(query)}`);
 const button = (name: string, within = page.locator('main')) =>
   within.getByRole('button', { name, exact: true }).first();
 const press = (name: string, within = page.locator('main')) => pressButton(button(name, within));
@@ -86,6 +86,7 @@ it('shows changes as they happen, with what waits, in device terms', async () =>
   const inGerman = plain(await german.locator('main').innerText());
   expect(inGerman).toContain('Solltemperatur: 23 °C → 21,5 °C');
   for (const text of [shown, inGerman]) expect(text).not.toMatch(/true|false|[{}]|\d\dT\d\d|600 s|control_device/);
+  expect(inGerman).toContain('Um Freigabe gebeten');
   expect(inGerman).not.toMatch(/\b(?:the|is|not|sign-in|for)\b/);
 });
 

@@ -16,8 +16,9 @@ const TONES: Partial<Record<ActionOutcome, Tone>> = {
   refused: 'bad',
   offline: 'bad',
   declined: 'bad',
-  approved: 'plain',
 };
+
+const QUESTIONS = new Set<ActionOutcome>(['waiting', 'approved', 'declined', 'expired']);
 
 /** All that a row of the journal says beside its time and its changes. */
 export interface ActionHead {
@@ -47,7 +48,11 @@ export class ActionWords {
     const problem = wordingIfAny(`failure.${code ?? action.outcome}`);
     return {
       who: `${clientInWords(action, say)} · ${bareUser(action.user)}`,
-      tool: byTimer ? say('tool.byTimer', { tool }) : tool,
+      tool: QUESTIONS.has(action.outcome)
+        ? say('tool.question', { tool })
+        : byTimer
+          ? say('tool.byTimer', { tool })
+          : tool,
       subject: action.changes.length === 0 ? this.aimOf(action, byTimer !== undefined) : undefined,
       problem: reason ? say(problem ?? 'failure.other') : undefined,
       reason,
@@ -73,7 +78,7 @@ export class ActionWords {
   private marksOf({ outcome, undoneBy, partlyUndoneBy, approvedBy, declinedBy }: ActionView): [string, Tone][] {
     const { say } = this;
     const marks: [string | undefined, Tone][] = [
-      [say(`outcome.${outcome}`), TONES[outcome] ?? 'warn'],
+      [outcome === 'approved' ? undefined : say(`outcome.${outcome}`), TONES[outcome] ?? 'warn'],
       [undoneBy && say('activity.undone'), 'plain'],
       [partlyUndoneBy && say('activity.partlyUndone'), 'warn'],
       [approvedBy && say('activity.approvedBy', { user: bareUser(approvedBy) }), 'plain'],

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Catalog } from '../../catalog/catalog.js';
 import { nameOf } from '../../catalog/entry.js';
 import { isRecord, textOf, textsOf } from '../../common/json.js';
@@ -60,6 +61,7 @@ export class ChangeWords {
       this.devices ??= new Map(home.devices.map((device) => [device.id, device]));
       const entry = this.catalog.get(id);
       const device = home.owning(id) ?? this.devices.get(id) ?? (entry ? undefined : this.deviceCalled(id));
+      if (entry?.type === 'instance') return { name: id.replace('system.adapter.', '') };
       if (!device) return entry ? { name: nameOf(entry, home.language) } : null;
       const rooms = home.roomsOf(device).map((room) => home.labelOf(room));
       return { name: home.nameOf(device), rooms: rooms.join(', '), device };
@@ -89,6 +91,8 @@ export class ChangeWords {
       if (kind === 'event') return [{ after: typeof after === 'string' ? after : this.say('change.run') }];
       if (kind === 'membership') return this.ofMembers([textOf(before)], []);
       if (!before || !after) return [{ after: this.say(before ? 'change.deleted' : 'change.created') }];
+      if (this.catalog.get(target)?.type === 'instance' && isDeepStrictEqual(after, {}))
+        return [{ after: this.say('change.restarted') }];
       return kind === 'object' ? this.ofFields(before, after) : [{ after: this.say('change.changed') }];
     };
     return { ...subject, shifts: shifts() };
@@ -100,11 +104,12 @@ export class ChangeWords {
       if (!entry || value === null || value === undefined || typeof value === 'object')
         return { text: this.spelled(value) };
       const words = valueInWords(device, entry, nameOf(entry, this.home.language), value as Value, this.say);
-      return { ...words, text: this.spelled(parsed(words.text)) };
+      // A device may take its orders as JSON. The owner's own text stays as it is.
+      return { ...words, text: this.spelled(words.aspect ? parsed(words.text) : words.text) };
     };
     const [was, is] = [inWords(before), inWords(after)];
     const isKnown = !is.isPress && !was.isPress && before !== null && before !== undefined;
-    return { aspect: is.aspect, before: isKnown ? was.text : undefined, after: is.text };
+    return { aspect: is.aspect, before: isKnown && was.text !== is.text ? was.text : undefined, after: is.text };
   }
 
   private ofFields(before: unknown, after: unknown): Shift[] {
