@@ -9,6 +9,7 @@ const nodeStandIn = join(here, 'node-stand-in.ts');
 const { output } = await build({
   input: join(here, 'main.ts'),
   platform: 'browser',
+  transform: { inject: { 'URL.parse': [nodeStandIn, 'parseUrl'] } },
   resolve: {
     alias: {
       'node:net': nodeStandIn,

@@ -13,11 +13,15 @@ export function networkInterfaces(): object {
   return {};
 }
 
-// Browsers have it only since 2024.
-URL.parse ??= (text): URL | null => {
+/** In place of `URL.parse`. Chromium takes host names that Node refuses: with a space, or with broken Punycode. */
+export function parseUrl(text: string): URL | null {
   try {
-    return new URL(text);
+    const url = new URL(text);
+    if (!url.protocol.startsWith('http')) return url;
+    // It decodes Punycode only in a name that is not all ASCII.
+    if (url.hostname.includes('xn--') && !new URL(`http://ü.${url.hostname}`).hostname) return null;
+    return url.hostname.includes('%20') ? null : url;
   } catch {
     return null;
   }
-};
+}

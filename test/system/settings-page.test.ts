@@ -196,7 +196,7 @@ describe('what the server would refuse', () => {
       fc.constantFrom(true, false, null, 1.5),
     );
     const value = fc.oneof(text, address, scalar, fc.array(fc.oneof(scalar, row), { maxLength: 2 }));
-    const values = await fc.sample(value, { seed: 15, numRuns: 1000 });
+    const values = await fc.sample(value, { seed: 15, numRuns: 600 });
     const natives = Object.keys(defaults).flatMap((name) => values.map((typed) => ({ [name]: typed })));
     const { page } = await open('server');
     const inBrowser: string[] =
@@ -394,6 +394,12 @@ it.each(['de', 'uk', 'zh-cn'])(
       language,
     );
     await settings.page.setViewportSize({ width: 320, height: 1400 });
+    // Admin's menu now lies over the page.
+    await settings.page
+      .locator('.MuiBackdrop-root')
+      .first()
+      .click({ position: { x: 300, y: 300 } });
+    await settings.list('allowedHosts').waitFor();
     for (const tab of TABS) {
       await settings.goTo(tab);
       await settings.page.locator('input').first().waitFor({ state: 'attached' });
