@@ -102,6 +102,18 @@ describe('in web without sign-in', () => {
     expect((await send(`${plain.url}/`)).body).toContain('mcp/console');
   });
 
+  it('leads a form without a login back to its page below /mcp', async () => {
+    const page = '/mcp/console/activity?q=x';
+    for (const [referer, next] of [
+      [plain.url + page, page],
+      [`${plain.url}/vis/`, '/mcp/console/activity'],
+    ]) {
+      const form = { method: 'POST', headers: { referer } };
+      const { location } = (await send(`${plain.url}/mcp/console/activity/switches`, form)).headers;
+      expect(location).toBe(`/mcp/login?next=${encodeURIComponent(next!)}&dropped=1`);
+    }
+  });
+
   it("shares no subscription with web's browsers", async () => {
     const [ai, browser] = await Promise.all([home.connect({ to: plain }), webSocket(plain.url)]);
     onTestFinished(browser.close);
@@ -196,6 +208,13 @@ describe("with web's sign-in", () => {
       const { status, headers } = await send(`${guarded.url}/mcp/login`, { headers: { cookie } });
       expect([status, headers.location]).toEqual([303, '/mcp/console']);
     }
+  });
+
+  it("offers the login page to switch user, and says that web's sign-in still holds", async () => {
+    const cookie = `access_token=${await passwordToken(guarded, 'anna')}`;
+    const { headers } = await send(`${guarded.url}/mcp/logout`, { method: 'POST', headers: { cookie } });
+    const { body } = await send(guarded.url + headers.location!, { headers: { cookie } });
+    expect(body).toMatch(/signed in as anna[^]*action="\/mcp\/login"/);
   });
 });
 

@@ -175,6 +175,8 @@ describe('a form whose login has ended', () => {
 
   async function signedIn(path: string) {
     const page = await visit(path, GERMAN);
+    // The live refresh would notice the end of the login before the click does.
+    await page.context().route('**/assets/console.js*', (route) => route.abort());
     await enterPassword(page, 'owner', PASSWORD);
     return page;
   }

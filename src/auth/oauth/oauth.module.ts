@@ -1,7 +1,6 @@
 import { type MiddlewareConsumer, Module, type NestModule } from '@nestjs/common';
 import { json, type RequestHandler } from 'express';
 import { ChangesModule } from '../../changes/changes.module.js';
-import { Sealer } from '../../journal/sealer.js';
 import { formBody } from '../../pages/form-body.js';
 import { AccessTokens } from './server/access-tokens.js';
 import { AuthorizeController } from './server/authorize.controller.js';
@@ -43,7 +42,6 @@ const allowEveryOrigin: RequestHandler = (request, response, next) => {
     ProviderStorage,
     RateLimits,
     Repeats,
-    Sealer,
     TokenExchange,
   ],
 })
