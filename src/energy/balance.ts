@@ -3,6 +3,7 @@ import type { Gaps } from '../common/gaps.js';
 import { adapterOf } from '../common/ids.js';
 import type { Range } from '../common/range.js';
 import { HOUR_MS } from '../common/time.js';
+import type { Doubts } from './doubts.js';
 import type { Flow, HomeFlow } from './flows.js';
 import type { Slots } from './slots.js';
 import type { Measured, Unread } from './usage-reader.js';
@@ -19,7 +20,7 @@ const STRETCHES_COMPARED = 40;
 const NIGHT_HOURS = [0, 1, 2, 3, 4];
 
 /** A flow of the whole home, for each slot. */
-export interface Course {
+export interface Course extends Doubts {
   kWh: Float64Array;
   coverage: number;
 }
@@ -29,7 +30,12 @@ export type Balance = Partial<Record<HomeFlow | 'selfUse', Course>>;
 type Term = [sign: number, course: Course | undefined];
 
 function added(slots: Slots, terms: Term[]): Course {
-  const sum = { kWh: slots.empty(), coverage: 1 };
+  const sum: Course = {
+    kWh: slots.empty(),
+    coverage: 1,
+    unknown: terms.flatMap(([, course]) => course?.unknown ?? []),
+    estimated: terms.flatMap(([, course]) => course?.estimated ?? []),
+  };
   for (const [sign, course] of terms) {
     course?.kWh.forEach((kWh, slot) => (sum.kWh[slot]! += sign * kWh));
     sum.coverage = Math.min(sum.coverage, course?.coverage ?? 1);

@@ -9,10 +9,11 @@ import { comparedRangeOf, type Range, rangeOf, type RangeRequest, stated } from 
 import { DAY_MS } from '../common/time.js';
 import { Home } from '../devices/home.js';
 import { percentChange } from '../history/comparison.js';
+import { FULL_COVERAGE } from '../history/sample.js';
 import { Allowance } from '../history/sample-reader.js';
 import { MeterFinder, type Metered } from './meter-finder.js';
 import { PeriodReports } from './period-report.js';
-import { type DeviceView, type Figures, FULL_COVERAGE, type PeriodReport } from './report-views.js';
+import type { DeviceView, Figures, PeriodReport } from './report-views.js';
 import { Slots } from './slots.js';
 
 /** A report on "2026-10" is on that month, and not on all since. */

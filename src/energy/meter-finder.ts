@@ -13,6 +13,7 @@ import { abbreviate } from '../common/text.js';
 import { TimeSlicer } from '../common/time-slicer.js';
 import type { HomeView } from '../devices/home-view.js';
 import { hasHistory } from '../devices/logged.js';
+import { SeriesNames } from '../history/series-names.js';
 import { Settings } from '../settings/settings.js';
 import { DIALECTS } from './dialects.js';
 import type { Flow } from './flows.js';
@@ -25,6 +26,8 @@ const NAMES_SHOWN = 15;
 export interface Metered {
   flow: Flow;
   name: string;
+  /** The folder, where `name` is only the key of a state. */
+  device?: string;
   room?: string;
   meter: string;
   gauges: Gauge[];
@@ -59,6 +62,7 @@ export class MeterFinder {
     private readonly enums: Enums,
     private readonly access: Access,
     private readonly settings: Settings,
+    private readonly names: SeriesNames,
   ) {}
 
   async find(caller: Caller, view: HomeView, room: string | undefined, gaps: Gaps): Promise<Metered[]> {
@@ -141,6 +145,8 @@ export class MeterFinder {
       return {
         flow: best.flow,
         name: abbreviate(isOneOfSeveral ? `${name} ${part.replaceAll('.', ' ').trim()}` : name, 100),
+        device:
+          named.by === 'adapter' ? undefined : this.names.folderOf(view, named.device ?? named.holder ?? named.entry),
         room: room && view.labelOf(room),
         meter: best.meter,
         gauges: own.filter(isUsable),

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Gaps } from '../common/gaps.js';
 import { TimeSlicer } from '../common/time-slicer.js';
+import { FULL_COVERAGE } from '../history/sample.js';
 import {
   areAlike,
   type Balance,
@@ -17,7 +18,6 @@ import { type Price, Prices } from './price.js';
 import {
   type DeviceView,
   type Figures,
-  FULL_COVERAGE,
   money,
   percentOf,
   type PeriodReport,

@@ -1,13 +1,13 @@
-import type { Range } from '../common/range.js';
-import { DAY_MS, localTime } from '../common/time.js';
-import { gridOf } from '../history/buckets.js';
+import { localTime } from '../common/time.js';
+import { type Bucket, gridOf } from '../history/buckets.js';
+import { FULL_COVERAGE } from '../history/sample.js';
 import type { Balance } from './balance.js';
+import { shareIn } from './doubts.js';
 import type { Flow } from './flows.js';
 import type { Metered } from './meter-finder.js';
 import type { Slots } from './slots.js';
 import type { Measured } from './usage-reader.js';
 
-export const FULL_COVERAGE = 0.99;
 const CHARTED = ['consumption', 'gridImport', 'production', 'feedIn'] as const;
 
 /** Energy is in kWh, and money in `currency`. */
@@ -27,6 +27,7 @@ export interface Figures extends Partial<Record<keyof Balance, number>> {
 
 export interface MeterView {
   name: string;
+  device?: string;
   room?: string;
   id: string;
   kWh: number;
@@ -41,7 +42,16 @@ export interface DeviceView extends MeterView {
   standbyWatts?: number;
 }
 
-export type Bar = { time: string; partial?: true } & Partial<Record<(typeof CHARTED)[number], number>>;
+type ByFlow = Partial<Record<(typeof CHARTED)[number], number>>;
+
+export interface Bar extends ByFlow {
+  time: string;
+  partial?: true;
+  /** For the flows that are not known throughout. */
+  coverage?: ByFlow;
+  /** The flows that rest on readings far outside of this bar. */
+  estimated?: string[];
+}
 
 export interface PeriodReport {
   figures: Figures;
@@ -58,10 +68,11 @@ export const percentOf = (part?: number, whole?: number): number | undefined =>
   part !== undefined && whole ? roundedTo(1, Math.min(100, Math.max(0, (100 * part) / whole))) : undefined;
 export const money = (amount?: number): number | undefined => amount && roundedTo(2, amount);
 
-export function viewOf({ name, room, gauge, usage }: Measured): MeterView {
+export function viewOf({ name, device, room, gauge, usage }: Measured): MeterView {
   const coverage = usage.coverage < FULL_COVERAGE ? roundedTo(3, usage.coverage) : undefined;
   return {
     name,
+    device,
     room,
     id: gauge.entry.id,
     kWh: roundedTo(3, usage.total),
@@ -71,14 +82,20 @@ export function viewOf({ name, room, gauge, usage }: Measured): MeterView {
 }
 
 export function seriesOf(slots: Slots, balance: Balance): Pick<PeriodReport, 'interval' | 'series'> {
-  const days = (slots.range.to - slots.range.from) / DAY_MS;
-  const { buckets, interval } = gridOf(slots.range, days <= 2.1 ? '1h' : days <= 63 ? '1d' : '1mo', 70);
-  const barOf = (bucket: Range): object =>
-    Object.fromEntries(
-      CHARTED.flatMap((flow) => (balance[flow] ? [[flow, roundedTo(3, slots.sum(balance[flow].kWh, bucket))]] : [])),
-    );
-  return {
-    interval,
-    series: buckets.map((bucket) => ({ time: localTime(bucket.from), partial: bucket.partial, ...barOf(bucket) })),
+  const { buckets, interval } = gridOf(slots.range, slots.bars.interval, 70);
+  const courses = CHARTED.flatMap((flow) => (balance[flow] ? [{ flow, ...balance[flow] }] : []));
+  const barOf = (bucket: Bucket): Bar => {
+    const lacking = courses
+      .map(({ flow, unknown }) => [flow, roundedTo(3, 1 - shareIn(unknown, bucket))] as const)
+      .filter(([, coverage]) => coverage < FULL_COVERAGE);
+    const estimated = courses.filter((course) => 1 - shareIn(course.estimated, bucket) < FULL_COVERAGE);
+    return {
+      time: localTime(bucket.from),
+      partial: bucket.partial,
+      ...Object.fromEntries(courses.map(({ flow, kWh }) => [flow, roundedTo(3, slots.sum(kWh, bucket))])),
+      coverage: lacking.length > 0 ? Object.fromEntries(lacking) : undefined,
+      estimated: estimated.length > 0 ? estimated.map(({ flow }) => flow) : undefined,
+    };
   };
+  return { interval, series: buckets.map(barOf) };
 }

@@ -4,14 +4,22 @@ import { DAY_MS, HOUR_MS } from '../common/time.js';
 /** Prices change each quarter of an hour. For a long range, hours are close enough. */
 const QUARTERS_UP_TO_MS = 35 * DAY_MS;
 
+/** The bars of a report's course. */
+function barsFor(ms: number): { interval: string; ms: number } {
+  if (ms <= 2.1 * DAY_MS) return { interval: '1h', ms: HOUR_MS };
+  return ms <= 63 * DAY_MS ? { interval: '1d', ms: DAY_MS } : { interval: '1mo', ms: 31 * DAY_MS };
+}
+
 /** A range cut into equal lengths of time, so that meters and prices that report at different moments can be joined. */
 export class Slots {
   readonly count: number;
   readonly ms: number;
+  readonly bars: ReturnType<typeof barsFor>;
   private readonly origin: number;
 
   constructor(readonly range: Range) {
     this.ms = range.to - range.from > QUARTERS_UP_TO_MS ? HOUR_MS : HOUR_MS / 4;
+    this.bars = barsFor(range.to - range.from);
     this.origin = new Date(range.from).setMinutes(0, 0, 0);
     this.count = Math.ceil((range.to - this.origin) / this.ms);
   }

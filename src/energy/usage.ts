@@ -1,14 +1,19 @@
+import type { Range } from '../common/range.js';
 import { DAY_MS, HOUR_MS } from '../common/time.js';
 import { kilowattHoursPer, kilowattsPer } from '../history/energy-units.js';
 import { Meter } from '../history/meter.js';
 import { Outliers } from '../history/outliers.js';
 import { magnitudeOf, type Sample } from '../history/sample.js';
 import { HeldValue } from '../history/held-value.js';
+import { type Doubts, extend } from './doubts.js';
 import type { Gauge } from './gauges.js';
 import type { Slots } from './slots.js';
 
+/** Readings come a little late, or miss a beat. */
+const LONGEST_STEP_IN_BARS = 1.5;
+
 /** What flowed through one gauge. */
-export interface Usage {
+export interface Usage extends Doubts {
   /** For each slot. */
   kWh: Float64Array;
   total: number;
@@ -24,7 +29,8 @@ export interface Recorder {
 
 type Reading = Pick<Gauge, 'flow' | 'sign' | 'unit'> & { max?: number };
 
-const usageOf = (slots: Slots, kWh: Float64Array, knownMs: number, outliers: number): Usage => ({
+const usageOf = (slots: Slots, kWh: Float64Array, knownMs: number, outliers: number, doubts: Doubts): Usage => ({
+  ...doubts,
   kWh,
   total: slots.sum(kWh),
   coverage: knownMs / (slots.range.to - slots.range.from),
@@ -37,6 +43,7 @@ class CounterRecorder implements Recorder {
   private readonly meter: Meter;
   private readonly outliers = new Outliers((sample) => this.take(sample));
   private readonly scale: number;
+  private readonly estimated: Range[] = [];
   private firstAt?: number;
   private lastAt?: number;
   private wasInterrupted = false;
@@ -62,7 +69,12 @@ class CounterRecorder implements Recorder {
     const neverRests = this.gauge.flow === 'gridImport' || this.gauge.flow === 'consumption';
     const knownUntil = neverRests && slots.range.to - lastAt > 2 * DAY_MS ? lastAt : Infinity;
     const outliers = this.outliers.found.filter(({ ts }) => ts >= slots.range.from && ts <= slots.range.to);
-    return usageOf(slots, this.kWh, slots.spread(this.kWh, firstAt, knownUntil, 0), outliers.length);
+    const unknown = [
+      { from: -Infinity, to: firstAt },
+      { from: knownUntil, to: Infinity },
+    ];
+    const knownMs = slots.spread(this.kWh, firstAt, knownUntil, 0);
+    return usageOf(slots, this.kWh, knownMs, outliers.length, { unknown, estimated: this.estimated });
   }
 
   private take({ val, ts }: Sample): void {
@@ -75,6 +87,7 @@ class CounterRecorder implements Recorder {
     const usual = Math.max(HOUR_MS, Number.isFinite(this.shortestGap) ? this.shortestGap : 0);
     const ms = this.gauge.flow === 'device' && !this.wasInterrupted ? Math.min(gap, usual) : gap;
     if (used > 0) this.slots.spread(this.kWh, ts - ms, ts, used / ms);
+    if (used > 0 && ms > this.slots.bars.ms * LONGEST_STEP_IN_BARS) extend(this.estimated, ts - ms, ts);
     this.shortestGap = Math.min(this.shortestGap, gap);
     this.firstAt ??= ts;
     this.lastAt = ts;
@@ -86,6 +99,7 @@ class CounterRecorder implements Recorder {
 export class HeldRecorder implements Recorder {
   private readonly sums: Float64Array;
   private readonly held = new HeldValue();
+  private readonly unknown: Range[] = [];
   private since = -Infinity;
   private knownMs = 0;
 
@@ -103,12 +117,13 @@ export class HeldRecorder implements Recorder {
 
   finish(): Usage {
     this.holdUntil(this.slots.range.to);
-    return usageOf(this.slots, this.sums, this.knownMs, 0);
+    return usageOf(this.slots, this.sums, this.knownMs, 0, { unknown: this.unknown, estimated: [] });
   }
 
   private holdUntil(time: number): void {
     const value = magnitudeOf(this.held.sample?.val ?? null);
-    if (value !== undefined) this.knownMs += this.slots.spread(this.sums, this.since, time, this.perMs(value));
+    if (value === undefined) extend(this.unknown, this.since, time);
+    else this.knownMs += this.slots.spread(this.sums, this.since, time, this.perMs(value));
     this.since = time;
   }
 }

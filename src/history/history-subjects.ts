@@ -40,7 +40,7 @@ const FLAGS: Measure[] = ['power', 'open', 'motion'];
 const IMPLIED: Partial<Record<Aggregation, Measure[]>> = { consumption: ['energy'], integral: ['consumption'] };
 
 /** The slots that are on or off: what it is called, and the slot's value then. */
-const ON_WHEN: Record<string, [words: string, value: boolean]> = {
+export const ON_WHEN: Record<string, [words: string, value: boolean]> = {
   power: ['on', true],
   contact: ['open', true],
   gate: ['open', true],

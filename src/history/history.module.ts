@@ -9,11 +9,22 @@ import { Loggers } from './loggers.js';
 import { LoggingWriter } from './logging-writer.js';
 import { Rankings } from './ranking.js';
 import { SampleReader } from './sample-reader.js';
+import { SeriesNames } from './series-names.js';
 import { SeriesReader } from './series-reader.js';
 
 @Module({
   imports: [StatesModule, DevicesModule, ObjectsModule],
-  providers: [History, HistorySources, HistorySubjects, Loggers, LoggingWriter, Rankings, SampleReader, SeriesReader],
-  exports: [History, HistorySources, Loggers, LoggingWriter, SampleReader],
+  providers: [
+    History,
+    HistorySources,
+    HistorySubjects,
+    Loggers,
+    LoggingWriter,
+    Rankings,
+    SampleReader,
+    SeriesNames,
+    SeriesReader,
+  ],
+  exports: [History, HistorySources, Loggers, LoggingWriter, SampleReader, SeriesNames],
 })
 export class HistoryModule {}

@@ -1,20 +1,23 @@
 import { Injectable } from '@nestjs/common';
 import { DateTime } from 'luxon';
 import type { Caller } from '../access/caller.js';
-import { Failure, type FailureFields } from '../common/failure.js';
+import { nameOf } from '../catalog/entry.js';
+import { asFailure, Failure, type FailureFields } from '../common/failure.js';
 import { PAGE_CHARACTERS } from '../common/paging.js';
 import { comparedRangeOf, type Range, rangeOf, type RangeRequest, stated } from '../common/range.js';
 import { abbreviate } from '../common/text.js';
 import { DAY_MS } from '../common/time.js';
+import { Home } from '../devices/home.js';
 import { gridOf } from './buckets.js';
 import { type Compared, comparison } from './comparison.js';
 import { kilowattHoursPer } from './energy-units.js';
 import { HistorySubjects } from './history-subjects.js';
 import { type Ranking, Rankings } from './ranking.js';
 import { Allowance, orFailure } from './sample-reader.js';
-import { windowsOf } from './schedule.js';
+import { type Schedule, scheduleOf, windowsOf } from './schedule.js';
 import { bucketsFitting, type Plan } from './series-builder.js';
-import { type Drawing, type Series, SeriesReader, type SeriesRequest } from './series-reader.js';
+import { type Place, SeriesNames } from './series-names.js';
+import { DRAWING, type Drawing, type Series, SeriesReader, type SeriesRequest } from './series-reader.js';
 
 // Set aside in each series for its names, summary and notes.
 const HEAD_CHARACTERS = 2000;
@@ -35,13 +38,14 @@ export interface HistoryRequest extends SeriesRequest, RangeRequest {
 export type ChartMeta = { 'iobroker/chart': Drawing[] };
 
 export type ComparedSeries = Series & { compared?: Compared };
-type FailedSeries = { id: string } & FailureFields;
+export type FailedSeries = { id: string; name?: string } & Place & FailureFields;
 
 export interface Frame {
   from: string;
   to: string;
   timeZone: string;
   comparedWith?: { from: string; to: string };
+  only?: Schedule;
 }
 
 export type SeriesResult = Frame & (ComparedSeries | { series: (ComparedSeries | FailedSeries)[] });
@@ -60,8 +64,13 @@ function plansOf(request: HistoryRequest, ranges: Range[], seriesCount: number):
   }));
 }
 
-function frameOf([range, other]: Range[]): Frame {
-  return { ...stated(range!), timeZone: DateTime.now().zoneName, comparedWith: other && stated(other) };
+function frameOf([range, other]: Range[], { hours, days }: HistoryRequest): Frame {
+  return {
+    ...stated(range!),
+    timeZone: DateTime.now().zoneName,
+    comparedWith: other && stated(other),
+    only: scheduleOf(hours, days),
+  };
 }
 
 function hasHappened(result: HistoryResult): boolean {
@@ -78,6 +87,8 @@ export class History {
     private readonly subjects: HistorySubjects,
     private readonly series: SeriesReader,
     private readonly rankings: Rankings,
+    private readonly home: Home,
+    private readonly names: SeriesNames,
   ) {}
 
   async query(caller: Caller, request: HistoryRequest, signal: AbortSignal): Promise<HistoryResult> {
@@ -109,7 +120,7 @@ export class History {
   ): Promise<HistoryResult> {
     const { measure, room } = request;
     const named = [...new Set([...(request.id ? [request.id] : []), ...(request.ids ?? [])])];
-    const frame = frameOf(ranges);
+    const frame = frameOf(ranges, request);
     if (named.length === 0 && measure) {
       const plans = plansOf({ ...request, interval: undefined }, ranges, 1);
       return { ...frame, ...(await this.rankings.of(caller, { ...request, measure }, plans, allowance)) };
@@ -142,7 +153,14 @@ export class History {
     const isMeter = asked.measure === 'energy' || kilowattHoursPer(subject.entry.unit) !== undefined;
     const request: HistoryRequest =
       otherPlan && isMeter && asked.agg === 'raw' ? { ...asked, agg: 'consumption' } : asked;
-    const series = await this.series.read(caller, subject, request, plan!, allowance);
+    const view = await this.home.viewFor(caller);
+    const { device, room, measured, ...meaning } = this.names.of(view, subject.entry);
+    const names = { name: abbreviate(nameOf(subject.entry, view.language), 100), device, room, measured };
+    const read = await this.series.read(caller, subject, request, plan!, allowance).catch((error: unknown) => {
+      throw asFailure(error).with(names);
+    });
+    const { id: stateId, ...body } = read;
+    const series: Series = { id: stateId, ...names, ...body, [DRAWING]: { ...read[DRAWING], ...meaning } };
     if (!otherPlan) return series;
     const other = await orFailure(this.series.read(caller, subject, request, otherPlan, allowance));
     return { ...series, compared: comparison(series, other) };

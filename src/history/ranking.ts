@@ -15,6 +15,7 @@ import { HistorySubjects, type Measure, MEASURE_SLOTS, type Subject } from './hi
 import { rounded } from './sample.js';
 import { type Allowance, orFailure } from './sample-reader.js';
 import type { Plan } from './series-builder.js';
+import { SeriesNames } from './series-names.js';
 import { SeriesReader, type Series, type SeriesRequest } from './series-reader.js';
 
 const OF_THE_AIR: Measure[] = ['temperature', 'humidity', 'co2'];
@@ -22,6 +23,8 @@ const NAMES_SHOWN = 30;
 
 export interface Rank {
   name: string;
+  /** The folder, where `name` is only the key of a state. */
+  device?: string;
   room?: string;
   id: string;
   value: number;
@@ -44,7 +47,7 @@ export interface Ranking {
   total: number;
   note?: string;
   notLogged?: string[];
-  withoutValue?: { name: string; reason: string }[];
+  withoutValue?: { name: string; room?: string; reason: string }[];
 }
 
 export type RankingRequest = SeriesRequest & { measure: Measure; room?: string };
@@ -76,6 +79,7 @@ export class Rankings {
     private readonly home: Home,
     private readonly subjects: HistorySubjects,
     private readonly series: SeriesReader,
+    private readonly names: SeriesNames,
   ) {}
 
   async of(caller: Caller, asked: RankingRequest, plans: Plan[], allowance: Allowance): Promise<Ranking> {
@@ -92,12 +96,14 @@ export class Rankings {
       const [series, other] = results as [Series | Failure, (Series | Failure)?];
       const figure = series instanceof Failure ? undefined : figureOf(series);
       if (series instanceof Failure || !figure) {
-        withoutValue.push({ name, reason: series instanceof Failure ? series.message : 'No value in this range.' });
+        const reason = series instanceof Failure ? series.message : 'No value in this range.';
+        withoutValue.push({ name, room: view.roomOf(device), reason });
         continue;
       }
       const { min, max, episodes, coverage } = series.summary;
       ranks.push({
         name,
+        device: this.names.folderOf(view, device),
         room: view.roomOf(device),
         id: series.id,
         ...figure,

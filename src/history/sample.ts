@@ -1,5 +1,8 @@
 import { parseBoolean } from '../common/typed-input.js';
 
+/** From this share of the time on, a range counts as known throughout. */
+export const FULL_COVERAGE = 0.99;
+
 /** A logged value, in force until the next one. Null marks the start of a time in which nothing was logged. */
 export interface Sample {
   val: ioBroker.StateValue;

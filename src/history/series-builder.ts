@@ -5,17 +5,17 @@ import { sliceFitting } from '../common/paging.js';
 import type { Range } from '../common/range.js';
 import { localTime } from '../common/time.js';
 import { type Aggregation, keepsRealTimes, type Method, type Point } from './aggregations.js';
+import type { Gap } from './blanks.js';
 import type { Grid } from './buckets.js';
 import { kilowattsPer } from './energy-units.js';
 import { Outliers } from './outliers.js';
-import type { Sample } from './sample.js';
+import { FULL_COVERAGE, type Sample } from './sample.js';
 import { type Summary, summaryOf, withTime } from './summary.js';
 import { Thinner } from './thinner.js';
 import { Timeline } from './timeline.js';
 
 // A model cannot read `ts`, but a readable time doubles the size of a value.
 const VALUES_WITH_TIME = 200;
-const FULL_COVERAGE = 0.99;
 
 export interface Plan {
   range: Range;
@@ -27,12 +27,22 @@ export interface Plan {
   characters: number;
 }
 
+/** What the values alone do not tell of the time between them. */
+export interface Knowledge {
+  /** For raw values, which leave out the nulls. */
+  gaps?: Gap[];
+  /** No raw value and no gap is left out, so each value held until the next of either. */
+  isUnabridged?: boolean;
+  /** The starts of the buckets that lack values for some of their time. */
+  incomplete?: number[];
+}
+
 export interface SeriesBody {
   summary: Summary;
   thinned?: true;
   notes: string[];
   values: Point[];
-  gaps: Range[];
+  knowledge: Knowledge;
 }
 
 /** The most buckets that are sure to fit. */
@@ -91,7 +101,11 @@ export class SeriesBuilder {
       !isStillLogged && 'This state is not being logged now.',
       this.hasLongTexts && `Texts are cut after ${LIMITS.historyTextCharacters} characters.`,
     ].filter((note) => typeof note === 'string');
-    return { summary, ...((wasThinned || widenedFrom) && { thinned: true }), notes, values, gaps: timeline.gaps };
+    const { blanks, incomplete } = timeline;
+    const knowledge = thinner
+      ? { gaps: blanks.gaps, isUnabridged: !wasThinned && blanks.areAllListed }
+      : { incomplete };
+    return { summary, ...((wasThinned || widenedFrom) && { thinned: true }), notes, values, knowledge };
   }
 
   private take(logged: Sample): void {

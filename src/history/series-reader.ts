@@ -2,23 +2,20 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
 import { Catalog } from '../catalog/catalog.js';
 import { type Entry, nameOf } from '../catalog/entry.js';
-import type { Range } from '../common/range.js';
 import { abbreviate } from '../common/text.js';
 import { type Aggregation, type Method, type Point, unitOf } from './aggregations.js';
 import { conditionOf } from './conditions.js';
 import { HistorySources } from './history-sources.js';
 import type { Question, Subject } from './history-subjects.js';
 import { type Allowance, SampleReader } from './sample-reader.js';
-import { type Plan, SeriesBuilder, type SeriesBody } from './series-builder.js';
-import type { Summary } from './summary.js';
+import { type Knowledge, type Plan, SeriesBuilder, type SeriesBody } from './series-builder.js';
+import type { Meaning, Place } from './series-names.js';
 
 /** A symbol, so that what only a chart needs stays out of the result's text. */
 export const DRAWING = Symbol('drawing');
 
-export interface Drawing {
+export interface Drawing extends Knowledge, Meaning {
   labels?: Record<string, string>;
-  /** For raw values, which leave out the nulls. */
-  gaps?: Range[];
 }
 
 export interface SeriesRequest extends Question {
@@ -27,7 +24,7 @@ export interface SeriesRequest extends Question {
   quantile?: number;
 }
 
-export interface Series extends Omit<SeriesBody, 'notes' | 'gaps'> {
+export interface Series extends Place, Omit<SeriesBody, 'notes' | 'knowledge'> {
   [DRAWING]: Drawing;
   id: string;
   name: string;
@@ -51,9 +48,9 @@ function shareOf({ agg, percentile, quantile }: SeriesRequest): number {
 }
 
 /** Only those of the values that occur, since an object may hold thousands. */
-function labelsIn({ labels }: Entry, values: Point[], { first }: Summary): Drawing['labels'] {
+function labelsIn({ labels }: Entry, points: (Point | undefined)[]): Drawing['labels'] {
   if (!labels) return undefined;
-  const occurring = new Set([first, ...values].map((point) => String(point?.val)));
+  const occurring = new Set(points.map((point) => String(point?.val)));
   const used = Object.entries(labels).filter(([value]) => occurring.has(value));
   return Object.fromEntries(used.map(([value, label]) => [value, abbreviate(label, 60)]));
 }
@@ -82,10 +79,12 @@ export class SeriesReader {
     const builder = new SeriesBuilder(plan, method);
     for await (const samples of this.reader.read(source, plan.range, allowance))
       for (const sample of samples) builder.add(sample);
-    const { notes, values, gaps, ...figures } = builder.finish(entry.id, source.isLogging);
+    const { notes, values, knowledge, ...figures } = builder.finish(entry.id, source.isLogging);
     if (!source.isLogging && figures.summary.count === 0) throw this.sources.notLogged(caller, entry);
     if (agg === 'raw' && request.interval) notes.push('interval has no effect on agg raw.');
     if (flag?.holds(false) === true && entry.valueType === 'boolean') notes.push(`Here false means ${flag.words}.`);
+    const { first, last, min, max } = figures.summary;
+    const resumed = knowledge.gaps?.map(({ resumes }) => resumes) ?? [];
     return {
       id: entry.id,
       name: abbreviate(nameOf(entry, this.catalog.language), 100),
@@ -100,7 +99,7 @@ export class SeriesReader {
       ...figures,
       note: notes.join(' ') || undefined,
       values,
-      [DRAWING]: { labels: labelsIn(entry, values, figures.summary), gaps: agg === 'raw' ? gaps : undefined },
+      [DRAWING]: { labels: labelsIn(entry, [first, last, min, max, ...resumed, ...values]), ...knowledge },
     };
   }
 }

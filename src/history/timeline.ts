@@ -1,14 +1,12 @@
 import type { Range } from '../common/range.js';
 import { type Method, type Point, pointsOf } from './aggregations.js';
+import { Blanks } from './blanks.js';
 import type { Bucket } from './buckets.js';
 import { Episodes } from './episodes.js';
 import { HeldValue } from './held-value.js';
 import { Meter } from './meter.js';
 import { RunningStatistics } from './running-statistics.js';
-import { magnitudeOf, type Sample } from './sample.js';
-
-// A shorter gap would be less than a pixel wide in a chart.
-const SHORTEST_GAP_SHARE = 0.001;
+import { FULL_COVERAGE, magnitudeOf, type Sample } from './sample.js';
 
 /** Takes samples in order of time, those before the range too, and keeps only the figures for the range and buckets. */
 export class Timeline {
@@ -16,8 +14,9 @@ export class Timeline {
   readonly meter: Meter;
   readonly episodes = new Episodes();
   readonly points: Point[] = [];
-  /** The times in which no value is known. */
-  readonly gaps: Range[] = [];
+  readonly blanks: Blanks;
+  /** The starts of the buckets for which some of the time that was asked for has no value. */
+  readonly incomplete: number[] = [];
   /** The first and the last value in force, with the times at which they were logged. */
   first?: Sample;
   last?: Sample;
@@ -33,6 +32,7 @@ export class Timeline {
   private window = 0;
   private position: number;
   private index = 0;
+  private askedMs = 0;
   private statistics: RunningStatistics;
 
   constructor(
@@ -42,6 +42,7 @@ export class Timeline {
     private readonly method: Method,
   ) {
     this.position = range.from;
+    this.blanks = new Blanks(range);
     this.meter = new Meter(range.from, method);
     this.statistics = this.newTally();
   }
@@ -86,6 +87,7 @@ export class Timeline {
   finish(isStillLogged: boolean): void {
     if (!isStillLogged) this.held.sample = undefined;
     this.holdUntil(this.range.to);
+    this.blanks.close();
     this.closeBucket();
   }
 
@@ -104,9 +106,11 @@ export class Timeline {
       const isCounted = this.counts(this.position);
       const { from, to } = this.windows[this.window] ?? { from: Infinity, to: Infinity };
       const until = Math.min(time, this.bucket.to, isCounted ? to : from);
-      if (!isCounted) this.episodes.end();
+      if (isCounted) this.askedMs += until - this.position;
+      else this.episodes.end();
       const { sample } = this.held;
       if (sample && isCounted) {
+        this.blanks.close(sample);
         this.whole.addTime(this.heldMagnitude, this.isHeldOn, this.position, until);
         this.statistics.addTime(this.heldMagnitude, this.isHeldOn, this.position, until);
         if (this.isHeldOn)
@@ -117,15 +121,9 @@ export class Timeline {
           );
         this.first ??= sample;
         this.last = sample;
-      } else this.addGap(this.position, until);
+      } else this.blanks.extend(this.position, until);
       this.position = until;
     }
-  }
-
-  private addGap(from: number, to: number): void {
-    const previous = this.gaps.at(-1);
-    if (previous?.to === from) previous.to = to;
-    else if (to - from >= (this.range.to - this.range.from) * SHORTEST_GAP_SHARE) this.gaps.push({ from, to });
   }
 
   private leaveFinishedBucket(): void {
@@ -136,7 +134,10 @@ export class Timeline {
   }
 
   private closeBucket(): void {
-    if (this.method.agg !== 'raw') this.points.push(...pointsOf(this.statistics, this.bucket, this.method));
+    if (this.method.agg === 'raw') return;
+    this.points.push(...pointsOf(this.statistics, this.bucket, this.method));
+    if (this.statistics.knownMs < this.askedMs * FULL_COVERAGE) this.incomplete.push(this.bucket.from);
+    this.askedMs = 0;
   }
 
   private newTally(): RunningStatistics {
