@@ -12,8 +12,13 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return node;
 }
 
-export function swatch(color: string): HTMLElement {
+function swatch(color: string): HTMLElement {
   const node = element('i', 'swatch');
   node.style.background = color;
   return node;
+}
+
+/** A series' name behind its colour. */
+export function keyed(name: string, color: string): HTMLElement {
+  return element('span', 'key', swatch(color), element('span', '', name));
 }

@@ -1,13 +1,22 @@
 import uPlot from 'uplot';
 import type { Range } from '../common/range.js';
+import type { Schedule } from '../history/schedule.js';
+import { drawBoxes, drawDoubts } from './boxes.js';
+import { element } from './element.js';
 import { DAY_MS, TICK_STEPS, timeTicks } from './ticks.js';
 import type { Trace } from './trace.js';
 import { CLOCK, DATE, type Wording } from './wording.js';
 
-const TICK_SPACE = 68;
+// Sizes are in heights of the axes' text, so that they grow with it.
+const TICK_SPACE = 5.7;
+/** In pixels. */
+const LABEL_GAP = 8;
+/** Tells uPlot that a gap also holds at the times which only other series have. */
+const WIDEN_GAPS = 2;
 
 export interface Frame {
   range: Range;
+  only?: Schedule;
   wording: Wording;
   width: number;
   /** The same for all plots, so that their times line up. */
@@ -15,40 +24,56 @@ export interface Frame {
   height: number;
   colors: { text: string; grid: string };
   font: string;
+  em: number;
 }
 
-function drawBars(plot: uPlot, traces: Trace[]): void {
-  const { ctx } = plot;
-  const base = plot.valToPos(0, 'y', true);
-  ctx.save();
-  for (const [index, { stretches, color }] of traces.entries()) {
-    for (const {
-      from,
-      to,
-      points: [point],
-    } of stretches) {
-      if (!point) continue;
-      const left = plot.valToPos(from, 'x', true);
-      const room = plot.valToPos(to, 'x', true) - left;
-      const width = (room * 0.76) / traces.length;
-      const height = plot.valToPos(Number(point.val), 'y', true) - base;
-      const radius = Math.min(3 * devicePixelRatio, width / 3);
-      ctx.fillStyle = color;
-      ctx.globalAlpha = point.partial ? 0.5 : 1;
-      ctx.beginPath();
-      ctx.roundRect(left + room * 0.12 + index * width, base, Math.max(1, width * 0.94), height, [
-        0,
-        0,
-        radius,
-        radius,
-      ]);
-      ctx.fill();
-    }
-  }
-  ctx.restore();
+const ruler = document.createElement('canvas').getContext('2d')!;
+
+function widthOf(text: string, font: string): number {
+  ruler.font = font;
+  return ruler.measureText(text).width;
 }
 
-function timeAxis(trace: Trace, { wording, range, width, axisWidth }: Frame): uPlot.Axis {
+function shortened(text: string, font: string, width: number): string {
+  const shorter = Array.from(text, (_, cut) => (cut > 0 ? `${text.slice(0, -cut).toWellFormed()}…` : text));
+  return shorter.find((candidate) => widthOf(candidate, font) <= width) ?? '…';
+}
+
+/** `root` must already hold its header, which gives the width. */
+export function frameOf(
+  root: HTMLElement,
+  traces: Trace[],
+  given: Pick<Frame, 'range' | 'only' | 'wording'>,
+  plotCount: number,
+): Frame {
+  // A canvas takes no CSS variables, so they are resolved on an element.
+  const probe = root.appendChild(element('section', 'muted'));
+  const { color, borderTopColor, fontFamily, fontSize } = getComputedStyle(probe);
+  probe.remove();
+  const [width, em] = [root.firstElementChild!.clientWidth, parseFloat(fontSize)];
+  const font = `${em}px ${fontFamily}`;
+  const labels = traces.flatMap((trace) =>
+    trace.shape === 'steps'
+      ? trace.levels
+      : [...trace.corners().values()].map((value) => `${given.wording.tick(Math.round(value ?? 0))}.0`),
+  );
+  return {
+    ...given,
+    width,
+    height: (plotCount > 1 ? 120 : 190) + 3.3 * em,
+    axisWidth: Math.min(
+      width / 3,
+      LABEL_GAP + 4 + Math.max(...['00.0', ...new Set(labels)].map((label) => widthOf(label, font))),
+    ),
+    colors: { text: color, grid: borderTopColor },
+    font,
+    em,
+  };
+}
+
+const middleOf = ({ from, to }: Range): number => (from + to) / 2;
+
+function timeAxis(trace: Trace, { wording, range, width, axisWidth, em }: Frame): uPlot.Axis {
   const label = (ts: number, step: number): string => {
     if (step >= 360 * DAY_MS) return wording.time(ts, { year: 'numeric' });
     if (step >= 28 * DAY_MS) return wording.time(ts, { month: 'short', year: 'numeric' });
@@ -56,7 +81,7 @@ function timeAxis(trace: Trace, { wording, range, width, axisWidth }: Frame): uP
     return wording.time(ts, step < 60_000 ? { ...CLOCK, second: '2-digit' } : CLOCK);
   };
   const calendarUnit = /\d(d|w|mo|y)$/.exec(trace.series.interval ?? '')?.[1];
-  if (trace.shape !== 'bars' || !calendarUnit)
+  if (!trace.isBoxed || !calendarUnit)
     return {
       incrs: TICK_STEPS,
       splits: (_, __, ___, ____, step) => timeTicks(range, step, wording.timeZone),
@@ -64,15 +89,18 @@ function timeAxis(trace: Trace, { wording, range, width, axisWidth }: Frame): uP
     };
 
   // A day or a month is named under the middle of its bar.
-  const pixelsPerMs = (width - axisWidth) / (range.to - range.from);
+  const pixelsPerMs = (width - axisWidth - 2.3 * em) / (range.to - range.from);
   const longest = Math.max(...trace.stretches.map(({ from, to }) => to - from));
-  const every = Math.ceil(TICK_SPACE / (longest * pixelsPerMs));
-  const named = trace.stretches.filter(
-    ({ points }, index) => index % every === 0 && !(index === 0 && points[0]?.partial && trace.stretches.length > 2),
-  );
+  const room = (TICK_SPACE * em) / pixelsPerMs;
+  const named: Range[] = [];
+  const isCutShort = ({ from, to }: Range): boolean => to - from < longest / 2 && trace.stretches.length > 2;
+  for (const bar of trace.stretches.slice(Number(isCutShort(trace.stretches[0]!)))) {
+    const previous = named.at(-1);
+    if (!previous || middleOf(bar) - middleOf(previous) >= room) named.push(bar);
+  }
   const step = DAY_MS * (calendarUnit === 'y' ? 365 : calendarUnit === 'mo' ? 30 : 1);
   return {
-    splits: () => named.map(({ from, to }) => (from + to) / 2),
+    splits: () => named.map(middleOf),
     values: () => named.map(({ from }) => label(from, step)),
   };
 }
@@ -86,25 +114,24 @@ function valueRange({ shape, levels }: Trace): uPlot.Scale.Range {
 /** Draws traces of one shape and unit. */
 export function plot(traces: [Trace, ...Trace[]], frame: Frame, parent: HTMLElement): uPlot {
   const [first] = traces;
-  const { shape, levels } = first;
-  const { wording, range, colors, font, width, axisWidth } = frame;
+  const { shape, levels, isBoxed } = first;
+  const { wording, range, colors, font, width, axisWidth, em } = frame;
   const axis = { stroke: colors.text, font, ticks: { show: false }, grid: { stroke: colors.grid, width: 1 } };
-  const letters = Math.floor((axisWidth - 8) / 6.5);
   const valueAxis: uPlot.Axis =
     shape === 'steps'
       ? {
           splits: () => [...levels.keys()],
-          values: () => levels.map((name) => (name.length > letters ? `${name.slice(0, letters - 1)}…` : name)),
+          values: () => levels.map((name) => shortened(name, font, axisWidth - LABEL_GAP)),
         }
-      : { values: (_, ticks) => ticks.map((tick) => wording.tick(tick)) };
+      : { space: 2.5 * em, values: (_, ticks) => ticks.map((tick) => wording.tick(tick)) };
   const tables = traces.map((trace): uPlot.AlignedData => {
     const corners = trace.corners();
     return [[...corners.keys()], [...corners.values()]];
   });
   const options: uPlot.Options = {
     width,
-    height: shape === 'steps' ? 40 + 24 * Math.max(2, levels.length) : frame.height,
-    padding: [8, 28, 0, 0],
+    height: shape === 'steps' ? em * (3.3 + 2 * Math.max(2, levels.length)) : frame.height,
+    padding: [0.7 * em, 2.3 * em, 0, 0],
     ms: 1,
     legend: { show: false },
     cursor: { y: false, points: { show: false }, drag: { x: false, y: false } },
@@ -114,16 +141,16 @@ export function plot(traces: [Trace, ...Trace[]], frame: Frame, parent: HTMLElem
         ...axis,
         grid: { show: false },
         ticks: { ...axis.grid, size: 5 },
-        size: 28,
+        size: 10 + 1.5 * em,
         gap: 3,
-        space: TICK_SPACE,
+        space: TICK_SPACE * em,
         ...timeAxis(first, frame),
       },
-      { ...axis, size: axisWidth, gap: 8, ...valueAxis },
+      { ...axis, size: axisWidth, gap: LABEL_GAP, ...valueAxis },
     ],
     series: [
       {},
-      ...traces.map(({ color }): uPlot.Series => ({
+      ...traces.map(({ look: { color } }): uPlot.Series => ({
         stroke: color,
         width: 2,
         pxAlign: false,
@@ -132,10 +159,14 @@ export function plot(traces: [Trace, ...Trace[]], frame: Frame, parent: HTMLElem
           fill: `${color}1c`,
           fillTo: (self) => (shape === 'steps' ? 0 : (self.scales.y?.min ?? 0)),
         }),
-        ...(shape === 'bars' && { paths: () => null }),
+        ...(isBoxed && { paths: () => null }),
       })),
     ],
-    hooks: { draw: shape === 'bars' ? [(self): void => drawBars(self, traces)] : [] },
+    hooks: {
+      drawClear: [(self): void => drawDoubts(self, traces, colors.text)],
+      draw: isBoxed ? [(self): void => drawBoxes(self, traces)] : [],
+    },
   };
-  return new uPlot(options, uPlot.join(tables), parent);
+  const gapModes = tables.map(() => [WIDEN_GAPS, WIDEN_GAPS]);
+  return new uPlot(options, uPlot.join(tables, gapModes), parent);
 }

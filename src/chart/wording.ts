@@ -1,103 +1,14 @@
-const ENGLISH = {
-  raw: 'Logged values',
-  avg: 'Average',
-  min: 'Minimum',
-  max: 'Maximum',
-  minmax: 'Minimum and maximum',
-  sum: 'Sum',
-  count: 'Values logged',
-  percentile: 'Percentile',
-  quantile: 'Percentile',
-  integral: 'Integral',
-  consumption: 'Consumption',
-  on_time: 'Time on',
-  last: 'Last',
-  switchedOn: 'Switched on',
-  resets: 'Meter resets',
-  coverage: 'Time with data',
-  electricity: 'Electricity',
-  gridImport: 'From the grid',
-  production: 'Produced',
-  feedIn: 'Fed in',
-  selfUse: 'Self-use',
-  cost: 'Cost',
-  standby: 'Standby load',
-  devices: 'Devices',
-  unmetered: 'Everything else',
-  notCovered: 'Some figures are missing or estimated. The assistant can say which.',
-  notLogged: 'Not logged',
-  comparedWith: 'compared with',
-  change: 'Change',
-  duration: 'Time',
-  times: 'Times',
-  per: 'per',
-  on: 'On',
-  off: 'Off',
-  partial: 'part of the interval',
-  noValue: 'no data',
-  empty: 'Nothing was logged in this range.',
-  thinned: 'The chart shows fewer values than were asked for. The figures are exact.',
-  loading: 'Reading the history…',
-  cancelled: 'The query was cancelled.',
-  failed: 'The history could not be read.',
-};
+import type { Schedule } from '../history/schedule.js';
+import type { Key } from '../i18n/wording.js';
 
-const GERMAN: typeof ENGLISH = {
-  raw: 'Aufgezeichnete Werte',
-  avg: 'Mittelwert',
-  min: 'Minimum',
-  max: 'Maximum',
-  minmax: 'Minimum und Maximum',
-  sum: 'Summe',
-  count: 'Anzahl Werte',
-  percentile: 'Perzentil',
-  quantile: 'Perzentil',
-  integral: 'Integral',
-  consumption: 'Verbrauch',
-  on_time: 'Einschaltdauer',
-  last: 'Zuletzt',
-  switchedOn: 'Eingeschaltet',
-  resets: 'Zählerwechsel',
-  coverage: 'Zeit mit Daten',
-  electricity: 'Strom',
-  gridImport: 'Netzbezug',
-  production: 'Erzeugung',
-  feedIn: 'Einspeisung',
-  selfUse: 'Eigenverbrauch',
-  cost: 'Kosten',
-  standby: 'Grundlast',
-  devices: 'Geräte',
-  unmetered: 'Alles Übrige',
-  notCovered: 'Manches fehlt oder ist geschätzt. Der Assistent kann sagen, was.',
-  notLogged: 'Nicht aufgezeichnet',
-  comparedWith: 'verglichen mit',
-  change: 'Veränderung',
-  duration: 'Dauer',
-  times: 'Anzahl',
-  per: 'pro',
-  on: 'An',
-  off: 'Aus',
-  partial: 'Teil des Intervalls',
-  noValue: 'keine Daten',
-  empty: 'In diesem Zeitraum wurde nichts aufgezeichnet.',
-  thinned: 'Das Diagramm zeigt weniger Werte als angefragt. Die Kennzahlen sind exakt.',
-  loading: 'Verlauf wird gelesen …',
-  cancelled: 'Die Abfrage wurde abgebrochen.',
-  failed: 'Der Verlauf konnte nicht gelesen werden.',
-};
+type ChartKey = Extract<Key, `chart.${string}`>;
+type Values = Record<string, string>;
 
-const GERMAN_CONDITIONS: Record<string, string> = {
-  above: 'über',
-  below: 'unter',
-  and: 'und',
-  or: 'oder',
-  not: 'nicht',
-  on: 'an',
-  open: 'offen',
-  unlocked: 'entriegelt',
-  motion: 'Bewegung',
-};
+/** By language, the catalogs' keys that start with "chart.". build.js fills it in. */
+declare const CATALOGS: Record<string, Record<string, string> | undefined>;
+const catalogs = CATALOGS;
 
+const HOUR_MS = 3_600_000;
 const INTERVAL_UNITS: Record<string, string> = {
   ms: 'millisecond',
   s: 'second',
@@ -108,23 +19,44 @@ const INTERVAL_UNITS: Record<string, string> = {
   mo: 'month',
   y: 'year',
 };
+// 1 January 2024 was a Monday.
+const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'];
 export const DATE = { day: 'numeric', month: 'short' } as const;
 export const CLOCK = { hour: 'numeric', minute: '2-digit' } as const;
+const FULL_DATE = { ...DATE, year: 'numeric' } as const;
+
+function localeOf(tag: string): Intl.Locale {
+  try {
+    return new Intl.Locale(tag.replaceAll('_', '-'));
+  } catch {
+    return new Intl.Locale('en');
+  }
+}
 
 /** Words and numbers in the client's locale, and times in the installation's zone. */
 export class Wording {
-  readonly language: 'de' | 'en';
-  readonly words: typeof ENGLISH;
+  readonly language: string;
   private readonly locale: string;
 
   constructor(
-    locale: string,
+    tag: string,
     readonly timeZone?: string,
   ) {
-    this.language = /^de\b/i.test(locale) ? 'de' : 'en';
-    this.words = this.language === 'de' ? GERMAN : ENGLISH;
-    // Any other locale would put its month names among English words.
-    this.locale = /^(de|en)(-[a-z]{2})?$/i.test(locale) ? locale : this.language;
+    const locale = localeOf(tag);
+    const regional = `${locale.language}-${locale.maximize().region}`.toLowerCase();
+    const language = [regional, locale.language].find((name) => catalogs[name]);
+    this.language = language ?? 'en';
+    // A locale without a catalog would put its month names among English words.
+    this.locale = language ? locale.baseName : 'en';
+  }
+
+  say(key: ChartKey, values: Values = {}): string {
+    return this.sayIfAny(key)!.replace(/{{(\w+)}}/g, (_, name: string) => values[name] ?? '');
+  }
+
+  /** For a key that is put together from a result's words. */
+  sayIfAny(key: string): string | undefined {
+    return catalogs[this.language]?.[key] ?? catalogs.en![key];
   }
 
   number(value: number, unit?: string): string {
@@ -132,17 +64,22 @@ export class Wording {
     return value.toLocaleString(this.locale, digits) + (unit ? `\u00a0${unit}` : '');
   }
 
+  change(difference: number, unit?: string): string {
+    return `${difference > 0 ? '+' : ''}${this.number(difference, unit)}`;
+  }
+
   money(amount: number, currency: string): string {
     return `${amount.toLocaleString(this.locale, { minimumFractionDigits: 2 })}\u00a0${currency}`;
   }
 
-  /** The server's words for what it counted, such as "above 25". */
-  condition(words: string): string {
-    return this.language === 'de'
-      ? words.replace(/\b[a-z]+\b/g, (word) =>
-          Object.hasOwn(GERMAN_CONDITIONS, word) ? GERMAN_CONDITIONS[word]! : word,
-        )
-      : words;
+  /** The server's words for what it counted, such as "above 25" or "not open". Anything else is the state's own. */
+  condition(words: string, unit?: string): string {
+    const [, above, joint, below] = /^(?:above (\S+))?(?: (and|or) )?(?:below (\S+))?$/.exec(words) ?? [];
+    const limits = { above: this.number(Number(above), unit), below: this.number(Number(below), unit) };
+    if (joint) return this.say(joint === 'and' ? 'chart.condition.between' : 'chart.condition.outside', limits);
+    if (above ?? below) return this.say(above ? 'chart.condition.above' : 'chart.condition.below', limits);
+    if (Number.isFinite(Number(words))) return this.number(Number(words), unit);
+    return this.sayIfAny(`chart.state.${words.replace(' ', '_')}`) ?? words;
   }
 
   tick(value: number): string {
@@ -157,19 +94,48 @@ export class Wording {
     return new Date(ts).toLocaleTimeString('en-GB', { timeZone: this.timeZone }) === '00:00:00';
   }
 
-  /** Whole days are named without the midnight that ends them. */
+  /** To the minute, unless it is short. */
   period(from: number, to: number): string {
-    const date = { ...DATE, year: 'numeric' } as const;
-    return this.isMidnight(from) && this.isMidnight(to)
-      ? this.formatter(date).formatRange(from, to - 1)
-      : this.formatter({ ...date, ...CLOCK }).formatRange(from, to);
+    const step = to - from < HOUR_MS ? 1000 : 60_000;
+    return this.span(from - (from % step), to - (to % step));
+  }
+
+  /** Exact enough to be told from the time around it. Whole days are named without the midnight that ends them. */
+  span(from: number, to: number): string {
+    if (to - from >= HOUR_MS && this.isMidnight(from) && this.isMidnight(to))
+      return this.formatter(FULL_DATE).formatRange(from, to - 1000);
+    const isClockChanging = (ts: number): boolean => this.offsetAt(ts - HOUR_MS) !== this.offsetAt(ts + HOUR_MS);
+    const formatter = this.formatter({
+      ...FULL_DATE,
+      ...CLOCK,
+      ...((from % 60_000 > 0 || to % 60_000 > 0) && { second: '2-digit' }),
+      ...(to - from < 1000 && (from % 1000 > 0 || to % 1000 > 0) && { fractionalSecondDigits: 3 }),
+    });
+    if (![from, to].some(isClockChanging)) return formatter.formatRange(from, to);
+    // The same hour comes twice in autumn.
+    return [...new Set([from, to])].map((ts) => `${formatter.format(ts)} ${this.offsetAt(ts)}`).join(' – ');
   }
 
   interval(interval: string): string {
     const amount = parseFloat(interval);
     const unit = INTERVAL_UNITS[interval.replace(/^[\d.]+/, '')];
-    const text = amount.toLocaleString(this.locale, { style: 'unit', unit, unitDisplay: 'long' });
-    return `${this.words.per} ${text.replace(/^1\s/, '')}`;
+    return amount.toLocaleString(this.locale, { style: 'unit', unit, unitDisplay: 'long' }).replace(/^1\s/, '');
+  }
+
+  schedule({ hours = [], days = [] }: Schedule): string {
+    const inUtc = (parts: Intl.DateTimeFormatOptions, ts: number): string =>
+      new Date(ts).toLocaleString(this.locale, { ...parts, timeZone: 'UTC' });
+    const weekdays = WEEKDAYS.flatMap((day, index) =>
+      days.includes(day) ? [inUtc({ weekday: 'short' }, Date.UTC(2024, 0, 1 + index))] : [],
+    );
+    const clock = (text: string): string => inUtc(CLOCK, Date.parse(`2024-01-01T${text}Z`));
+    const spans = hours.map((span) => span.split('-').map(clock).join('–'));
+    return this.say('chart.only', { times: [...weekdays, ...spans].join(', ') });
+  }
+
+  private offsetAt(ts: number): string {
+    const parts = this.formatter({ timeZoneName: 'shortOffset' }).formatToParts(ts);
+    return parts.find(({ type }) => type === 'timeZoneName')!.value;
   }
 
   private formatter(parts: Intl.DateTimeFormatOptions): Intl.DateTimeFormat {

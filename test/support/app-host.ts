@@ -4,9 +4,9 @@ import { AppBridge, PostMessageTransport } from '@modelcontextprotocol/ext-apps/
 const POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'";
 
 /** Runs in the browser: a chat that shows one app in a sandboxed frame, as high as the app asks. */
-export async function show(html: string, result: any, hostContext: any) {
+export async function show(html: string, result: any, hostContext: any, sandbox = 'allow-scripts') {
   const frame = document.createElement('iframe');
-  frame.sandbox.add('allow-scripts');
+  frame.sandbox.value = sandbox;
   frame.style.cssText = 'display: block; width: 100%; height: 0; border: 0';
   document.body.style.margin = '0';
   document.body.replaceChildren(frame);
