@@ -47,6 +47,9 @@ const home = useHome({
     }),
     object(HATCH, 'device', { name: 'Dachluke' }),
     stateObject(`${HATCH}.contact`, { type: 'boolean', role: 'sensor.window', write: false, custom: custom() }),
+    { ...object('zigbee.0.safe', 'device', { name: 'Tresor' }), acl: OWNER_ONLY },
+    stateObject('zigbee.0.safe.temperature', { role: 'value.temperature', unit: '°C', write: false, custom: custom() }),
+    { ...object('enum.rooms.vault', 'enum', { name: 'Gewölbe', members: ['zigbee.0.safe'] }), acl: OWNER_ONLY },
     alias('halved', 'outage', 'val / 2', { unit: 'bar' }),
     alias('own', 'steps', 'val * 100', { custom: custom() }),
     alias('private', 'private', 'val', { custom: custom() }),
@@ -266,6 +269,12 @@ describe('as a guest', () => {
     const failure = await guest.failure('history_query', { id, ...DAY });
     expect(failure.code).toBe(code);
     expect(JSON.stringify(failure).replaceAll(id, '')).not.toContain(`${T}.private`);
+  });
+
+  it('does not learn the name of a device or room that is not open', async () => {
+    const args = { id: 'zigbee.0.safe.temperature', ...DAY };
+    expect(await home.ai.data('history_query', args)).toMatchObject({ device: 'Tresor', room: 'Gewölbe' });
+    expect(JSON.stringify(await guest.data('history_query', args))).not.toMatch(/Tresor|Gewölbe/);
   });
 
   it('is told only of logged neighbours that are open', async () => {

@@ -77,3 +77,22 @@ it.each([
   const nulls = markers.map((ts) => ({ val: null, ts, isMarker: true as const }));
   expect(build([{ val: 1, ts: -2_000_000 }, ...nulls], 'avg').summary.coverage).toBe(coverage);
 });
+
+it('tells what holds again after a restart', () => {
+  const markers = [120_000, 130_000].map((ts) => ({ val: null, ts, isMarker: true as const }));
+  expect(build([{ val: 1, ts: 0 }, ...markers], 'raw').knowledge).toEqual({
+    gaps: [{ from: 120_000, to: 130_000, resumes: { val: 1, ts: 0 } }],
+    isUnabridged: true,
+  });
+});
+
+it.each([
+  [200, true],
+  [201, false],
+])('with %d short gaps, vouches for the time between its values: %s', (length, isUnabridged) => {
+  const samples = Array.from({ length }, (_, index) => [
+    { val: null, ts: 100_100 + index * 100 },
+    { val: index, ts: 100_110 + index * 100 },
+  ]);
+  expect(build([{ val: 1, ts: 0 }, ...samples.flat()], 'raw').knowledge.isUnabridged).toBe(isUnabridged);
+});
