@@ -37,8 +37,13 @@ export interface Meaning {
 
 /** Such as ACTUAL, switch_1 or Temperatur: it does not say of what. */
 function isNamedByKey(entry: Entry, language: string): boolean {
-  const name = nameOf(entry, language);
-  return name === lastSegment(entry.id) || /^\w+_\w+$/.test(name) || GENERIC_NAME.test(name);
+  const [name, key] = [nameOf(entry, language), lastSegment(entry.id)];
+  // Adapters capitalise their keys, while an owner who writes "Garden" means it as a name.
+  return (
+    (isOwnTree(entry.id) ? name === key : name.toLowerCase() === key.toLowerCase()) ||
+    /^\w+_\w+$/.test(name) ||
+    GENERIC_NAME.test(name)
+  );
 }
 
 /** The ids between an id and its instance, the nearest first. */
