@@ -38,3 +38,10 @@ function signError(error: JsonRecord, controller: string): JsonRecord {
 export function signed({ result = {}, error }: Answer, controller: string): Answer {
   return error ? { error: signError(error, controller) } : { result: signResult(result, controller) };
 }
+
+/** Whoever approves an unlocking must see in which building. */
+export function withAsker(message: JsonRecord, controller: string): JsonRecord {
+  const { method, params } = message;
+  if (method !== 'elicitation/create' || !isRecord(params)) return message;
+  return { ...message, params: { ...params, message: `${controller}: ${textOf(params.message)}` } };
+}

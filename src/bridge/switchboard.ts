@@ -5,6 +5,7 @@ import { KeyedQueue } from '../common/keyed-queue.js';
 import { present } from './config/controller.js';
 import type { Controllers } from './config/controllers.js';
 import type { LocalClient } from './local-client.js';
+import { withAsker } from './signature.js';
 import { Link } from './upstream/link.js';
 import { deadline, type Session } from './upstream/session.js';
 
@@ -71,7 +72,7 @@ export class Switchboard {
       listener: (message: JsonRecord, session: Session): void => {
         const isStale =
           this.link?.controller !== selected && /\/(?:updated|list_changed)$/.test(String(message.method));
-        if (!isStale) this.client.relay(message, session);
+        if (!isStale) this.client.relay(withAsker(message, present(selected!).name), session);
       },
       onConnected: (): void => this.client.announceLists(),
       beforeRetry: (): Promise<Link> => this.current(),

@@ -6,9 +6,7 @@ import { sayIn, wording } from './wording.js';
 const gapsIn = (text: string) => text.match(/{{\w+}}/g)?.sort() ?? [];
 
 it('has every key in both languages, with the same gaps', () => {
-  // For a refusal that the bridge explains in German, the English text is the refusal's own.
-  const shape = (catalog: Record<string, string>) =>
-    Object.entries(catalog).map(([key, text]) => [key, key.startsWith('bridge.failure.') || gapsIn(text)]);
+  const shape = (catalog: Record<string, string>) => Object.entries(catalog).map(([key, text]) => [key, gapsIn(text)]);
   expect(shape(de)).toEqual(shape(en));
 });
 

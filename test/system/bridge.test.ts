@@ -63,6 +63,8 @@ async function secured(home: TestHome, native: object) {
   return [instance, json.token as string] as const;
 }
 
+const questions: string[] = [];
+
 async function startBridge({ canAsk = false, args = [] as string[] } = {}) {
   const transport = new StdioClientTransport({
     command: NODE,
@@ -73,7 +75,11 @@ async function startBridge({ canAsk = false, args = [] as string[] } = {}) {
   transport.stderr!.on('data', (chunk) => (said += chunk));
   transport.onmessage = (message) => (said += JSON.stringify(message));
   const client = new Client({ name: 'test', version: '1' }, { capabilities: canAsk ? { elicitation: {} } : {} });
-  if (canAsk) client.setRequestHandler(ElicitRequestSchema, () => ({ action: 'accept', content: { approve: true } }));
+  if (canAsk)
+    client.setRequestHandler(ElicitRequestSchema, ({ params }) => {
+      questions.push(params.message);
+      return { action: 'accept', content: { approve: true } };
+    });
   const heard: string[] = [];
   client.fallbackNotificationHandler = async ({ method }) => void heard.push(method);
   clients.push(client);
@@ -145,7 +151,8 @@ it('lets the controller ask only a client that can answer', async () => {
   await office.db.setState(LOCK, { val: false, ack: true });
   expect((await (await startBridge()).call('control_device', unlock)).code).toBe('approval_required');
   expect(await office.value(LOCK)).toBe(false);
-  expect((await bridge.call('control_device', unlock)).ok).toBe(true);
+  const { ok, controller } = await bridge.call('control_device', unlock);
+  expect([ok, questions]).toEqual([true, [expect.stringContaining(`${controller}: Darf der Assistent`)]]);
   expect(await office.value(LOCK)).toBe(true);
 });
 
