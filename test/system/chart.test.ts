@@ -378,7 +378,11 @@ describe('names', () => {
     ],
     ['a plug whose state has only a number', [`${STRIP}.1`, SHED], ['Unit 1 · Loft', 'Shed · Temperature']],
     ['loose states by their folders', [SHED, POND], ['Shed', 'Pond · Yard']],
-    ['loose states of one name', [TWINS[1], `${T}.room`, TWINS[2]], ['Soil (south)', 'Living room', 'Soil (west)']],
+    [
+      'loose states of one name',
+      [TWINS[1], `${T}.room`, TWINS[2]],
+      ['Soil · Temperature (south)', 'Living room', 'Soil · Temperature (west)'],
+    ],
     ['aliases', ['alias.0.Bench.ACTUAL', 'alias.0.VOLTS'], ['Bench · Loft · Temperature', 'Study · Loft · Volts']],
     ['one state that was asked for twice', ['Hatch', `${HATCH}.contact`], ['Hatch · Loft (1)', 'Hatch · Loft (2)']],
   ])('%s', async (_, ids, names) => {
@@ -419,7 +423,8 @@ describe('pointing', () => {
 
   /** The stored values that were in force in the time that a reading names. Null stands for a gap. */
   function storedFor({ when, name }: Reading) {
-    const [, samples] = Object.values(STATES).find(([common]: any) => common.name === name)!;
+    const [, stored] = Object.values(STATES).find(([common]: any) => common.name === name)!;
+    const samples = [{ ts: 0, val: null }, ...stored];
     const clocks = when.replace(/\(.*/, '').match(/\d+:\d\d(?::\d\d)?/g) ?? ['00:00', '00:00'];
     const [from, end] = clocks.map((clock) => Date.parse(`${/\d+ Jun 2025/.exec(when)![0]} ${clock}`));
     const to = end === MIDNIGHT ? MIDNIGHT + 24 * HOUR : (end ?? from + 1);
