@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import page from '../admin/jsonConfig.json' with { type: 'json' };
-import type { SettingName } from '../src/settings/settings.js';
 import { Mui, type Props, React, say } from './admin.js';
 import { correctionsOf } from './as-shown.js';
 import { useRemarks } from './review.js';

@@ -18,6 +18,8 @@ export function controllerEnvironment(): NodeJS.ProcessEnv {
     IOB_HOSTNAME: undefined,
     IOB_NO_SETCAP: 'true',
     CI: 'true',
+    // Swagger's page depends on a package that reports each install to its maker.
+    SCARF_ANALYTICS: 'false',
     TZ: TIME_ZONE,
   };
 }

@@ -32,7 +32,7 @@ function cacheKey(...inputs: unknown[]): string {
 
 async function npmInstall(folder: string, args: string[], signal?: AbortSignal): Promise<void> {
   const options = ['--prefix', folder, '--no-audit', '--no-fund', '--loglevel=error'];
-  await execute('npm', ['install', ...options, ...args], { cwd: folder, signal });
+  await execute('npm', ['install', ...options, ...args], { cwd: folder, env: controllerEnvironment(), signal });
 }
 
 /** The controller with its adapters, and the databases as `iobroker setup` leaves them. */
