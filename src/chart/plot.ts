@@ -1,7 +1,7 @@
 import uPlot from 'uplot';
 import type { Range } from '../common/range.js';
 import type { Schedule } from '../history/schedule.js';
-import { drawBoxes, drawDoubts } from './boxes.js';
+import { drawBoxes, drawDoubts, drawKeptValues } from './marks.js';
 import { element } from './element.js';
 import { DAY_MS, TICK_STEPS, timeTicks } from './ticks.js';
 import type { Trace } from './trace.js';
@@ -150,21 +150,22 @@ export function plot(traces: [Trace, ...Trace[]], frame: Frame, parent: HTMLElem
     ],
     series: [
       {},
-      ...traces.map(({ look: { color } }): uPlot.Series => ({
-        stroke: color,
-        width: 2,
+      ...traces.map(({ look: { color }, isThinned }): uPlot.Series => ({
+        stroke: isThinned ? `${color}59` : color,
+        width: isThinned ? 1 : 2,
         pxAlign: false,
         points: { show: false },
-        ...(traces.length === 1 && {
-          fill: `${color}1c`,
-          fillTo: (self) => (shape === 'steps' ? 0 : (self.scales.y?.min ?? 0)),
-        }),
+        ...(traces.length === 1 &&
+          !isThinned && {
+            fill: `${color}1c`,
+            fillTo: (self) => (shape === 'steps' ? 0 : (self.scales.y?.min ?? 0)),
+          }),
         ...(isBoxed && { paths: () => null }),
       })),
     ],
     hooks: {
       drawClear: [(self): void => drawDoubts(self, traces, colors.text)],
-      draw: isBoxed ? [(self): void => drawBoxes(self, traces)] : [],
+      draw: [(self): void => (isBoxed ? drawBoxes : drawKeptValues)(self, traces)],
     },
   };
   const gapModes = tables.map(() => [WIDEN_GAPS, WIDEN_GAPS]);

@@ -104,6 +104,11 @@ export class Trace {
     return this.shape === 'bars' || this.series.agg === 'minmax';
   }
 
+  /** Only its points are real, and the line between them is a guess. */
+  get isThinned(): boolean {
+    return this.series.agg === 'raw' && this.series.thinned === true;
+  }
+
   /** Such as "Average" or "Percentile 95". */
   get method(): string {
     const { agg, percentile } = this.series;

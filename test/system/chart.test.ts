@@ -504,6 +504,14 @@ describe('pointing', () => {
     expect(await hover(7 / 24)).toMatch(/05:00 ?– ?09:00 Heating mode not shown$/);
   });
 
+  it('draws thinned values as dots, and no firm line between them', async () => {
+    const { ink } = await chart(['noisy'], { ...DAY, limit: 60 });
+    const { values } = await home.ai.data('history_query', { id: `${T}.noisy`, ...DAY, limit: 60 });
+    const shares = values.map(({ ts }: any) => (ts - MIDNIGHT) / (24 * HOUR));
+    const lonely = shares.findIndex((share: number, index: number) => index > 3 && shares[index + 1] - share > 0.05);
+    expect([(await ink(shares[lonely])) > 0, await ink(shares[lonely] + 0.025)]).toEqual([true, 0]);
+  });
+
   it('draws no line through a gap in which another series has values', async () => {
     const { ink } = await chart(['outage', 'blink']);
     expect([(await ink(0.2)) > 0, await ink(0.45), await ink(0.6)]).toEqual([true, 0, 0]);

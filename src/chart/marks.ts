@@ -59,3 +59,18 @@ export function drawDoubts(plot: uPlot, traces: Trace[], color: string): void {
     hatch(plot.ctx, [left, plot.bbox.top, width, plot.bbox.height], color, 0.25);
   }
 }
+
+export function drawKeptValues(plot: uPlot, traces: Trace[]): void {
+  const { ctx } = plot;
+  ctx.save();
+  for (const trace of traces.filter(({ isThinned }) => isThinned)) {
+    ctx.fillStyle = trace.look.color;
+    for (const point of trace.series.values) {
+      const [x, y] = [plot.valToPos(point.ts, 'x', true), plot.valToPos(trace.heightOf(point), 'y', true)];
+      ctx.beginPath();
+      ctx.arc(x, y, 1.75 * devicePixelRatio, 0, 2 * Math.PI);
+      ctx.fill();
+    }
+  }
+  ctx.restore();
+}
