@@ -218,9 +218,13 @@ describe('through ioBroker Remote', () => {
     }
 
     it('revision 2026-07-28 needs no session, and a client can ask its person', async () => {
+      const questions: string[] = [];
       const ai = await Assistant.connect(await relayToUs(), {
         era: 'stateless',
-        elicit: () => ({ action: 'accept', content: { approve: true } }),
+        elicit: ({ message }) => {
+          questions.push(message);
+          return { action: 'accept', content: { approve: true } };
+        },
       });
       onTestFinished(() => ai.close());
       await home.mcp.restart();
@@ -228,6 +232,7 @@ describe('through ioBroker Remote', () => {
       expect(await ai.call('control_device', { target: 'Haustür', set: { locked: false } })).toMatchObject({
         ok: true,
       });
+      expect(questions.at(-1)).toMatch(/Haustür|Front door/);
       expect((await ai.read('iobhome://rooms/Küche')).devices).not.toEqual([]);
     });
 
