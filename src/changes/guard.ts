@@ -74,7 +74,9 @@ export class Guard {
       : devices.get(target.id)?.meaningOf(target, write.val);
     const others = this.guardedWrites(effects).filter(({ state }) => state !== entry && state !== target);
     const wording = inEachLanguage((say, language) => {
-      const own = `${this.nameOf(entry, language)} (${entry.id})${isDirect ? ` → ${meaning?.[language] ?? this.inWords(entry, value, language)}` : ''}`;
+      const becomes = isDirect ? ` → ${meaning?.[language] ?? this.inWords(entry, value, language)}` : '';
+      // Two doors can bear the same name.
+      const own = `${this.nameOf(entry, language)}${becomes} (${entry.id})`;
       const line =
         others.length > 0 ? say('guard.switches', { subject: own, names: this.namesOf(others, language) }) : own;
       return when ? `${say(when)}: ${line}` : line;

@@ -31,7 +31,8 @@ export class Standings {
         this.judge.checkGrants(caller, effects);
         return effects;
       });
-      if (made instanceof Failure) return 'readOnly';
+      // An alias that leads nowhere is offline, which is no rule of the owner's.
+      if (made instanceof Failure) return made.code === 'broken_alias' ? 'free' : 'readOnly';
       const isGuarded = effectsOf(made, 'write').some((write) => protection.isGuarded(write.state));
       return this.settings.guarding && isGuarded ? 'guarded' : 'free';
     };

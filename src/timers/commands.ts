@@ -83,7 +83,7 @@ export class Commands {
     if (guarded && (request.for ?? request.set.toggle)) {
       throw new Failure(
         'unsupported',
-        `${guarded.card.name} is guarded, and what for or toggle would write to it then cannot be approved now.`,
+        `${guarded.card.name} is guarded. With "for" or "toggle", the later write is not known yet, so it cannot be approved now.`,
         'Set a timer for each step.',
       );
     }

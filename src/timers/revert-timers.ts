@@ -104,7 +104,7 @@ export class RevertTimers {
     if (back) return this.devices.checked(caller, back);
     throw new Failure(
       'unsupported',
-      'It is not known how it is now, so it could not go back.',
+      'It could not go back: it is not known how it is now, or this command has no opposite.',
       'Leave for out, and set a timer with delay_seconds.',
     );
   }

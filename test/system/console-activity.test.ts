@@ -80,7 +80,7 @@ it('shows changes as they happen, with what waits, in device terms', async () =>
     'Floor lamp: lower brightness by 10 %, for 1 hr, 30 min, then back',
   );
   expect(plain(await section('Approvals').innerText())).toMatch(
-    /unlock no sign-in · Claude · 127.0.0.1 · admin · \d+ \w+ 20\d\d, \d\d:/,
+    /Front door → unlock \(\S+\) no sign-in · Claude · 127.0.0.1 · admin · \d+ \w+ 20\d\d, \d\d:/,
   );
   await open('', german);
   const inGerman = plain(await german.locator('main').innerText());
@@ -210,6 +210,12 @@ it('undoes over a later change, and keeps the filter', async () => {
     'Mülltonne rausstellen',
     'hyperlink',
   ]);
+});
+
+it('says a correction in the words of its form', async () => {
+  await home.ai.data('organize_objects', { targets: 'Fernseher', type: 'light', nicknames: ['Kiste'] });
+  expect(await rows('Kiste')).toEqual([expect.stringMatching(/TV \(Living room\) .*Type: – → light/)]);
+  expect(await rows('Kiste', german)).toEqual([expect.not.stringMatching(/version|enabled|mcp|light/)]);
 });
 
 it('offers no undo of a button press', async () => {

@@ -66,6 +66,7 @@ it("shows the home as a user's assistant sees it", async () => {
     await Promise.all(['Front door', 'PC Steckdose', 'Night light'].map((name) => rowOf(name).innerText())),
   ).toEqual([/guarded/, /read-only/, /hidden/].map((text) => expect.stringMatching(text)));
   expect(await rowOf('Kitchen light').innerText()).not.toMatch(/read-only/);
+  expect(await rowOf('Living room blind').innerText()).toMatch(/\d+ % open/);
   await page.getByLabel('As this user').selectOption('guest');
   await press('Show');
   expect(await rowOf('Kitchen light').innerText()).toMatch(/read-only/);
@@ -82,7 +83,7 @@ it('says of which commands a badge is true, as the gate then judges them', async
   expect((await home.ai.failure('control_device', lamp({ color_temperature: 3000 }))).code).toBe('read_only');
   expect(await home.ai.failure('control_device', lamp({ power: false }))).toMatchObject({
     code: 'approval_required',
-    question: 'Darf der Assistent das tun?\n• Stehlampe (hue.0.Stehlampe.on) → aus',
+    question: 'Darf der Assistent das tun?\n• Stehlampe → aus (hue.0.Stehlampe.on)',
   });
 });
 

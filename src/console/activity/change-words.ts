@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Catalog } from '../../catalog/catalog.js';
-import { nameOf } from '../../catalog/entry.js';
-import { isRecord, textOf, textsOf } from '../../common/json.js';
+import { CORRECTIONS_KEY, nameOf } from '../../catalog/entry.js';
+import { isRecord, type JsonRecord, textOf, textsOf } from '../../common/json.js';
 import { memoized } from '../../common/memoized.js';
 import { fold, LANGUAGES, translate } from '../../common/text.js';
 import type { HomeView } from '../../devices/home-view.js';
@@ -119,10 +119,28 @@ export class ChangeWords {
       const aspect = this.say(wordingIfAny(`field.${key}`) ?? { en: key.replace(/^(?:common|native)\./, '') });
       const isCut = sides.some((side) => typeof side === 'string' && /^[[{].*…$/s.test(side));
       if (isCut || key === 'common.source' || key === 'acl') return [{ aspect, after: this.say('change.changed') }];
+      if (key === 'common.custom' && sides.some((side) => isRecord(side) && side[CORRECTIONS_KEY]))
+        return this.ofCustom(was[key], is[key]);
       if (key === 'common.members') return this.ofMembers(textsOf(was[key]), textsOf(is[key]));
       return [{ aspect, before: this.spelled(was[key]), after: this.spelled(is[key]) }];
     });
     return shifts.length > 0 ? shifts : [{ after: this.say('change.changed') }];
+  }
+
+  /** The owner's corrections, beside what other adapters keep there. */
+  private ofCustom(before: unknown, after: unknown): Shift[] {
+    const [was, is] = [before, after].map((side) => {
+      const { [CORRECTIONS_KEY]: own, ...others } = isRecord(side) ? side : {};
+      const { enabled: _enabled, version: _version, ...corrections } = isRecord(own) ? own : {};
+      const type = wordingIfAny(`type.${textOf(corrections.type)}`);
+      return { ...others, ...corrections, type: type && this.say(type) } as JsonRecord;
+    });
+    const changed = Object.keys({ ...was, ...is }).filter((key) => !isDeepStrictEqual(was![key], is![key]));
+    return changed.map((key) => ({
+      aspect: this.say(wordingIfAny(`field.${key}`) ?? { en: key }),
+      before: this.spelled(was![key]),
+      after: this.spelled(is![key]),
+    }));
   }
 
   private ofMembers(before: string[], after: string[]): Shift[] {

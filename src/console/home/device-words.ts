@@ -15,6 +15,7 @@ export function describeValues(status: DeviceStatus, say: Say): string {
       typeof value === 'number'
         ? value.toLocaleString(say('format.language'), { maximumFractionDigits: 1, useGrouping: 'min2' })
         : value;
+    if (name === 'position') return say('value.percentOpen', { percent: shown });
     return [prefix, shown, units[name]].filter(Boolean).join('\u00a0');
   });
   return parts.join(' · ');

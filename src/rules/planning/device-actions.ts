@@ -38,7 +38,7 @@ function checkUnguarded({ type }: Device, what: string): void {
   if (isGuardedType(type))
     throw new Failure(
       'unsupported',
-      `It is guarded, and what ${what} would write to it cannot be approved now.`,
+      `It is guarded. With ${what}, the later write is not known yet, so it cannot be approved now.`,
       'Give each value itself.',
     );
 }
