@@ -76,7 +76,11 @@ export async function loadProduct(objects: StoredObject[]): Promise<Product> {
     { checkCommand() {} } as never,
   );
   const planner = new DevicePlanner(home, statuses, states);
-  const known = Object.assign(new KnownDevices(), { reportersOf: () => [] });
+  const known = Object.assign(new KnownDevices(), {
+    reportersOf: () => [],
+    nameOf: () => undefined,
+    valueInWords: () => '',
+  });
   new GuardedDevices(model, known).onModuleInit();
   const foresight = new Foresight(
     catalog,
@@ -87,7 +91,7 @@ export async function loadProduct(objects: StoredObject[]): Promise<Product> {
   );
   const needsApproval = async (changes: StateChange[]) => {
     const { impacts, protection } = await foresight.of(changes.map((change) => impactOf(change)));
-    return new Guard(protection).questionsOn(impacts).length > 0;
+    return new Guard(protection, known).questionsOn(impacts).length > 0;
   };
   const { devices } = await home.viewFor(caller);
 

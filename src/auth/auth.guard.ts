@@ -55,7 +55,7 @@ export class AuthGuard implements CanActivate {
   }
 
   private async identify(requirement: Requirement, request: Request, response: Response): Promise<Identity> {
-    if (requirement === 'login') return this.fromBrowser(request, response);
+    if (requirement === 'login') return this.fromBrowser(request);
     if (requirement === 'client' && !this.settings.auth) return this.withoutSignIn(request);
     const identity = await this.fromHeader(request, response);
     const { caller } = identity;
@@ -71,7 +71,7 @@ export class AuthGuard implements CanActivate {
     );
   }
 
-  private async fromBrowser(request: Request, response: Response): Promise<Identity> {
+  private async fromBrowser(request: Request): Promise<Identity> {
     const isPost = request.method !== 'GET' && request.method !== 'HEAD';
     const binding = await this.logins.of(request);
     if (!binding) {
@@ -80,7 +80,7 @@ export class AuthGuard implements CanActivate {
         : this.logins.loginPath(this.pages.path(request.url));
       throw new Refusal(303, 'login_required', sayFor(request)('login.signInFirst'), { Location });
     }
-    if (isPost) this.logins.checkForm(request, response);
+    if (isPost) this.logins.checkForm(request);
     return {
       caller: { user: binding.user, scopes: SCOPES, client: 'browser' },
       isStillValid: () => this.users.holds(binding),

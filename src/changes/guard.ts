@@ -76,7 +76,7 @@ export class Guard {
     const wording = inEachLanguage((say, language) => {
       const becomes = isDirect ? ` → ${meaning?.[language] ?? this.inWords(entry, value, language)}` : '';
       // Two doors can bear the same name.
-      const own = `${this.nameOf(entry, language)}${becomes} (${entry.id})`;
+      const own = `${this.nameOf(entry, language)} (${entry.id})${becomes}`;
       const line =
         others.length > 0 ? say('guard.switches', { subject: own, names: this.namesOf(others, language) }) : own;
       return when ? `${say(when)}: ${line}` : line;

@@ -6,9 +6,7 @@ const root = join(import.meta.dirname, '../..');
 const read = (...path) => readFileSync(join(root, ...path), 'utf8');
 
 const catalogs = {};
-const catalogFiles = readdirSync(join(root, 'src/i18n'));
-catalogFiles.push(...readdirSync(join(root, 'src/i18n/parts')).map((file) => `parts/${file}`));
-for (const file of catalogFiles) {
+for (const file of readdirSync(join(root, 'src/i18n'))) {
   const language = /([a-z-]+)\.json$/.exec(file)?.[1];
   for (const [key, text] of language ? Object.entries(JSON.parse(read('src/i18n', file))) : [])
     if (key.startsWith('chart.')) (catalogs[language] ??= {})[key] = text;

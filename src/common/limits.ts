@@ -90,6 +90,7 @@ export const LIMITS = {
   wrongPasswordWindowMs: 15 * 60_000,
   oauthAccessTokenMs: 60 * 60_000,
   oauthRefreshTokenMs: 30 * 24 * 60 * 60_000,
+  oauthRefreshGraceMs: 15_000,
   oauthCodeMs: 60_000,
   oauthSignInMs: 15 * 60_000,
   oauthGrantsPerUserAndClient: 100,

@@ -2,15 +2,11 @@ import { readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { createInstance } from 'i18next';
 import { mapValues } from '../common/json.js';
-import type bridge from './parts/bridge.en.json';
-import type chart from './parts/chart.en.json';
-import type settings from './parts/settings.en.json';
-import type signIn from './parts/sign-in.en.json';
 import type english from './en.json';
 
 /** The name of a catalog in this folder, such as `de`. */
 export type Language = string;
-export type Key = keyof (typeof english & typeof bridge & typeof chart & typeof settings & typeof signIn);
+export type Key = keyof typeof english;
 /** A text for people, by language. Approvals and jobs are stored in this form, so a later language may be missing. */
 export type Wording = { readonly en: string } & Readonly<Partial<Record<Language, string>>>;
 type Values = Record<string, string | number | Wording | undefined>;
@@ -25,17 +21,10 @@ export const CATALOG_LANGUAGES: readonly Language[] = [
 ];
 
 const load = createRequire(import.meta.url);
-const partsIn = (language: Language): object[] =>
-  readdirSync(new URL('parts', import.meta.url))
-    .filter((file) => file.endsWith(`.${language}.json`))
-    .map((file) => load(`./parts/${file}`) as object);
 const catalogs = createInstance();
 void catalogs.init({
   resources: Object.fromEntries(
-    CATALOG_LANGUAGES.map((language) => [
-      language,
-      { translation: Object.assign({}, load(`./${language}.json`), ...partsIn(language)) },
-    ]),
+    CATALOG_LANGUAGES.map((language) => [language, { translation: load(`./${language}.json`) }]),
   ),
   fallbackLng: 'en',
   lowerCaseLng: true,

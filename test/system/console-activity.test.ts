@@ -80,7 +80,7 @@ it('shows changes as they happen, with what waits, in device terms', async () =>
     'Floor lamp: lower brightness by 10 %, for 1 hr, 30 min, then back',
   );
   expect(plain(await section('Approvals').innerText())).toMatch(
-    /Front door → unlock \(\S+\) no sign-in · Claude · 127.0.0.1 · admin · \d+ \w+ 20\d\d, \d\d:/,
+    /Front door \(\S+\) → unlock no sign-in · Claude · 127.0.0.1 · admin · \d+ \w+ 20\d\d, \d\d:/,
   );
   await open('', german);
   const inGerman = plain(await german.locator('main').innerText());

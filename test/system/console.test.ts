@@ -83,7 +83,7 @@ it('says of which commands a badge is true, as the gate then judges them', async
   expect((await home.ai.failure('control_device', lamp({ color_temperature: 3000 }))).code).toBe('read_only');
   expect(await home.ai.failure('control_device', lamp({ power: false }))).toMatchObject({
     code: 'approval_required',
-    question: 'Darf der Assistent das tun?\n• Stehlampe → aus (hue.0.Stehlampe.on)',
+    question: 'Darf der Assistent das tun?\n• Stehlampe (hue.0.Stehlampe.on) → aus',
   });
 });
 
@@ -103,7 +103,7 @@ it('tells clients without sign-in apart, and says what a token does in that mode
     .toEqual(
       expect.toSatisfy((all: string[]) => all.filter((text) => /^no sign-in · (Cursor|n8n)$/.test(text)).length === 3),
     );
-  expect(await page.locator('main').innerText()).toContain('A client that sends none has all the rights of admin.');
+  expect(await page.locator('main').innerText()).toContain('can leave it out, and then has all the rights of admin.');
 });
 
 describe('Access', () => {

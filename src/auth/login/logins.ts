@@ -103,7 +103,7 @@ export class Logins {
     return secret !== undefined && timingSafeEqual(Buffer.from(hashOf(sent)), Buffer.from(hashOf(keyOf(secret))));
   }
 
-  checkForm(request: Request, _response?: Response): void {
+  checkForm(request: Request): void {
     if (this.isOwnForm(request)) return;
     const say = sayFor(request);
     const wayOut = html`<p class="actions">

@@ -90,7 +90,7 @@ export class ConsentController {
   @Post('cancel')
   @Authentication('none')
   async cancel(@Req() request: Request, @Res() response: Response, @Param('uid') uid: string): Promise<void> {
-    this.logins.checkForm(request, response);
+    this.logins.checkForm(request);
     await this.decline(response, uid, 'The person did not sign in, or their account has no access.');
   }
 

@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import type { Request, Response } from 'express';
 import { isRecord, type JsonRecord, textOf } from '../../../common/json.js';
+import { LIMITS } from '../../../common/limits.js';
 import { OAuthGrants } from '../records/oauth-grants.js';
 import { ProviderStorage } from './provider-storage.js';
 import { Providers } from './providers.js';
 import { Repeats } from './repeats.js';
 
-const GRACE_MS = 15_000;
 /** With the Authorization header, all by which a request proves its right to the tokens. */
 const PROOF = ['grant_type', 'client_id', 'client_secret', 'code', 'code_verifier', 'redirect_uri', 'refresh_token'];
 
@@ -34,7 +34,7 @@ export class TokenExchange {
         form,
         beforeSending: async ({ status, body }) => {
           if (status === 200 && isRecord(body) && (isRefresh || (await this.storage.wasSentTwice(secret))))
-            await this.repeats.keep(key, body, GRACE_MS);
+            await this.repeats.keep(key, body, LIMITS.oauthRefreshGraceMs);
         },
       });
     });
