@@ -11,7 +11,7 @@ import { networkCheck } from './http/network-check.js';
 import { securityHeaders } from './http/security-headers.js';
 import type { IoBrokerHost } from './iobroker/host.js';
 import { ObjectsDb } from './iobroker/objects-db.js';
-import { serveAssets } from './pages/pages.module.js';
+import { serveAssets } from './pages/assets.js';
 import { SettingsError } from './settings/load-settings.js';
 import type { Settings } from './settings/settings.js';
 

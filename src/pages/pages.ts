@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { Request, Response } from 'express';
-import { PACKAGE } from '../common/package-info.js';
 import { languageOf } from '../i18n/request-language.js';
 import { OwnInstance } from '../iobroker/own-instance.js';
+import { assetRoute } from './assets.js';
 import { type Html, html } from './html.js';
 
 export interface Page {
@@ -36,7 +36,7 @@ export class Pages {
   }
 
   asset(name: string): string {
-    return this.path(`/assets/${name}?v=${PACKAGE.version}`);
+    return this.path(assetRoute(name));
   }
 
   send(request: Request, response: Response, page: Page): void {
