@@ -1,9 +1,12 @@
 // Loaded before the page is shown: the second click of a double click can land on the page that the first one led to.
 {
-  const DOUBLE_CLICK_MS = 500;
-  const DOUBLE_CLICK_PIXELS = 8;
+  const DOUBLE_CLICK = { ms: 500, pixels: 8 };
+  // Nobody reads a question and answers it this fast, without moving the hand.
+  const UNREAD = { ms: 2000, pixels: 30 };
+  const ANSWERS = '[value=approve], #result button, form[method=post] .danger';
   // After this long, a form that got no answer may be sent again.
   const PATIENCE_MS = 5000;
+  const openedAt = Date.now();
   let sent;
 
   const onClick = (event) => {
@@ -12,7 +15,8 @@
     if (detail === 0 || !target.closest('button, a.button')) return;
     const now = Date.now();
     const [at, x, y] = JSON.parse(sessionStorage.getItem('lastClick') ?? '[0, 0, 0]');
-    const isSecond = now - at < DOUBLE_CLICK_MS && Math.hypot(screenX - x, screenY - y) < DOUBLE_CLICK_PIXELS;
+    const { ms, pixels } = target.closest(ANSWERS) && at <= openedAt ? UNREAD : DOUBLE_CLICK;
+    const isSecond = now - at < ms && Math.hypot(screenX - x, screenY - y) < pixels;
     if (isSecond) event.preventDefault();
     else sessionStorage.setItem('lastClick', JSON.stringify([now, screenX, screenY]));
   };

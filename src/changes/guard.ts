@@ -1,17 +1,28 @@
 import { MASK } from '../access/secrets.js';
 import type { Entry } from '../catalog/entry.js';
 import { hashOf } from '../common/hash.js';
+import { isRecord, textOf } from '../common/json.js';
 import { abbreviate, oneLine, quote, translate } from '../common/text.js';
 import { inEachLanguage, type Language, type Wording } from '../i18n/wording.js';
 import type { GuardedChange } from '../journal/approvals.js';
+import { headOfRule } from '../references/rule-references.js';
 import type { StateChange } from './change.js';
 import { type Effect, effectsOf, type Impact, type StateEffect } from './effect.js';
 import type { KnownDevices } from './known-devices.js';
 import type { Protection } from './protection.js';
 
 const NAMES_SHOWN = 10;
+const RULE_LINES_SHOWN = 40;
 
 const digest = (value: unknown): string => hashOf(JSON.stringify(value));
+
+/** Whoever approves a rule that unlocks must see when it will. */
+function ruleIn(saved: unknown): string {
+  const [, common] = Array.isArray(saved) ? (saved as unknown[]) : [];
+  const lines = (isRecord(common) && headOfRule(textOf(common.source))) || [];
+  const shown = lines.slice(0, RULE_LINES_SHOWN).map((line) => oneLine(abbreviate(line.trim(), 200)));
+  return [...shown, ...(lines.length > shown.length ? ['…'] : [])].join(' · ');
+}
 
 /** Finds what needs a person's approval: whatever moves a lock, a gate or an alarm system, or could come to. */
 export class Guard {
@@ -92,12 +103,13 @@ export class Guard {
     const [recast] = effectsOf(effects, 'concern').flatMap(
       ({ edit }) => (edit && this.protection.devices.get(id)?.recastBy(edit.was, edit.is)) ?? [],
     );
+    const rule = isRun ? '' : ruleIn(saved);
     const wording = inEachLanguage((say, language) => {
       const line = say(isRun ? 'guard.run' : saved ? 'guard.save' : 'guard.delete', {
         id,
         names: this.namesOf(affected, language),
       });
-      return recast ? `${line} (${say(recast)})` : line;
+      return [recast ? `${line} (${say(recast)})` : line, rule].filter(Boolean).join('. ');
     });
     return { key: `${id} ${digest([saved, affected.map(({ state, value }) => [state.id, value])])}`, wording };
   }

@@ -6,6 +6,7 @@ import type { Caller } from '../access/caller.js';
 import { Authentication, CurrentCaller } from '../auth/authentication.js';
 import { LIMITS } from '../common/limits.js';
 import { spanIn } from '../i18n/formats.js';
+import { OwnInstance } from '../iobroker/own-instance.js';
 import { type Approval, Approvals } from '../journal/approvals.js';
 import { type Html, html } from '../pages/html.js';
 import { facts, notice } from '../pages/kit/parts.js';
@@ -15,12 +16,14 @@ import { bareUser, clientInWords } from './people.js';
 
 const routeOf = (id: string): string => `/approvals/${encodeURIComponent(id)}`;
 
-function standingOf(view: ConsoleView, { id, answer, expiresAt }: Approval): Html {
+function standingOf(view: ConsoleView, { id, answer, expiresAt }: Approval, isStopped: boolean): Html {
   const { say } = view;
+  const stop = isStopped && notice(say('approval.changesStopped'), 'warn');
   if (!answer) {
     const buttons = html`<button name="answer" value="decline">${say('approval.decline')}</button>
-      <button name="answer" value="approve" class="primary">${say('approval.approve')}</button>`;
-    return html`<p class="muted">${say('approval.validity', { span: spanIn(say, LIMITS.approvalMs) })}</p>
+      ${!isStopped && html`<button name="answer" value="approve" class="primary">${say('approval.approve')}</button>`}`;
+    return html`${stop}
+      <p class="muted">${say('approval.validity', { span: spanIn(say, LIMITS.approvalMs) })}</p>
       ${view.form(routeOf(id), buttons, 'actions')}`;
   }
   // Right after the answer, its outcome says the same.
@@ -30,7 +33,8 @@ function standingOf(view: ConsoleView, { id, answer, expiresAt }: Approval): Htm
   return html`${verdict}
   ${
     answer.approved &&
-    html`<p class="muted">${say('approval.unused')}, ${say('approval.until')} ${view.time(expiresAt)}</p>
+    html`${stop}
+      <p class="muted">${say('approval.unused')}, ${say('approval.until')} ${view.time(expiresAt)}</p>
       ${view.button(routeOf(id), say('approval.withdraw'), { answer: 'withdraw' }, 'small danger')}`
   }`;
 }
@@ -45,6 +49,7 @@ export class ApprovalController {
     private readonly approvals: Approvals,
     private readonly access: Access,
     private readonly pages: Pages,
+    private readonly instance: OwnInstance,
   ) {}
 
   @Get(':id')
@@ -83,6 +88,8 @@ export class ApprovalController {
         };
       }
       const approved = wanted === 'approve';
+      if (approved && this.instance.switches.value.readOnly && !asked?.answer)
+        return { tone: 'bad', text: say('approval.notCounted') };
       const counts = (await this.approvals.answer(id, approved, caller.user)) || asked?.answer?.approved === approved;
       if (!counts) return { tone: 'bad', text: say(asked ? 'approval.answeredOtherwise' : 'approval.notCounted') };
       return { tone: approved ? 'good' : 'plain', text: say(approved ? 'approval.approved' : 'approval.declined') };
@@ -104,6 +111,6 @@ export class ApprovalController {
         [say('approval.asUser'), bareUser(user)],
         [say('activity.when'), view.time(at)],
       ])}
-      ${standingOf(view, approval)}`;
+      ${standingOf(view, approval, this.instance.switches.value.readOnly)}`;
   }
 }

@@ -27,7 +27,7 @@ export class FormShelf implements Shelf {
   /** The work is done by now, and a full disk must not make a stop look refused. */
   async put(key: string, kept: Kept): Promise<void> {
     const stored = this.store.put(OUTCOMES, key, await this.sealer.seal(kept), Date.now() + LIMITS.formResultMs);
-    await (kept.tone === 'good' && !kept.details ? stored.catch(asFailure) : stored);
+    await (kept.tone !== 'bad' && !kept.details ? stored.catch(asFailure) : stored);
   }
 
   inTurn<T>(key: string, work: () => Promise<T>): Promise<T> {

@@ -25,6 +25,7 @@ function knownLinks(slots: Links, knows: (state: Entry) => boolean): Links {
 @Injectable()
 export class Home {
   private readonly owners = new Owners();
+  private readonly unfilteredOwners = new Owners();
 
   constructor(
     private readonly model: HomeModel,
@@ -41,6 +42,12 @@ export class Home {
   /** Also with the devices that the owner has told it to ignore, so that this can be taken back. */
   wholeViewFor(caller: Caller, language?: string): Promise<HomeView> {
     return this.view(caller, language, () => true);
+  }
+
+  /** With what is hidden from assistants, for the owner's journal alone. */
+  async unfilteredView(language: string): Promise<HomeView> {
+    const devices = (await this.model.current()).map(({ device }) => device);
+    return new HomeView(devices, language, this.catalog, this.enums, () => true, this.unfilteredOwners);
   }
 
   /** As it would be once these objects are stored. */

@@ -26,10 +26,10 @@ export function splitRule(source: string): { program?: JsonRecord; rest: string 
 }
 
 /** What the comments at the top of a rule's script say that it does. */
-export function headOfRule(source: string): string | undefined {
+export function headOfRule(source: string): string[] | undefined {
   if (!splitRule(source).program) return undefined;
   const lines = source.slice(0, source.search(PROGRAM)).matchAll(/^\/\/ (".*")$/gm);
-  return Array.from(lines, ([, line]) => textOf(jsonOrUndefined(line!))).join('\n');
+  return Array.from(lines, ([, line]) => textOf(jsonOrUndefined(line!)));
 }
 
 function recordsIn(part: unknown, skips?: Set<string>): JsonRecord[] {

@@ -136,7 +136,8 @@ export class TimerClock implements OnModuleInit, OnModuleDestroy {
     if (this.isStopped || caller.action.isRecorded) return undefined;
     if (mayPass && Date.now() < this.patienceFor(timer))
       return this.store.update(TIMERS, id, (stored) => ({ ...stored, firedAs: undefined }));
-    return this.giveUp(caller, timer, mayPass || failure.code === 'internal' ? 'missed' : 'refused', failure.message);
+    if (mayPass || failure.code === 'internal') return this.giveUp(caller, timer, 'missed', failure.message);
+    return this.giveUp(caller, timer, 'refused', `${failure.code}: ${failure.message}`);
   }
 
   private async fire(caller: Caller, timer: TimerRecord): Promise<void> {

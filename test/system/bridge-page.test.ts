@@ -220,6 +220,21 @@ it('keeps a refused edit, also where the controller was removed meanwhile', asyn
   expect(await result()).toContain('has been removed');
 });
 
+it('takes back nothing that another tab has saved', async () => {
+  const { url, card, edit, press, stored } = await setup();
+  const tab = await browser.newPage();
+  await tab.goto(url);
+  await edit('C');
+  await fill(card('C'), { url: `${broken}/corrected` });
+  await press('Save', card('C'));
+  const old = tab.getByRole('region', { name: 'C', exact: true });
+  await old.locator('summary').press('Enter');
+  await fill(old, { name: 'Cellar' });
+  await pressButton(old.getByRole('button', { name: 'Save' }));
+  await tab.close();
+  expect(stored()[2]).toMatchObject({ name: 'Cellar', url: `${broken}/corrected` });
+});
+
 it('asks about a certificate until it is answered, and forgets only the one that was shown', async () => {
   const b = { url: `${selfSigned}/mcp`, pin: { origin: selfSigned, sha256: OLD_PIN } };
   const { page, url, card, press, button, result, stored } = await setup({ b });

@@ -250,9 +250,13 @@ describe('a page that is no longer live', () => {
     await home.mcp.stop();
     await expect.poll(warning).toMatch(/^The server does not answer/);
     expect(await button('Allow changes').isDisabled()).toBe(true);
-    await home.mcp.start();
+    await home.mcp.start({}, { hidden: ['enum.rooms.ground.kitchen'] });
     await expect.poll(warning).toBe('');
     await press('Allow changes');
     expect(await home.value('mcp.0.control.readOnly')).toBe(false);
   });
+});
+
+it('still names devices that have since been hidden from assistants', async () => {
+  expect(await rows('Küchenlicht')).toEqual([expect.stringContaining('Kitchen light (Kitchen) on → off')]);
 });

@@ -71,6 +71,9 @@ it('asks again before it switches on a rule that unlocks', async () => {
   await page.goto(`${home.mcp.url}/console/automations`);
   await press('Aufschließen', 'Switch on');
   expect((await detail(door)).enabled).toBe(false);
+  expect(await page.locator('#result').innerText()).toMatch(
+    /Front door → unlock\. Aufschließen · Wenn · .*03:00.*Dann/,
+  );
   await press('Aufschließen', 'Approve and switch on');
   expect((await detail(door)).enabled).toBe(true);
 });

@@ -93,6 +93,31 @@ describe('a double click', () => {
     expect(await isStopped()).toBe(false);
   });
 
+  it('approves nothing, even where it is slow and Approve comes to lie under the pointer', async () => {
+    const { approvalUrl } = await home.ai.failure('control_device', UNLOCK);
+    const slow = await signIn(approvalUrl);
+    const { x, y, width, height } = (await button('Approve', slow).boundingBox())!;
+    const [left, top] = [x + width / 2, y + height / 2];
+    await slow.clock.setFixedTime(1_000_000);
+    await open('/activity', slow);
+    const review = slow.getByRole('link', { name: 'Review' });
+    await review.evaluate((link: HTMLElement, place) => Object.assign(link.style, place), {
+      position: 'fixed',
+      left: `${left - 10}px`,
+      top: `${top - 10}px`,
+    });
+    await Promise.all([slow.waitForNavigation(), slow.mouse.click(left, top)]);
+    await slow.clock.setFixedTime(1_000_650);
+    await slow.mouse.click(left, top);
+    await slow.reload();
+    expect(await button('Approve', slow).count()).toBe(1);
+    await slow.clock.setFixedTime(1_002_100);
+    await Promise.all([slow.waitForNavigation(), slow.mouse.click(left, top)]);
+    await press('Withdraw', slow);
+    expect((await home.ai.failure('control_device', UNLOCK)).code).toBe('declined');
+    await slow.close();
+  });
+
   it('undoes once', async () => {
     await home.ai.data('set_state', { id: NOTE, value: 'once' });
     await open('/activity');
@@ -169,15 +194,25 @@ describe('no dead end', () => {
     expect(await text('main', other)).toContain('declined by owner');
     expect((await home.ai.failure('control_device', UNLOCK)).code).toBe('declined');
     await other.goto(approvalUrl);
-    expect(await text('main', other)).toMatch(/has expired or has been used[^]*Go to Activity/);
+    expect(await text('main', other)).toMatch(/has been used or has expired[^]*Go to Activity/);
     await other.close();
   });
 });
 
 it('offers no button that would be refused while changes are stopped', async () => {
-  await open('/activity');
-  expect(await button('Undo').count()).toBe(1);
-  await press('Stop changes');
+  await home.ai.data('control_device', { target: 'Ventilator', set: { power: true }, for: '1h' });
+  await page.goto((await home.ai.failure('control_device', UNLOCK)).approvalUrl);
+  const tab = await page.context().newPage();
+  await open('/activity', tab);
+  expect(await button('Undo', tab).count()).toBe(1);
+  await press('Stop changes', tab);
+  expect(await text('#result', tab)).toMatch(/^Changes are stopped.*A timer that comes due meanwhile is dropped/);
+  await tab.close();
+  await press('Approve');
+  expect([await text(), await button('Approve').count()]).toEqual([
+    expect.stringMatching(/changed nothing[^]*All changes are stopped/),
+    0,
+  ]);
   for (const [section, name] of [
     ['/activity', 'Undo'],
     ['/home/names', 'Save'],

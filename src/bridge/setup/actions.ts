@@ -46,7 +46,7 @@ export class Actions {
       case 'add':
         return this.add();
       case 'edit':
-        return this.changeAndTest('bridge.done.saved', () => controllers.edit(id, this.entries()));
+        return this.changeAndTest('bridge.done.saved', () => controllers.edit(id, this.edits()));
       case 'select':
         return this.changeAndTest('bridge.done.selected', () => controllers.select(id));
       case 'pin':
@@ -68,6 +68,13 @@ export class Actions {
     const problems = readings.filter((reading) => reading instanceof Problem);
     if (problems.length > 0) throw this.refusal(problems);
     return { name, url, token: token.trim() || undefined };
+  }
+
+  private edits(): ReturnType<Actions['entries']> {
+    const { name, url, token } = this.entries();
+    const stored = present(this.board.controllers.byId(this.id));
+    const { shownName, shownUrl } = this.form;
+    return { name: name === shownName ? stored.name : name, url: url === shownUrl ? stored.url : url, token };
   }
 
   private async add(): Promise<Outcome> {

@@ -35,6 +35,12 @@ function inputs(say: Say, fields: Fields, controller?: Controller): Html {
   ]}`;
 }
 
+/** What the form was first shown with, so that saving takes back nothing that was changed elsewhere since. */
+function shownIn({ typed }: Fields, controller: Controller): Record<string, string> {
+  const { name, url } = present(controller);
+  return { shownName: textOf(typed?.shownName) || name, shownUrl: textOf(typed?.shownUrl) || url };
+}
+
 function cardNotice(visit: Visit, result: Result, controller: Controller): Html | false {
   const { say } = visit;
   const at = cardOf(controller.id);
@@ -65,7 +71,7 @@ function card(visit: Visit, result: Result, controller: Controller, isSelected: 
     </div>
     <details ${fields.typed && 'open'}>
       <summary>${say('bridge.edit')}</summary>
-      ${result.noticeAt(editFormOf(id))} ${form(visit, { action: 'edit', id }, editing)}
+      ${result.noticeAt(editFormOf(id))} ${form(visit, { action: 'edit', id, ...shownIn(fields, controller) }, editing)}
       <div class="actions losses">${buttonsThatAsk(visit, controller)}</div>
     </details>
   </section>`;

@@ -66,7 +66,7 @@ export function objectSides({ before, after }: ObjectStep): [unknown, unknown] {
   const side = (object: object | null): unknown => {
     const masked = object && fieldsOf(maskObject(object));
     const shown = (key: string): unknown =>
-      (key === 'common.source' ? headOfRule(textOf(masked![key])) : undefined) ?? masked![key];
+      (key === 'common.source' ? headOfRule(textOf(masked![key]))?.join('\n') : undefined) ?? masked![key];
     return masked && Object.fromEntries(keys.map((key) => [key, short(shown(key))]));
   };
   return [side(before), side(after)];

@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import type { Caller } from '../../access/caller.js';
 import { Catalog } from '../../catalog/catalog.js';
 import { Home } from '../../devices/home.js';
 import { type Language, type Say, sayIn, type Wording, wordingIfAny } from '../../i18n/wording.js';
@@ -99,8 +98,8 @@ export class ActionWordings {
     private readonly jobs: JobBook,
   ) {}
 
-  async in(owner: Caller, language: Language): Promise<ActionWords> {
-    const [say, home] = [sayIn(language), await this.home.wholeViewFor(owner, language)];
+  async in(language: Language): Promise<ActionWords> {
+    const [say, home] = [sayIn(language), await this.home.unfilteredView(language)];
     const titles = new Map((await this.jobs.all()).map(({ actionId, title }) => [actionId, title]));
     return new ActionWords(say, new ChangeWords(this.catalog, home, say), titles);
   }

@@ -6,7 +6,7 @@ import { OwnInstance } from '../../iobroker/own-instance.js';
 import { type Approval, Approvals } from '../../journal/approvals.js';
 import type { TimerRecord } from '../../journal/timer-record.js';
 import { type Html, html } from '../../pages/html.js';
-import { askFirst, badge, card } from '../../pages/kit/parts.js';
+import { askFirst, badge, card, notice } from '../../pages/kit/parts.js';
 import { TimerBook } from '../../timers/timer-book.js';
 import type { ConsoleView } from '../console-view.js';
 import { bareUser, clientInWords } from '../people.js';
@@ -56,7 +56,7 @@ export class ActivityPage {
   async show(view: ConsoleView, owner: Caller): Promise<void> {
     const { say } = view;
     const approvals = (await this.approvals.open()).map((approval) => approvalItem(view, approval));
-    const inWords = await this.timerWords(view, owner);
+    const inWords = await this.timerWords(view);
     const timers = (await this.timers.visibleTo(owner))
       .sort((a, b) => a.at - b.at)
       .map((timer) =>
@@ -66,21 +66,23 @@ export class ActivityPage {
           askFirst(view.path(`${ACTIVITY}/timers/${timer.id}/delete`), say('common.delete')),
         ),
       );
+    const { enabled, readOnly } = this.instance.switches.value;
+    const isAtRisk = timers.length > 0 && (readOnly || !enabled);
     view.show(
       '/activity',
       html`${view.liveWarnings()}
         <div class="columns">
           ${live('switches', this.switches(view))}
           ${live('approvals', card(say('activity.approvals'), listOr(approvals, say('activity.nothingIsWaiting'))))}
-          ${live('timers', card(say('activity.timers'), listOr(timers, say('activity.noneIsSet'))))}
+          ${live('timers', card(say('activity.timers'), html`${isAtRisk && notice(say('activity.timersWhileStopped'), 'warn')}${listOr(timers, say('activity.noneIsSet'))}`))}
         </div>
         ${await this.journal.render(view, owner)}`,
     );
   }
 
   /** A label has the names in the home's language, as they were then. */
-  async timerWords({ say, request }: ConsoleView, owner: Caller): Promise<(timer: TimerRecord) => string> {
-    const home = await this.home.wholeViewFor(owner, languageOf(request));
+  async timerWords({ say, request }: ConsoleView): Promise<(timer: TimerRecord) => string> {
+    const home = await this.home.unfilteredView(languageOf(request));
     return ({ label, stateIds }) => {
       const { names, what } = timerInWords(label, say);
       const devices = [...new Set(stateIds.map((id) => home.owning(id)))];

@@ -41,11 +41,11 @@ export class ActivityController {
   }
 
   @Get('journal.csv')
-  async export(@Req() request: Request, @Res() response: Response, @CurrentCaller() caller: Caller): Promise<void> {
-    const [owner, typed] = [asOwner(caller), typedFilter(request.query)];
+  async export(@Req() request: Request, @Res() response: Response): Promise<void> {
+    const typed = typedFilter(request.query);
     if (!isUnderstood(typed)) return response.redirect(303, this.pages.path(withQuery(ACTIVITY, typed)));
-    const actions = this.log.allForOwner(await this.journal.filterFor(owner, typed));
-    const [words, slicer] = [await this.wordings.in(owner, languageOf(request)), new TimeSlicer()];
+    const actions = this.log.allForOwner(await this.journal.filterFor(typed));
+    const [words, slicer] = [await this.wordings.in(languageOf(request)), new TimeSlicer()];
     async function* chunks(): AsyncGenerator<string> {
       yield CSV_HEAD;
       for await (const action of actions) {
@@ -64,12 +64,16 @@ export class ActivityController {
   }
 
   @Post('switches')
-  flip(@Res() response: Response, @CurrentCaller() { user }: Caller): Promise<void> {
+  flip(@Res() response: Response, @CurrentCaller() caller: Caller): Promise<void> {
     return this.views.answer(response, { route: ACTIVITY }, async (form, say) => {
       const names = (['enabled', 'readOnly'] as const).filter((name) => form[name] !== undefined);
-      for (const name of names) await this.instance.set(name, form[name] === 'true', user);
+      for (const name of names) await this.instance.set(name, form[name] === 'true', caller.user);
       const { value } = this.instance.switches;
-      return { tone: 'good', text: names.map((name) => say(`activity.${name}.${value[name]}`)).join(' ') };
+      const text = names.map((name) => say(`activity.${name}.${value[name]}`)).join(' ');
+      const isAtRisk = (value.readOnly || !value.enabled) && (await this.timers.visibleTo(asOwner(caller))).length > 0;
+      return isAtRisk
+        ? { tone: 'warn', text: `${text} ${say('activity.timersWhileStopped')}` }
+        : { tone: 'good', text };
     });
   }
 
@@ -82,7 +86,7 @@ export class ActivityController {
     const [view, owner] = [await this.views.of(response), asOwner(caller)];
     const { say } = view;
     const timer = (await this.timers.visibleTo(owner)).find((candidate) => candidate.id === id);
-    const inWords = await this.page.timerWords(view, owner);
+    const inWords = await this.page.timerWords(view);
     view.askToDelete(
       '/activity',
       timer && {

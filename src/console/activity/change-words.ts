@@ -119,8 +119,7 @@ export class ChangeWords {
       const aspect = this.say(wordingIfAny(`field.${key}`) ?? { en: key.replace(/^(?:common|native)\./, '') });
       const isCut = sides.some((side) => typeof side === 'string' && /^[[{].*…$/s.test(side));
       if (isCut || key === 'common.source' || key === 'acl') return [{ aspect, after: this.say('change.changed') }];
-      if (key === 'common.custom' && sides.some((side) => isRecord(side) && side[CORRECTIONS_KEY]))
-        return this.ofCustom(was[key], is[key]);
+      if (key === 'common.custom') return this.ofCustom(was[key], is[key]);
       if (key === 'common.members') return this.ofMembers(textsOf(was[key]), textsOf(is[key]));
       return [{ aspect, before: this.spelled(was[key]), after: this.spelled(is[key]) }];
     });
@@ -136,11 +135,13 @@ export class ChangeWords {
       return { ...others, ...corrections, type: type && this.say(type) } as JsonRecord;
     });
     const changed = Object.keys({ ...was, ...is }).filter((key) => !isDeepStrictEqual(was![key], is![key]));
-    return changed.map((key) => ({
-      aspect: this.say(wordingIfAny(`field.${key}`) ?? { en: key }),
-      before: this.spelled(was![key]),
-      after: this.spelled(is![key]),
-    }));
+    return changed.map((key): Shift => {
+      const aspect = this.say(wordingIfAny(`field.${key}`) ?? { en: key });
+      const sides = [was![key], is![key]];
+      if (!sides.some(isRecord)) return { aspect, before: this.spelled(sides[0]), after: this.spelled(sides[1]) };
+      const [wasOn, isOn] = sides.map((side) => isRecord(side) && side.enabled === true);
+      return { aspect, after: this.say(wasOn === isOn ? 'change.changed' : isOn ? 'common.on' : 'common.off') };
+    });
   }
 
   private ofMembers(before: string[], after: string[]): Shift[] {

@@ -52,9 +52,9 @@ export class JournalCard {
     private readonly undoer: Undoer,
   ) {}
 
-  async filterFor(owner: Caller, { query, outcome, since }: Typed): Promise<OwnerFilter & { search?: ActionSearch }> {
+  async filterFor({ query, outcome, since }: Typed): Promise<OwnerFilter & { search?: ActionSearch }> {
     if (!query) return { outcome, since };
-    const languages = await Promise.all(CATALOG_LANGUAGES.map((language) => this.wordings.in(owner, language)));
+    const languages = await Promise.all(CATALOG_LANGUAGES.map((language) => this.wordings.in(language)));
     return { outcome, since, search: new ActionSearch(query, languages) };
   }
 
@@ -80,10 +80,10 @@ export class JournalCard {
 
   private async rows(view: ConsoleView, owner: Caller, typed: Typed): Promise<Html> {
     const { say, request } = view;
-    const filter = await this.filterFor(owner, typed);
+    const filter = await this.filterFor(typed);
     const cursor = [textOf(request.query.cursor)].find(isCursor);
     const { actions, nextCursor } = await this.log.listForOwner(filter, ROWS_SHOWN, cursor);
-    const words = await this.wordings.in(owner, languageOf(request));
+    const words = await this.wordings.in(languageOf(request));
     const rows = await Promise.all(
       actions.map(async (action) => [
         ...this.cells(view, words, { ...action, changes: filter.search?.ranked(action) ?? action.changes }),

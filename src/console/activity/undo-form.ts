@@ -29,7 +29,7 @@ export class UndoForm {
     const force = form.force === 'true';
     const actor = acting(owner, { tool: 'undo' });
     const result = await this.undoer.undo(actor, id, force).catch(asFailure);
-    const namesOf = async (ids: string[]): Promise<string> => (await this.wordings.in(owner, language)).namesOf(ids);
+    const namesOf = async (ids: string[]): Promise<string> => (await this.wordings.in(language)).namesOf(ids);
     const ask = (text: string, label: string, fields: Offer['fields']): Outcome => {
       const offer: Offer = { route: `${ACTIVITY}/actions/${encodeURIComponent(id)}/undo`, label, fields };
       return { tone: 'warn', text, details: { offer } };
