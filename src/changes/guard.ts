@@ -19,9 +19,9 @@ const digest = (value: unknown): string => hashOf(JSON.stringify(value));
 /** Whoever approves a rule that unlocks must see when it will. */
 function ruleIn(saved: unknown): string {
   const [, common] = Array.isArray(saved) ? (saved as unknown[]) : [];
-  const lines = (isRecord(common) && headOfRule(textOf(common.source))) || [];
+  const [name, ...lines] = (isRecord(common) && headOfRule(textOf(common.source))) || [];
   const shown = lines.slice(0, RULE_LINES_SHOWN).map((line) => oneLine(abbreviate(line.trim(), 200)));
-  return [...shown, ...(lines.length > shown.length ? ['…'] : [])].join(' · ');
+  return [name && quote(name), ...shown, lines.length > shown.length && '…'].filter(Boolean).join(' ');
 }
 
 /** Finds what needs a person's approval: whatever moves a lock, a gate or an alarm system, or could come to. */

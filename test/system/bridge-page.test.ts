@@ -225,14 +225,14 @@ it('takes back nothing that another tab has saved', async () => {
   const tab = await browser.newPage();
   await tab.goto(url);
   await edit('C');
-  await fill(card('C'), { url: `${broken}/corrected` });
+  await fill(card('C'), { url: `${broken}/corrected/mcp` });
   await press('Save', card('C'));
   const old = tab.getByRole('region', { name: 'C', exact: true });
   await old.locator('summary').press('Enter');
   await fill(old, { name: 'Cellar' });
   await pressButton(old.getByRole('button', { name: 'Save' }));
   await tab.close();
-  expect(stored()[2]).toMatchObject({ name: 'Cellar', url: `${broken}/corrected` });
+  expect(stored()[2]).toMatchObject({ name: 'Cellar', url: `${broken}/corrected/mcp` });
 });
 
 it('asks about a certificate until it is answered, and forgets only the one that was shown', async () => {

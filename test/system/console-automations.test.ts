@@ -72,7 +72,7 @@ it('asks again before it switches on a rule that unlocks', async () => {
   await press('Aufschließen', 'Switch on');
   expect((await detail(door)).enabled).toBe(false);
   expect(await page.locator('#result').innerText()).toMatch(
-    /Front door → unlock\. Aufschließen · Wenn · .*03:00.*Dann/,
+    /Front door → unlock\. "Aufschließen" Wenn: - um 03:00 Dann: - Haustür: entriegeln/,
   );
   await press('Aufschließen', 'Approve and switch on');
   expect((await detail(door)).enabled).toBe(true);
