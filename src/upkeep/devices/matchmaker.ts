@@ -3,7 +3,7 @@ import type { Caller } from '../../access/caller.js';
 import { ReadGate } from '../../access/read-gate.js';
 import { Catalog } from '../../catalog/catalog.js';
 import type { Entry } from '../../catalog/entry.js';
-import { Failure, malformed } from '../../common/failure.js';
+import { Failure, malformed, vanished } from '../../common/failure.js';
 import { Gaps } from '../../common/gaps.js';
 import { textOf } from '../../common/json.js';
 import { memoized } from '../../common/memoized.js';
@@ -51,7 +51,11 @@ export class Matchmaker {
       await this.parties.resolve(caller, view, typedOld),
       await this.parties.resolve(caller, view, typedNew),
     ];
-    if (isDeleted(fresh)) this.readGate.object(caller, fresh.id);
+    if (isDeleted(fresh)) {
+      this.readGate.object(caller, fresh.id);
+      // It is back already, but not yet as a device.
+      throw vanished(fresh.id);
+    }
     if (statesOf(old).includes(statesOf(fresh)[0]!))
       throw malformed(`old and new are both ${old.id}. Where they share a name, pass their ids.`);
     const around: Surroundings = {
