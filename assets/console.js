@@ -49,10 +49,13 @@ function showStale(cause) {
   for (const button of document.querySelectorAll('main form button')) button.disabled = isCutOff;
 }
 
-while (served.size > 0) {
+// A search through a long journal takes seconds, and must leave the server time for its clients.
+for (let tookMs = 0; served.size > 0;) {
   await new Promise((resolve) => {
-    setTimeout(resolve, REFRESH_MS);
+    setTimeout(resolve, Math.min(PATIENCE_MS, Math.max(REFRESH_MS, 5 * tookMs)));
     document.onvisibilitychange = resolve;
   });
+  const started = performance.now();
   if (!document.hidden) showStale(await refresh().catch(({ name }) => (name === 'TimeoutError' ? 'slow' : 'server')));
+  tookMs = performance.now() - started;
 }
