@@ -137,7 +137,7 @@ export class TimerClock implements OnModuleInit, OnModuleDestroy {
     if (mayPass && Date.now() < this.patienceFor(timer))
       return this.store.update(TIMERS, id, (stored) => ({ ...stored, firedAs: undefined }));
     if (mayPass || failure.code === 'internal') return this.giveUp(caller, timer, 'missed', failure.message);
-    return this.giveUp(caller, timer, 'refused', `${failure.code}: ${failure.message}`);
+    return this.giveUp(caller, timer, 'refused', failure.message, failure.code);
   }
 
   private async fire(caller: Caller, timer: TimerRecord): Promise<void> {
@@ -158,6 +158,7 @@ export class TimerClock implements OnModuleInit, OnModuleDestroy {
     timer: TimerRecord,
     outcome: 'missed' | 'refused',
     error: string,
+    code?: string,
   ): Promise<void> {
     this.log.write('warn', `[${caller.action.id}] The timer ${timer.id} did not fire: ${error}`);
     if (outcome === 'missed')
@@ -167,7 +168,7 @@ export class TimerClock implements OnModuleInit, OnModuleDestroy {
       outcome,
       target: timer.stateIds[0] ?? timer.id,
       name: timer.label,
-      error,
+      error: code ? `${code}: ${error}` : error,
     });
   }
 }
