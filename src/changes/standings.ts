@@ -5,7 +5,7 @@ import type { Entry } from '../catalog/entry.js';
 import { targetOf } from '../catalog/values/alias.js';
 import { attempt, Failure } from '../common/failure.js';
 import { Settings } from '../settings/settings.js';
-import { type Effect, effectsOf } from './effect.js';
+import type { Effect } from './effect.js';
 import { Foresight } from './foresight.js';
 import { Judge } from './judge.js';
 
@@ -24,17 +24,16 @@ export class Standings {
   async for(caller: Caller): Promise<(state: Entry) => Standing> {
     const protection = await this.foresight.protection();
     return (state) => {
-      const made = attempt(() => {
-        const written = [...new Set([state, targetOf(this.catalog, state, 'write')])];
-        const effects = written.map((own): Effect => ({ kind: 'write', state: own, value: undefined, degree: 'made' }));
+      const written = attempt(() => {
+        const states = [...new Set([state, targetOf(this.catalog, state, 'write')])];
+        const effects = states.map((own): Effect => ({ kind: 'write', state: own, value: undefined, degree: 'made' }));
         this.judge.checkRights(caller, effects);
         this.judge.checkGrants(caller, effects);
-        return effects;
+        return states;
       });
       // An alias that leads nowhere is offline, which is no rule of the owner's.
-      if (made instanceof Failure) return made.code === 'broken_alias' ? 'free' : 'readOnly';
-      const isGuarded = effectsOf(made, 'write').some((write) => protection.isGuarded(write.state));
-      return this.settings.guarding && isGuarded ? 'guarded' : 'free';
+      if (written instanceof Failure) return written.code === 'broken_alias' ? 'free' : 'readOnly';
+      return this.settings.guarding && written.some((own) => protection.isGuarded(own)) ? 'guarded' : 'free';
     };
   }
 }

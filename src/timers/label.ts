@@ -1,4 +1,4 @@
-import { isRecord, type JsonRecord } from '../common/json.js';
+import { isRecord, jsonOrUndefined, type JsonRecord } from '../common/json.js';
 import { abbreviate } from '../common/text.js';
 
 // A label is stored and is a field of results, so its form stays. Pages read it back to say it in their language.
@@ -19,10 +19,6 @@ export const returnLabel = (names: string[]): string => listOf(names) + BACK;
 export function readLabel(label: string): { names: string; set?: JsonRecord; span?: string; returns?: true } {
   if (label.endsWith(BACK)) return { names: label.slice(0, -BACK.length), returns: true };
   const [, names, json = '', span] = /^(.*): (\{".*\})(?: for (.+))?$/s.exec(label) ?? [];
-  try {
-    const set: unknown = JSON.parse(json);
-    return isRecord(set) ? { names: names!, set, span } : { names: label };
-  } catch {
-    return { names: label };
-  }
+  const set = jsonOrUndefined(json);
+  return isRecord(set) ? { names: names!, set, span } : { names: label };
 }

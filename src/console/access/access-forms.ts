@@ -12,6 +12,7 @@ import { type Html, html } from '../../pages/html.js';
 import type { Fields } from '../../pages/kit/fields.js';
 import { refuseIfAny } from '../../pages/kit/outcome.js';
 import { onlyOnce } from '../../pages/kit/submissions.js';
+import { nameProblem } from '../home/edit.js';
 import { bareUser } from '../people.js';
 
 export const ACCESS = '/console/access';
@@ -19,9 +20,6 @@ const LONGEST_NAME = 100;
 
 const nameField = (fields: Fields, say: Say): Html =>
   fields.input({ name: 'name', label: say('common.name'), attributes: html`required maxlength="${LONGEST_NAME}"` });
-
-const nameProblem = (name: string, say: Say): string | false =>
-  (name === '' || name.length > LONGEST_NAME) && say('home.nameLength', { longest: LONGEST_NAME });
 
 function expiryProblem(typed: string, say: Say): string | false {
   if (!typed) return false;
@@ -48,7 +46,7 @@ export function readToken(form: JsonRecord, say: Say): NewToken {
   const [name, expiresAt] = [textOf(form.name).trim(), textOf(form.expiresAt).trim()];
   const scopes = SCOPES.filter((scope) => textsOf([form.scopes].flat()).includes(scope));
   refuseIfAny(say('form.refused'), {
-    name: nameProblem(name, say),
+    name: nameProblem(name, say, LONGEST_NAME),
     expiresAt: expiryProblem(expiresAt, say),
     scopes: scopes.length === 0 && say('access.tickOne'),
   });
@@ -66,7 +64,7 @@ export function readClient(form: JsonRecord, say: Say): NewClient {
   const isRefused = (uris: string[]): boolean => attempt(() => checkRedirectUris(uris)) instanceof Failure;
   const wrong = redirectUris.find((uri) => isRefused([uri]));
   refuseIfAny(say('form.refused'), {
-    name: nameProblem(name, say),
+    name: nameProblem(name, say, LONGEST_NAME),
     redirectUris: wrong
       ? say('access.wrongRedirect', { uri: abbreviate(wrong, 100) })
       : isRefused(redirectUris) && say('access.redirectCount', { most: LIMITS.oauthRedirectUris }),

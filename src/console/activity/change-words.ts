@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Catalog } from '../../catalog/catalog.js';
 import { CORRECTIONS_KEY, nameOf } from '../../catalog/entry.js';
-import { isRecord, type JsonRecord, textOf, textsOf } from '../../common/json.js';
+import { isRecord, jsonOrUndefined, type JsonRecord, textOf, textsOf } from '../../common/json.js';
 import { memoized } from '../../common/memoized.js';
 import { fold, LANGUAGES, translate } from '../../common/text.js';
 import type { HomeView } from '../../devices/home-view.js';
@@ -34,13 +34,7 @@ export function shiftInWords({ aspect, before, after }: Shift): string {
   return [aspect && `${aspect}:`, before !== undefined && `${before} →`, after].filter(Boolean).join(' ');
 }
 
-function parsed(text: string): unknown {
-  try {
-    return /^[[{]/.test(text) ? JSON.parse(text) : text;
-  } catch {
-    return text;
-  }
-}
+const parsed = (text: string): unknown => (/^[[{]/.test(text) && jsonOrUndefined(text)) || text;
 
 /** The journal's changes as a resident would say them, in one language. It knows the devices as they are now. */
 export class ChangeWords {

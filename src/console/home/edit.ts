@@ -24,6 +24,6 @@ export function languageFor(named: Entry[], shown: string): string | undefined {
 /** Stands in a form for the value that a field was shown with, which would double the form's size. */
 export const fingerprint = (value: string): string => hashOf(value).slice(0, 12);
 
-export function nameProblem(name: string, say: Say): string | false {
-  return (name === '' || name.length > LONGEST_NAME) && say('home.nameLength', { longest: LONGEST_NAME });
+export function nameProblem(name: string, say: Say, longest: number = LONGEST_NAME): string | false {
+  return (name === '' || name.length > longest) && say('home.nameLength', { longest });
 }
